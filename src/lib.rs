@@ -1,0 +1,12 @@
+//! An online-judge harness for teachers.
+
+mod bundled;
+mod class;
+mod judge;
+mod problem;
+mod random;
+mod report;
+mod submission;
+mod text;
+mod units;
+mod verdict;

@@ -1,0 +1,128 @@
+//! The cases of a problem, and the tree of groups that turns their scores into a mark.
+
+use super::Blob;
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Such as `sample/1`.
+    pub name: String,
+    pub input: Blob,
+    /// Empty where the problem has no answers.
+    pub answer: Blob,
+    /// Whether students may see its data.
+    pub public: bool,
+    /// What a fully right answer is worth inside its group.
+    pub points: f64,
+    /// Arguments for the submission.
+    pub args: Vec<String>,
+    /// Arguments for the checker or interactor, such as `float_tolerance 1e-6`.
+    pub checker_args: Vec<String>,
+    pub validator_args: ValidatorArgs,
+    /// Files for the working directory, by relative path.
+    pub files: Vec<(String, Blob)>,
+    /// Shown to a student who fails the case.
+    pub hint: String,
+}
+
+impl Case {
+    pub fn new(name: impl Into<String>, input: Blob, answer: Blob) -> Self {
+        Self {
+            name: name.into(),
+            input,
+            answer,
+            public: false,
+            points: 1.0,
+            args: Vec::new(),
+            checker_args: Vec::new(),
+            validator_args: ValidatorArgs::default(),
+            files: Vec::new(),
+            hint: String::new(),
+        }
+    }
+}
+
+/// Arguments for the input validators.
+#[derive(Clone, Debug, Default)]
+pub struct ValidatorArgs {
+    pub for_all: Vec<String>,
+    pub by_name: std::collections::BTreeMap<String, Vec<String>>,
+}
+
+/// How a group's points follow from its members'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combine {
+    Min,
+    Max,
+    Sum,
+    Mean,
+}
+
+/// When a group counts as passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passes {
+    IfAllDo,
+    IfAnyDoes,
+    Always,
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    /// An index into `TestSet::cases`.
+    Case(usize),
+    Group(Group),
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub description: String,
+    pub members: Vec<Member>,
+    pub combine: Combine,
+    pub passes: Passes,
+    /// Whether members after the first failed one are left out.
+    pub stops_at_failure: bool,
+    /// Whether the group above takes this one into account.
+    pub counts: bool,
+    /// Whether the group scores 0 unless it passes.
+    pub zero_unless_passed: bool,
+    /// What a failed case directly in this group earns.
+    pub failure_points: f64,
+    /// Earlier groups that must pass for this one to be run and scored.
+    pub requires: Vec<String>,
+}
+
+impl Group {
+    /// A group that scores its worst member, and so stops at the first failure.
+    pub fn worst_of(name: impl Into<String>, members: Vec<Member>) -> Self {
+        Self {
+            combine: Combine::Min,
+            stops_at_failure: true,
+            ..Self::sum_of(name, members)
+        }
+    }
+
+    pub fn sum_of(name: impl Into<String>, members: Vec<Member>) -> Self {
+        Self {
+            name: name.into(),
+            description: String::new(),
+            members,
+            combine: Combine::Sum,
+            passes: Passes::IfAllDo,
+            stops_at_failure: false,
+            counts: true,
+            zero_unless_passed: false,
+            failure_points: 0.0,
+            requires: Vec::new(),
+        }
+    }
+}
+
+/// A group's weight is its cases' `points`. The mark is the root's points as a percentage of
+/// `full_points`, or else of what a perfect submission earns.
+#[derive(Clone, Debug)]
+pub struct TestSet {
+    /// In the order of a depth-first walk of `root`.
+    pub cases: Vec<Case>,
+    pub root: Group,
+    pub full_points: Option<f64>,
+}

@@ -1,0 +1,1 @@
+//! Reading a hand-in from a file, folder or archive.

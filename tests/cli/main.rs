@@ -1,0 +1,3 @@
+//! Tests through the real binary, with real compilers and pipes. One crate, so it links once.
+
+mod support;

@@ -1,0 +1,142 @@
+//! A scratch folder in which a test writes files and runs `grader`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
+
+/// A file of this repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether `tool` is on the PATH. Its absence skips a test on a user's machine and fails it in CI.
+pub fn have(tool: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+    if !found {
+        skip(&format!("{tool} is not installed"));
+    }
+    found
+}
+
+/// Says that a test cannot run here, or fails it in CI.
+pub fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "{reason}");
+    // Written to the descriptor itself, which the test harness does not capture.
+    writeln!(std::io::stderr(), "skipped: {reason}").unwrap();
+}
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    /// The folder is closed to other users, as a teacher's home is.
+    pub fn new() -> Self {
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        Self(
+            tempfile::Builder::new()
+                .permissions(private)
+                .tempdir()
+                .unwrap(),
+        )
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// `program`, to be run in this folder, with a build cache that all tests share.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let user = rustix::process::getuid().as_raw();
+        let cache = std::env::temp_dir().join(format!("grader-test-cache-{user}"));
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0.path())
+            .env("GRADER_CACHE_DIR", cache)
+            .env("XDG_CONFIG_HOME", self.path("config"))
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn grader(&self, args: &[&str]) -> Ran {
+        Ran::of(self.command(GRADER).args(args))
+    }
+
+    /// The result of `grader judge ARGS --json`.
+    pub fn judge(&self, args: &[&str]) -> Value {
+        self.grader(&[&["judge", "--json"], args].concat()).json()
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(
+            self.status,
+            Some(status),
+            "{}\n{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    /// Asserts that stdout or stderr holds `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        let said = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(said, "no {text:?} in:\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+}
+
+/// Asserts a judgement's verdict, and that some message in it holds `words`.
+#[track_caller]
+pub fn assert_verdict(judgement: &Value, verdict: &str, words: &str) {
+    assert_eq!(judgement["verdict"], verdict, "{judgement:#}");
+    let cases = judgement["cases"].as_array().unwrap().iter();
+    let mut messages = cases
+        .chain([judgement])
+        .filter_map(|part| part["message"].as_str());
+    assert!(
+        messages.any(|message| message.contains(words)),
+        "no {words:?} in {judgement:#}"
+    );
+}
