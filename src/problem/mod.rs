@@ -1,6 +1,7 @@
 //! What a problem is, and how one is loaded.
 
 mod blob;
+pub mod compare;
 pub mod roles;
 mod test_set;
 
