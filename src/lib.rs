@@ -7,6 +7,7 @@ mod problem;
 mod random;
 mod report;
 mod submission;
+mod table;
 mod text;
 mod units;
 mod verdict;
