@@ -1,0 +1,161 @@
+//! The games of each family.
+
+use std::ops::RangeInclusive;
+
+use super::kinds::three_card_hands;
+use super::table::{Doubt, Table};
+use crate::bundled::triples::game::Game;
+use crate::bundled::triples::hand::size;
+use crate::bundled::triples::reference::{Counts, KING};
+
+/// Counts of perfect triples at which a byte, or a 16-bit score with 100 or 64 a triple, wraps.
+const WRAPS: [usize; 6] = [128, 256, 328, 512, 656, 1024];
+
+pub struct Request {
+    pub table: Table,
+    pub games: usize,
+    /// Cards in a hand.
+    pub sizes: RangeInclusive<usize>,
+    /// The family's own parameter, if it has one.
+    pub level: usize,
+}
+
+impl Request {
+    pub fn random(&mut self) -> Vec<Game> {
+        let Table {
+            random,
+            longest_game,
+            ..
+        } = &mut self.table;
+        let mut card = |_| random.within(1..=KING) as u8;
+        let game = |_| Game((0..*longest_game).map(&mut card).collect());
+        (0..self.games).map(game).collect()
+    }
+
+    pub fn one_value(&mut self) -> Vec<Game> {
+        let Table {
+            random,
+            longest_game,
+            ..
+        } = &mut self.table;
+        let first_value = random.below(KING);
+        let game = |index: usize| {
+            let value = (first_value + index) % KING;
+            let mut cards = vec![value as u8 + 1; *longest_game];
+            // Three strangers in one player's pile cost that player a perfect triple.
+            if let Some(seat) = index.checked_sub(KING).map(|later| later % 2) {
+                let first_round = random.below(*longest_game / 2 - 2);
+                for stranger in 0..3 {
+                    let card = (value + stranger + 1) % KING + 1;
+                    cards[2 * (first_round + stranger) + seat] = card as u8;
+                }
+            }
+            Game(cards)
+        };
+        (0..self.games).map(game).collect()
+    }
+
+    pub fn perfect(&mut self) -> Vec<Game> {
+        let mut games = Vec::new();
+        let poor = self
+            .table
+            .poor_hands(&(0..=self.sizes.end().saturating_sub(3)), self.games / 2);
+        for index in 0..self.games {
+            let (table, winner) = (&mut self.table, index % 2);
+            let lead = if index % 8 < 6 {
+                1
+            } else {
+                table.random.within(1..=3)
+            };
+            let lead = lead.min(table.largest_hand / 3);
+            let most = table.largest_hand - 3 * lead;
+            let weak = match poor.get(index / 4 * 2 + winner) {
+                Some(hand) if index % 4 < 2 && size(hand) <= most => *hand,
+                _ => {
+                    let cards = table.random.within(most.min(*self.sizes.start())..=most);
+                    table.plain_hand(cards)
+                }
+            };
+            let pile = size(&weak) + 3 * lead;
+            let other_pile = if winner == 0 { pile - 1 } else { pile + 1 };
+            let fits = table.room(pile + other_pile).is_some() && other_pile <= table.largest_hand;
+            let loser_pile = if fits && table.random.below(2) == 0 {
+                other_pile
+            } else {
+                pile
+            };
+            let Some((fewest, most)) = table.room(pile + loser_pile) else {
+                continue;
+            };
+            let level = match WRAPS.get(index / 2) {
+                Some(wrap) if *wrap <= most => wrap - 1,
+                _ if index % 3 == 0 => most,
+                _ => table.random.within(fewest..=most),
+            };
+            let (mut hands, mut perfect) = ([table.plain_hand(loser_pile); 2], [level; 2]);
+            hands[winner] = weak;
+            perfect[winner] += lead;
+            games.push(table.deal(hands, perfect));
+        }
+        games
+    }
+
+    pub fn triangles(&mut self) -> Vec<Game> {
+        let mut hands = three_card_hands();
+        self.table.random.shuffle(&mut hands);
+        self.duels(hands, None)
+    }
+
+    pub fn plain(&mut self) -> Vec<Game> {
+        let hands = self.table.plain_hands(&self.sizes, self.games);
+        self.duels(hands, None)
+    }
+
+    pub fn poor(&mut self) -> Vec<Game> {
+        let mut hands = self.table.poor_hands(&self.sizes, self.games);
+        self.table.random.shuffle(&mut hands);
+        self.duels(hands, Some(Doubt::TooMany))
+    }
+
+    pub fn traps(&mut self) -> Vec<Game> {
+        let hands = self.table.traps(&self.sizes, self.games, self.level);
+        self.duels(hands, Some(Doubt::TooFew))
+    }
+
+    /// Most games tie two narrow hands, and so test both. The rest have a plain rival, lest a
+    /// program that is wrong on every narrow hand should pass.
+    pub fn narrow(&mut self) -> Vec<Game> {
+        let pairs = self.games * 3 / 4;
+        let mut hands = self
+            .table
+            .narrow_hands(&self.sizes, self.games + pairs, self.level);
+        self.table.random.shuffle(&mut hands);
+        let surplus = hands.len().saturating_sub(self.games);
+        let mut paired = hands.split_off(hands.len() - 2 * surplus);
+        let table = &mut self.table;
+        paired.sort_by_cached_key(|hand| (table.search.most_triples(*hand), size(hand)));
+        let mut games = Vec::new();
+        for &[second, first] in paired.as_chunks().0 {
+            if size(&first).wrapping_sub(size(&second)) <= 1 {
+                games.extend(table.deal_level([first, second], false));
+            }
+        }
+        self.games -= games.len();
+        games.extend(self.duels(hands, Some(Doubt::TooFew)));
+        games
+    }
+
+    /// One game for each hand, and round again if there are more games than hands.
+    fn duels(&mut self, hands: Vec<Counts>, doubt: Option<Doubt>) -> Vec<Game> {
+        let turns = hands.iter().cycle().take(self.games).enumerate();
+        let game = |(index, hand): (usize, &Counts)| {
+            let doubt = doubt.unwrap_or_else(|| self.table.doubt(hand));
+            // The first two are a win and a tie, so that even a short file has two answers.
+            let tie = index == 1 || (index > 1 && self.table.random.below(3) == 0);
+            let hands = self.table.duel(*hand, doubt, tie)?;
+            let longest = index == 0 || self.table.random.below(3) == 0;
+            self.table.deal_level(hands, longest)
+        };
+        turns.filter_map(game).collect()
+    }
+}
