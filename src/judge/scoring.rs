@@ -2,6 +2,8 @@
 
 mod skips;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 pub use skips::Skips;
 

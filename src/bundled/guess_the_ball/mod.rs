@@ -11,6 +11,8 @@ mod moves;
 mod reference;
 mod score;
 mod shrink;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
