@@ -174,7 +174,8 @@ impl Entry {
         Ok(bytes)
     }
 
-    pub(super) fn head(&self, most: u64) -> Result<Vec<u8>, Refusal> {
+    /// At most the first `most` bytes of a file.
+    pub fn head(&self, most: u64) -> Result<Vec<u8>, Refusal> {
         let mut bytes = Vec::new();
         match &self.source {
             Source::Stored(store) => store

@@ -1,0 +1,122 @@
+//! Canvas's names: `NAME[_LATE]_USER_ATTACHMENT_FILE`, or `[LATE_]anon_ID_ATTACHMENT_FILE`.
+
+use std::collections::{BTreeMap, HashMap};
+
+use memchr::memmem;
+
+use super::{HandIn, Site, plain, renamed};
+use crate::submission::intake::{self, Entry, Intake};
+
+/// Whether most of `entries` have Canvas's names. `ann_2025_01_hw.c` has that shape too, but
+/// then classmates share the "id".
+pub fn is_download(entries: &[Entry]) -> bool {
+    let (mut names, mut named, mut others) = (HashMap::new(), 0, 0);
+    for entry in entries {
+        match part(entry) {
+            Some(HandIn { name, id, .. }) => {
+                named += 1;
+                if *names.entry(id).or_insert_with(|| name.clone()) != name {
+                    return false;
+                }
+            }
+            None => others += usize::from(plain::could_be_program(entry)),
+        }
+    }
+    named > 0 && named >= others
+}
+
+pub fn part(entry: &Entry) -> Option<HandIn> {
+    let words: Vec<&str> = entry.name.split('_').collect();
+    let is_number = |word: &str| word.parse::<u64>().is_ok();
+    let is_anonymous = |at: usize| matches!(words[..at], ["anon"] | ["LATE", "anon"]);
+    let (at, file) = (1..words.len()).find_map(|at| {
+        let file = match &words[at + 1..] {
+            [page @ ("text.html" | "link.html")] => page.to_string(),
+            [attachment, file @ ..] if is_number(attachment) && !file.is_empty() => file.join("_"),
+            _ => return None,
+        };
+        (is_number(words[at]) || is_anonymous(at)).then_some((at, file))
+    })?;
+    let (name, late) = match &words[..at] {
+        before if is_anonymous(at) => (format!("anon {}", words[at]), before[0] == "LATE"),
+        [name @ .., "LATE" | "late"] if !name.is_empty() => (name.join("_"), true),
+        name => (name.join("_"), false),
+    };
+    Some(HandIn {
+        name,
+        id: words[at].to_owned(),
+        site: Site::Canvas,
+        late,
+        source: entry.name.clone(),
+        entries: vec![renamed(entry, &file)],
+        ..HandIn::default()
+    })
+}
+
+/// Takes off the `-1` that Canvas adds to a name it has seen, which breaks `#include` and `import`.
+pub fn restore_names(uploads: &[Entry], intake: &mut Intake) {
+    let files = &mut intake.files;
+    let mut versions: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for upload in uploads
+        .iter()
+        .filter(|upload| !intake::is_document(&upload.name))
+    {
+        let original = without_suffix(&upload.name);
+        versions.entry(original).or_default().push(&upload.name);
+    }
+    for (original, mut names) in versions {
+        names.retain(|name| files.contents.contains_key(*name));
+        names.sort_unstable();
+        names.dedup();
+        let Some(bytes) = names.first().map(|name| &files.contents[*name]) else {
+            continue;
+        };
+        let listed = names.join(" and ");
+        if names.iter().any(|name| files.contents[*name] != *bytes) {
+            intake.doubts.push(format!(
+                "{listed} may be versions of one file. All were kept; Canvas does not say which \
+                 is meant."
+            ));
+            continue;
+        }
+        // A name that another file includes, or that is taken, is the student's own.
+        let is_wanted = |name: &&str| {
+            let mut others = files.contents.iter().filter(|(other, _)| other != name);
+            let quoted = format!("{name}\"");
+            *name != original
+                && others.any(|(_, text)| memmem::find(text, quoted.as_bytes()).is_some())
+        };
+        let is_taken = files.contents.contains_key(&original) && !names.contains(&&*original);
+        if names == [&original] || is_taken || names.iter().any(is_wanted) {
+            continue;
+        }
+        let bytes = bytes.clone();
+        for name in names {
+            files.contents.remove(name);
+        }
+        let repair = format!("Took {listed} as {original}, without Canvas's suffix.");
+        files.repairs.push(repair);
+        files.contents.insert(original, bytes);
+    }
+}
+
+fn without_suffix(name: &str) -> String {
+    let (mut stem, extension) = intake::split_extension(name);
+    while let Some(shorter) = strip_uuid(stem).or(strip_count(stem)) {
+        stem = shorter;
+    }
+    format!("{stem}{extension}")
+}
+
+fn strip_count(stem: &str) -> Option<&str> {
+    let (shorter, count) = stem.rsplit_once('-')?;
+    (!shorter.is_empty() && matches!(count.parse(), Ok(1..100u8))).then_some(shorter)
+}
+
+/// After a few repeats of a name, Canvas adds a UUID in place of a count.
+fn strip_uuid(stem: &str) -> Option<&str> {
+    let (shorter, uuid) = stem.split_at_checked(stem.len().checked_sub(37)?)?;
+    let groups = uuid.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
+    let digits = uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+    (groups && digits && !shorter.is_empty()).then_some(shorter)
+}

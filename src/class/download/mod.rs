@@ -1,0 +1,221 @@
+//! A class's folder or zip, split into one hand-in a student. No hand-in is read until asked for.
+
+mod canvas;
+mod moodle;
+mod plain;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::out_dir;
+use crate::submission::intake::{self, Entry, Intake, Refusal};
+
+/// How many folders or zips may be wrapped around a class.
+const WRAPPERS: usize = 4;
+
+/// How the class is laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Layout {
+    /// Tell by the names: Moodle, Canvas, plain, or one program
+    #[default]
+    Auto,
+    /// Each file, folder or archive is a student, whatever its name
+    Plain,
+    /// All of it is one student's program
+    One,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Site {
+    #[default]
+    None,
+    Moodle,
+    Canvas,
+}
+
+#[derive(Debug, Default)]
+pub struct HandIn {
+    pub name: String,
+    /// The site's id, if it gave one.
+    pub id: String,
+    pub site: Site,
+    pub late: bool,
+    pub moodle_folder: Option<String>,
+    /// The name in the download of its first file or folder.
+    pub source: String,
+    entries: Vec<Entry>,
+    repairs: Vec<String>,
+}
+
+impl HandIn {
+    pub fn read(&self) -> Result<Intake, Refusal> {
+        let mut intake = intake::gather(&self.entries)?;
+        intake.files.repairs.extend_from_slice(&self.repairs);
+        if self.site == Site::Canvas {
+            canvas::restore_names(&self.entries, &mut intake);
+        }
+        Ok(intake)
+    }
+}
+
+pub struct Download {
+    pub hand_ins: Vec<HandIn>,
+    /// What was assumed or passed over, a sentence each.
+    pub notes: Vec<String>,
+}
+
+impl Download {
+    /// Lists the class at `path`. `out` is where results go, which is no student's folder.
+    pub fn open(path: &Path, layout: Layout, out: &Path) -> Result<Self> {
+        let root = Entry::at(path)?;
+        let mut search = Search {
+            out: out_dir::resolved(out),
+            notes: Vec::new(),
+        };
+        let hand_ins = if layout == Layout::One || !(root.is_folder() || root.is_archive()) {
+            vec![plain::hand_in(root)]
+        } else {
+            let entries = search.children(&root)?;
+            match layout {
+                Layout::Plain => plain::hand_ins(entries, Site::None, &mut search.notes),
+                _ => search.recognise(root, entries),
+            }
+        };
+        let shown = path.display();
+        match hand_ins.as_slice() {
+            [] => {
+                bail!("{shown} holds no hand-ins: it needs a file, folder or zip for each student")
+            }
+            [only] => ensure!(
+                !only.entries.iter().any(|entry| search.holds_results(entry)),
+                "--out is inside the hand-in {shown}; choose a folder outside it"
+            ),
+            _ => {}
+        }
+        Ok(Self {
+            hand_ins,
+            notes: search.notes,
+        })
+    }
+}
+
+struct Search {
+    out: Option<PathBuf>,
+    notes: Vec<String>,
+}
+
+impl Search {
+    fn children(&mut self, entry: &Entry) -> Result<Vec<Entry>, Refusal> {
+        let mut children = entry.children()?;
+        children.retain(|child| match child.disk_folder() {
+            Some(folder) if Some(folder) == self.out.as_deref() => false,
+            Some(folder) if out_dir::is_one(folder) => {
+                let note = format!("{} holds results, and is not graded.", child.name);
+                self.notes.push(note);
+                false
+            }
+            _ => !intake::is_litter(&child.name),
+        });
+        Ok(children)
+    }
+
+    fn holds_results(&self, entry: &Entry) -> bool {
+        let both = entry.disk_folder().zip(self.out.as_deref());
+        both.is_some_and(|(folder, out)| out.starts_with(folder))
+    }
+
+    fn recognise(&mut self, root: Entry, entries: Vec<Entry>) -> Vec<HandIn> {
+        if site_of(&entries) == Site::None && plain::is_one_program(&entries) {
+            self.notes.push(format!(
+                "{} looks like one program, so it is a class of one. If each of its files is a \
+                 student, give --layout plain.",
+                root.name
+            ));
+            return vec![plain::hand_in(root)];
+        }
+        let entries = self.unwrapped(&entries, WRAPPERS).unwrap_or(entries);
+        let site = site_of(&entries);
+        let mut by_student: BTreeMap<(String, String), HandIn> = BTreeMap::new();
+        let mut others = Vec::new();
+        for entry in entries {
+            let Some(mut part) = site_part(site, &entry) else {
+                others.push(entry);
+                continue;
+            };
+            let student = (part.name.clone(), part.id.clone());
+            match by_student.get_mut(&student) {
+                Some(hand_in) => {
+                    hand_in.late |= part.late;
+                    hand_in.entries.append(&mut part.entries);
+                }
+                None => drop(by_student.insert(student, part)),
+            }
+        }
+        let mut hand_ins: Vec<HandIn> = by_student.into_values().collect();
+        if site == Site::Moodle {
+            hand_ins.iter_mut().for_each(moodle::prefer_files);
+        }
+        hand_ins.extend(plain::hand_ins(others, site, &mut self.notes));
+        hand_ins
+    }
+
+    /// The class inside the only folder or archive of `entries`, unless that is one student's.
+    fn unwrapped(&mut self, entries: &[Entry], depth: usize) -> Option<Vec<Entry>> {
+        let mut candidates = entries
+            .iter()
+            .filter(|entry| plain::could_be_program(entry));
+        let wrapper = candidates.next().filter(|_| candidates.next().is_none())?;
+        let opens = wrapper.is_folder() || wrapper.is_archive();
+        if !opens || depth == 0 || site_of(entries) != Site::None {
+            return None;
+        }
+        let inside = self.children(wrapper).ok()?;
+        let programs = inside.iter().filter(|entry| plain::could_be_program(entry));
+        let students = if site_of(&inside) != Site::None {
+            inside
+        } else if plain::is_one_program(&inside) {
+            return None;
+        } else if programs.count() > 1 {
+            self.notes.push(format!(
+                "The class was taken to be inside {}. If that is one student's, give --layout plain.",
+                wrapper.name
+            ));
+            inside
+        } else {
+            self.unwrapped(&inside, depth - 1)?
+        };
+        let beside = entries.iter().filter(|entry| entry.name != wrapper.name);
+        plain::note_passed_over(beside.map(|entry| entry.name.clone()), &mut self.notes);
+        Some(students)
+    }
+}
+
+fn site_of(entries: &[Entry]) -> Site {
+    if entries.iter().any(|entry| moodle::part(entry).is_some()) {
+        Site::Moodle
+    } else if canvas::is_download(entries) {
+        Site::Canvas
+    } else {
+        Site::None
+    }
+}
+
+/// The hand-in that `entry` would be if the student had no other file.
+fn site_part(site: Site, entry: &Entry) -> Option<HandIn> {
+    match site {
+        Site::Moodle => moodle::part(entry),
+        Site::Canvas => canvas::part(entry),
+        Site::None => None,
+    }
+}
+
+/// `entry` under the name that the student gave it.
+fn renamed(entry: &Entry, name: &str) -> Entry {
+    let mut entry = entry.clone();
+    if !matches!(name, "" | "." | "..") {
+        entry.name = name.to_owned();
+    }
+    entry
+}

@@ -1,0 +1,104 @@
+//! A class in which each file, folder or archive is named after its student.
+
+use std::collections::BTreeMap;
+
+use super::{HandIn, Site};
+use crate::submission::intake::{self, Entry};
+
+/// The teacher's own files, which often lie beside the hand-ins.
+const TEACHERS_STEMS: [&str; 3] = ["readme", "makefile", "roster"];
+const TEACHERS_EXTENSIONS: [&str; 7] = [".csv", ".tsv", ".xls", ".xlsx", ".ods", ".h", ".hpp"];
+/// What the folders of a program are called, unlike those of students.
+const PROJECT_FOLDERS: [&str; 9] = [
+    "src", "include", "lib", "test", "tests", "build", "target", "out", "bin",
+];
+/// More files than this side by side are a class, whatever they are called.
+const PROGRAM_FILES: usize = 20;
+
+/// Its name without the extension, and the extension in lower case.
+fn stem_and_extension(entry: &Entry) -> (&str, String) {
+    if entry.is_folder() {
+        return (&entry.name, String::new());
+    }
+    let (stem, extension) = intake::split_extension(&entry.name);
+    (stem, extension.to_ascii_lowercase())
+}
+
+fn is_teachers(entry: &Entry) -> bool {
+    let (stem, extension) = stem_and_extension(entry);
+    !entry.is_folder()
+        && (TEACHERS_STEMS.contains(&&*stem.to_ascii_lowercase())
+            || TEACHERS_EXTENSIONS.contains(&&*extension))
+}
+
+pub fn could_be_program(entry: &Entry) -> bool {
+    entry.is_folder() || !(is_teachers(entry) || intake::is_document(&entry.name))
+}
+
+pub fn hand_in(entry: Entry) -> HandIn {
+    HandIn {
+        name: stem_and_extension(&entry).0.to_owned(),
+        source: entry.name.clone(),
+        entries: vec![entry],
+        ..HandIn::default()
+    }
+}
+
+/// One hand-in for each name: `ann.c` and `ann.pdf` are one student's. Beside a site's download, a
+/// document is not a student's; elsewhere it is a hand-in that needs a look.
+pub fn hand_ins(entries: Vec<Entry>, beside: Site, notes: &mut Vec<String>) -> Vec<HandIn> {
+    let mut by_name: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+    for entry in entries {
+        let name = stem_and_extension(&entry).0.to_owned();
+        by_name.entry(name).or_default().push(entry);
+    }
+    let (mut hand_ins, mut passed_over) = (Vec::new(), Vec::new());
+    for entries in by_name.into_values() {
+        let document = || entries.iter().find(|entry| !is_teachers(entry));
+        let program = entries.iter().find(|entry| could_be_program(entry));
+        match program.or_else(|| document().filter(|_| beside == Site::None)) {
+            Some(main) => {
+                let named = hand_in(main.clone());
+                hand_ins.push(HandIn { entries, ..named });
+            }
+            None => passed_over.extend(entries.into_iter().map(|entry| entry.name)),
+        }
+    }
+    note_passed_over(passed_over, notes);
+    hand_ins
+}
+
+pub fn note_passed_over(names: impl IntoIterator<Item = String>, notes: &mut Vec<String>) {
+    let names: Vec<String> = names.into_iter().collect();
+    if !names.is_empty() {
+        notes.push(format!("Not taken for hand-ins: {}.", names.join(", ")));
+    }
+}
+
+/// Whether `entries` are the parts of one program: they have a project's names, and one `main`.
+pub fn is_one_program(entries: &[Entry]) -> bool {
+    let is_project_folder = |entry: &Entry| PROJECT_FOLDERS.contains(&&*entry.name);
+    let is_students =
+        |entry: &Entry| entry.is_archive() || (entry.is_folder() && !is_project_folder(entry));
+    let is_project_part = |entry: &Entry| {
+        let (stem, extension) = stem_and_extension(entry);
+        matches!(
+            &*stem.to_ascii_lowercase(),
+            "main" | "__main__" | "src" | "makefile"
+        ) || matches!(&*extension, ".h" | ".hpp")
+            || entry.name == "Cargo.toml"
+    };
+    // With a `main` file the other scripts are its modules; without one, each stands alone.
+    let has_main_file = (entries.iter()).any(|entry| entry.name.to_lowercase().contains("main"));
+    let starts_a_program = |entry: &&Entry| {
+        let text = entry.head(1 << 18).unwrap_or_default();
+        let has = |word: &str| memchr::memmem::find(&text, word.as_bytes()).is_some();
+        let is_script = stem_and_extension(entry).1 == ".py";
+        has(" main(") || has(" main (") || has("\nmain(") || (is_script && !has_main_file)
+    };
+    let programs = entries.iter().filter(|entry| could_be_program(entry));
+    entries.len() <= PROGRAM_FILES
+        && entries.iter().any(is_project_part)
+        && !entries.iter().any(is_students)
+        && programs.filter(starts_a_program).count() <= 1
+}

@@ -1,0 +1,66 @@
+//! The forms in which two spellings of one name or id compare equal.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// A name's words, whatever their case and however their accents are encoded.
+pub fn words(name: &str) -> Vec<String> {
+    let name: String = name.nfkd().flat_map(char::to_lowercase).collect();
+    // Final sigma and sharp s do not survive a trip through capitals.
+    let name = name.replace('ς', "σ").replace('ß', "ss");
+    let words = name.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
+    let words = words.filter(|word| !word.is_empty());
+    words.map(str::to_owned).collect()
+}
+
+/// The same without accents, joined by spaces.
+pub fn folded(name: &str) -> String {
+    let is_accent = |c| matches!(c, '\u{300}'..='\u{36f}');
+    words(name).join(" ").replace(is_accent, "")
+}
+
+pub fn in_any_order(name: &str) -> String {
+    let mut words = words(name);
+    words.sort_unstable();
+    words.join(" ")
+}
+
+/// The name without spaces, starting from each of its words: Canvas writes `lastfirst`.
+pub fn run_together(name: &str) -> Vec<String> {
+    // No name has more words, and a cell of thousands must not cost their square.
+    const WORDS: usize = 12;
+    let words = words(name);
+    let from = |start: usize| words[start..].concat() + &words[..start].concat();
+    (0..words.len().min(WORDS)).map(from).collect()
+}
+
+/// Whether two names have a word in common, even where one is run together.
+pub fn are_related(a: &str, b: &str) -> bool {
+    let (a, b) = (folded(a), folded(b));
+    let within = |parts: &str, whole: &str| {
+        let mut words = parts.split(' ').filter(|word| word.len() > 1);
+        words.any(|word| {
+            (whole.split(' ')).any(|other| other.starts_with(word) || other.ends_with(word))
+        })
+    };
+    a == b || within(&a, &b) || within(&b, &a)
+}
+
+/// Whether a cell holds an id or address, and not a sign that there is none.
+pub fn is_given(id: &str) -> bool {
+    !matches!(&*folded(id), "" | "n a" | "na" | "none" | "null")
+}
+
+/// An id without what spreadsheets add to numbers and take from them.
+pub fn id_key(id: &str) -> String {
+    let id = id.trim_start_matches(['=', '\'']).trim_matches('"');
+    let id = id
+        .strip_suffix(".0")
+        .or(id.strip_suffix(".00"))
+        .unwrap_or(id);
+    let digits = id.replace([',', ' '], "");
+    match digits.parse::<u128>() {
+        Ok(number) => number.to_string(),
+        Err(_) => id.nfc().flat_map(char::to_lowercase).collect(),
+    }
+}
