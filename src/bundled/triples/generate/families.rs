@@ -122,6 +122,11 @@ impl Request {
         self.duels(hands, Some(Doubt::TooFew))
     }
 
+    pub fn each_rule(&mut self) -> Vec<Game> {
+        let hands = self.table.traps_by_rule(&self.sizes, self.games);
+        self.duels(hands, Some(Doubt::TooFew))
+    }
+
     /// Most games tie two narrow hands, and so test both. The rest have a plain rival, lest a
     /// program that is wrong on every narrow hand should pass.
     pub fn narrow(&mut self) -> Vec<Game> {

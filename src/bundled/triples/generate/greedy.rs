@@ -5,18 +5,30 @@ use std::sync::LazyLock;
 use crate::bundled::triples::hand::{COMMON, Triple};
 use crate::bundled::triples::reference::{Counts, KING};
 
-/// Each rule drops the triple of the lowest rank that it can, again and again.
-const RANKS: [fn(Triple) -> Triple; RULES] = [
-    |[a, b, c]| [a, b, c],
-    |[a, b, c]| [a, b, KING - c],
-    |[a, b, c]| [c, a, b],
-    |[a, b, c]| [c, b, KING - a],
-    |[a, b, c]| [a + b + c, a, b],
-    |[a, b, c]| [a + b + c, KING - a, KING - b],
-];
-pub const RULES: usize = 6;
+/// A triple's place in a rule's order. The rule drops the first that it can, again and again.
+type Rank = fn(Triple) -> Triple;
 
-static PANEL: LazyLock<[Rule; RULES]> = LazyLock::new(|| RANKS.map(Rule::new));
+/// Each rule, with the most triples in any hand that it gets wrong.
+const RANKS: [(Rank, usize); RULES] = [
+    (|[a, b, c]| [a, b, c], 5),
+    (|[a, b, c]| [a, b, KING - c], 5),
+    (|[a, b, c]| [c, a, b], 5),
+    (|[a, b, c]| [c, KING - b, a], 5),
+    (|[a, b, c]| [a + b + c, a, b], 4),
+    (|[a, b, c]| [a + b + c, KING - a, KING - b], 5),
+    (|[a, b, c]| [a + b, KING - a, KING - c], 6),
+    (|[a, b, c]| [b, a, c], 6),
+    (|[a, b, c]| [b, a, KING - c], 6),
+    (|[a, b, c]| [a + b - c, a, b], 6),
+    (|[a, b, c]| [c - b, a, b], 6),
+    (|[a, b, c]| [usize::from(a != b && b != c), a, b], 6),
+];
+const RULES: usize = 12;
+
+/// The first so many rules are each wrong on fewer than 4,000 hands, the others on up to 21,000.
+pub const BEST_RULES: usize = 6;
+
+static PANEL: LazyLock<[Rule; RULES]> = LazyLock::new(|| RANKS.map(|(rank, _)| Rule::new(rank)));
 
 /// A set of common triples: one bit for each, by rank.
 type Triples = (u128, u128);
@@ -28,7 +40,7 @@ struct Rule {
 }
 
 impl Rule {
-    fn new(rank: fn(Triple) -> Triple) -> Self {
+    fn new(rank: Rank) -> Self {
         let mut ranked = COMMON.clone();
         ranked.sort_by_key(|triple| rank(*triple));
         let mut allowed = [[(0, 0); 3]; KING + 1];
@@ -69,11 +81,22 @@ impl Rule {
     }
 }
 
-/// Whether at least `rules` of the rules find fewer triples in the hand than its `most`.
+/// The rules that are wrong on some hand with at least so many triples.
+pub fn fallible(triples: usize) -> Vec<usize> {
+    (0..RULES)
+        .filter(|rule| RANKS[*rule].1 >= triples)
+        .collect()
+}
+
+pub fn triples_found(rule: usize, hand: &Counts) -> usize {
+    PANEL[rule].triples(*hand)
+}
+
+/// Whether at least `rules` of the best rules find fewer triples in the hand than its `most`.
 pub fn defeats(rules: usize, hand: &Counts, most: usize) -> bool {
     let (mut defeated, mut right) = (0, 0);
-    while defeated < rules && right + rules <= RULES {
-        if PANEL[defeated + right].triples(*hand) < most {
+    while defeated < rules && right + rules <= BEST_RULES {
+        if triples_found(defeated + right, hand) < most {
             defeated += 1;
         } else {
             right += 1;

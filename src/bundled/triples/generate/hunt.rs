@@ -9,6 +9,8 @@ use crate::random::Random;
 /// Hands looked at for each one wanted, and besides, before a hunt gives up.
 const TRIES_EACH: usize = 12;
 const TRIES_BESIDES: usize = 1500;
+/// Fresh starts that cost no try while nothing is found. The plan's rarest kinds take thousands.
+const PATIENCE: usize = 200_000;
 
 /// Up to `wanted` different hands that are `of_kind`; fewer where there are few.
 pub fn hunt(
@@ -21,23 +23,30 @@ pub fn hunt(
     let mut found = Vec::new();
     let mut leads: Vec<Counts> = Vec::new();
     let mut tries = TRIES_EACH * wanted + TRIES_BESIDES;
+    let mut patience = PATIENCE;
+    let mut candidates = Vec::new();
     while found.len() < wanted && tries > 0 {
         // Fresh starts keep the finds from all coming out of one cluster.
         let size = random.within(sizes.clone());
-        let mut candidates = vec![fresh(random, size)];
+        candidates.push(fresh(random, size));
         if !leads.is_empty() {
             let lead = leads.swap_remove(random.below(leads.len()));
             push_neighbours(&lead, &mut candidates);
         }
-        tries -= 1;
-        for hand in candidates {
+        let mut spent = 1;
+        for hand in candidates.drain(..) {
             if seen.is_first_sight(&hand) {
-                tries = tries.saturating_sub(1);
+                spent += 1;
                 if found.len() < wanted && of_kind(&hand) {
                     found.push(hand);
                     leads.push(hand);
                 }
             }
+        }
+        if found.is_empty() && patience > 0 {
+            patience -= 1;
+        } else {
+            tries = tries.saturating_sub(spent);
         }
     }
     found
@@ -46,14 +55,16 @@ pub fn hunt(
 /// Any hand of `size` cards. Low cards fit few triangles, so most styles favour them.
 pub fn fresh(random: &mut Random, size: usize) -> Counts {
     let mut hand = [0; KING + 1];
-    let style = random.below(4);
+    let style = random.below(6);
     for held in 0..size.min(FULL) {
         let (mut value, most) = match style {
-            0 => (1 + random.below(KING), 2),
             // Two aces and few pairs: an ace makes a triangle only with a pair.
             1 if held < 2 => (1, 2),
             1 => (1 + random.below(KING), if held <= KING { 1 } else { 2 }),
-            _ => (1 + random.below(KING).min(random.below(KING)), 2),
+            2 | 3 => (1 + random.below(KING).min(random.below(KING)), 2),
+            // Nearly every large hand that is hard starts with 1 1 2.
+            4 | 5 if size > 11 && held < 3 => (1 + held / 2, 2),
+            _ => (1 + random.below(KING), 2),
         };
         while hand[value] >= most {
             value = value % KING + 1;

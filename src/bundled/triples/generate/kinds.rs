@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::greedy::defeats;
+use super::greedy::{defeats, fallible, triples_found};
 use super::hunt::{fresh, hunt};
 use super::table::Table;
 use crate::bundled::triples::hand::{size, without};
@@ -40,6 +40,21 @@ impl Table {
         hunt(&mut self.random, sizes, wanted, |hand| {
             defeats(rules, hand, self.search.most_triples(*hand))
         })
+    }
+
+    /// An equal share of hands for each greedy rule to lose a triple on. Among large hands
+    /// these are rare and far apart, so one hunt for all rules would miss some.
+    pub fn traps_by_rule(&mut self, sizes: &RangeInclusive<usize>, wanted: usize) -> Vec<Counts> {
+        let rules = fallible(sizes.start() / 3);
+        let mut hands = Vec::new();
+        for (done, &rule) in rules.iter().enumerate() {
+            let share = (wanted - hands.len()).div_ceil(rules.len() - done);
+            hands.extend(hunt(&mut self.random, sizes, share, |hand| {
+                let found = triples_found(rule, hand);
+                found < size(hand) / 3 && found < self.search.most_triples(*hand)
+            }));
+        }
+        hands
     }
 
     /// Hands with at most `ways` best plays. A search that skips a move is apt to miss them all.

@@ -48,7 +48,7 @@ const PLAIN: Family = Family {
     level: None,
 };
 
-const FAMILIES: [Family; 8] = [
+const FAMILIES: [Family; 9] = [
     Family {
         name: "random",
         about: "uniformly random cards",
@@ -94,7 +94,14 @@ const FAMILIES: [Family; 8] = [
         about: "hands that defeat the best greedy rules",
         games: Request::traps,
         hand: Some(6..=12),
-        level: Some(("rules", 3, greedy::RULES)),
+        level: Some(("rules", 3, greedy::BEST_RULES)),
+        ..PLAIN
+    },
+    Family {
+        name: "each-rule",
+        about: "an equal share of hands against each of twelve greedy rules",
+        games: Request::each_rule,
+        hand: Some(6..=15),
         ..PLAIN
     },
     Family {
