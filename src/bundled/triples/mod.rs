@@ -8,6 +8,8 @@ mod input;
 #[path = "../../../reference/triples.rs"]
 mod reference;
 mod shrink;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -52,6 +52,20 @@ pub fn hunt(
     found
 }
 
+/// Up to `wanted` unrelated hands, of a kind that is common enough to meet by chance.
+pub fn scatter(
+    random: &mut Random,
+    sizes: &RangeInclusive<usize>,
+    wanted: usize,
+    of_kind: impl FnMut(&Counts) -> bool,
+) -> Vec<Counts> {
+    let hands = (0..PATIENCE).map(|_| {
+        let size = random.within(sizes.clone());
+        fresh(random, size)
+    });
+    hands.filter(of_kind).take(wanted).collect()
+}
+
 /// Any hand of `size` cards. Low cards fit few triangles, so most styles favour them.
 pub fn fresh(random: &mut Random, size: usize) -> Counts {
     let mut hand = [0; KING + 1];

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::greedy::{defeats, fallible, triples_found};
-use super::hunt::{fresh, hunt};
+use super::greedy::{BEST_RULES, defeats, fallible, triples_found};
+use super::hunt::{fresh, hunt, scatter};
 use super::table::Table;
 use crate::bundled::triples::hand::{size, without};
 use crate::bundled::triples::reference::{Counts, KING, Search};
@@ -49,10 +49,15 @@ impl Table {
         let mut hands = Vec::new();
         for (done, &rule) in rules.iter().enumerate() {
             let share = (wanted - hands.len()).div_ceil(rules.len() - done);
-            hands.extend(hunt(&mut self.random, sizes, share, |hand| {
+            let is_trap = |hand: &Counts| {
                 let found = triples_found(rule, hand);
                 found < size(hand) / 3 && found < self.search.most_triples(*hand)
-            }));
+            };
+            hands.extend(if rule < BEST_RULES {
+                hunt(&mut self.random, sizes, share, is_trap)
+            } else {
+                scatter(&mut self.random, sizes, share, is_trap)
+            });
         }
         hands
     }

@@ -20,6 +20,8 @@ use super::hand::FULL;
 use crate::bundled::params::Params;
 use crate::problem::roles::{Generator, Order};
 pub use families::Request;
+#[cfg(test)]
+pub use kinds::FEWEST_TRIPLES;
 pub use table::{Doubt, Table};
 
 const MOST_GAMES: usize = 100_000;

@@ -73,7 +73,9 @@ impl Table {
         self.random.shuffle(&mut seatings);
         for count in counts.into_iter().flatten() {
             for (seat, rival_cards) in seatings {
+                // A full hand meets its twin, so that a search with a memory pays for one only.
                 if rival_cards <= self.largest_hand
+                    && (cards == FULL) == (rival_cards == FULL)
                     && self.room(cards + rival_cards).is_some()
                     && let Some(rival) = self.rival(rival_cards, count)
                 {

@@ -63,7 +63,11 @@ fn shrink(trials: &mut Trials, failed: &[Game], output: &[u8]) -> Step {
                     try_in_place(trials, place, reductions(&mut table, game))?;
                 }
             }
-            _ => {}
+            // The number of games is the fault, so any will do, and these are no secret.
+            many => {
+                let stand_ins = probes(PROBE_SIZES[0]).into_iter().cycle();
+                trials.fails(&stand_ins.take(many.len()).collect::<Vec<_>>())?;
+            }
         }
         if trials.smallest == before {
             return Ok(());

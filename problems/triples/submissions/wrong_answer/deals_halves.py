@@ -1,0 +1,22 @@
+# Gives each player half of the pile instead of every other card.
+from itertools import combinations
+
+
+def common(left):
+    for a, b, c in combinations(left, 3):
+        if a + b > c:
+            for card in a, b, c:
+                left.remove(card)
+            return 1 + common(left)
+    return 0
+
+
+def score(cards):
+    left = [v for v in range(1, 14) for _ in range(cards.count(v) % 3)]
+    return (len(cards) - len(left)) // 3, common(left)
+
+
+while int(input()):
+    cards = list(map(int, input().split()))
+    first, second = score(cards[: len(cards) // 2]), score(cards[len(cards) // 2 :])
+    print(1 if first > second else 2 if first < second else 0)

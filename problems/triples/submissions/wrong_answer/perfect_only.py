@@ -1,0 +1,14 @@
+# Forgets that common triples break a tie.
+def common(left):
+    return 0
+
+
+def score(cards):
+    left = [v for v in range(1, 14) for _ in range(cards.count(v) % 3)]
+    return (len(cards) - len(left)) // 3, common(left)
+
+
+while int(input()):
+    cards = list(map(int, input().split()))
+    first, second = score(cards[::2]), score(cards[1::2])
+    print(1 if first > second else 2 if first < second else 0)

@@ -1,0 +1,31 @@
+//! Tests that need the insides. Those through the binary are in `tests/cli`.
+
+mod data;
+mod families;
+mod reading;
+mod search;
+mod shrinking;
+
+use super::builtin;
+use crate::problem::roles::Order;
+use crate::random::Seed;
+
+fn generate(
+    family: &str,
+    seed: Seed,
+    size: Option<u64>,
+    args: &[String],
+) -> anyhow::Result<Vec<u8>> {
+    builtin().generators[family].generate(Order { seed, size, args })
+}
+
+/// The greedy rule that is hardest to catch by chance: the first triangle from the low end.
+fn first_fit(mut hand: super::reference::Counts) -> usize {
+    let mut dropped = 0;
+    for triple in super::hand::COMMON.iter() {
+        while let Some(rest) = super::hand::without(&hand, triple) {
+            (hand, dropped) = (rest, dropped + 1);
+        }
+    }
+    dropped
+}
