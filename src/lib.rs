@@ -3,6 +3,7 @@
 mod bundled;
 mod class;
 mod judge;
+mod marks;
 mod problem;
 mod random;
 mod report;

@@ -1,0 +1,169 @@
+//! Made-up results for the reports' tests. Secret data always holds the word `SECRET`.
+
+use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
+use crate::verdict::{Counterexample, Difference, Questions, Verdict};
+
+pub fn case(name: &str, verdict: Verdict) -> CaseResult {
+    let group = name.split('/').next().unwrap();
+    CaseResult {
+        name: name.into(),
+        group: group.into(),
+        public: group == "sample",
+        verdict,
+        score: (verdict != Verdict::Skipped).then_some(f64::from(verdict.is_right())),
+        message: String::new(),
+        summary: String::new(),
+        cpu_ms: 12.3,
+        wall_ms: 15.0,
+        memory_kib: 1536,
+        questions: None,
+        difference: None,
+        stderr: String::new(),
+        dialogue: String::new(),
+    }
+}
+
+/// A judgement in which every group but the samples weighs the same.
+pub fn judged(cases: Vec<CaseResult>) -> Judgement {
+    let verdict_of = |cases: &[CaseResult]| {
+        let verdicts = || cases.iter().map(|case| case.verdict);
+        (verdicts().find(|verdict| verdict.is_failure()))
+            .or(verdicts().find(|&verdict| verdict == Verdict::Partial))
+            .unwrap_or(Verdict::Accepted)
+    };
+    let chunks = || cases.chunk_by(|a, b| a.group == b.group);
+    let weight = 100.0 / chunks().filter(|cases| !cases[0].public).count() as f64;
+    let groups: Vec<GroupResult> = chunks()
+        .map(|cases| GroupResult {
+            name: cases[0].group.clone(),
+            description: format!("The {} games.", cases[0].group),
+            weight: if cases[0].public { 0.0 } else { weight },
+            verdict: verdict_of(cases),
+            score: cases.iter().filter_map(|case| case.score).reduce(f64::min),
+        })
+        .collect();
+    Judgement {
+        format: 1,
+        problem: "triples".into(),
+        seed: 7,
+        isolation: "landlock+seccomp".into(),
+        limits: LimitsInForce {
+            time_seconds: 5.0,
+            memory_mb: 128,
+            output_mb: 8,
+        },
+        verdict: verdict_of(&cases),
+        score: groups.iter().map(|g| Some(g.weight * g.score?)).sum(),
+        message: String::new(),
+        language: Some("C".into()),
+        toolchain: Some("gcc 12.2.0".into()),
+        repairs: Vec::new(),
+        needs_look: false,
+        groups,
+        cases,
+        counterexample: None,
+    }
+}
+
+fn wrong_case(name: &str, line: u64, expected: &str) -> CaseResult {
+    CaseResult {
+        message: format!("Line {line} should be {expected}."),
+        summary: format!("Line {line} is wrong."),
+        difference: Some(Difference {
+            line,
+            diff: format!(" Carlos\n-{expected}\n+Tie\n"),
+        }),
+        ..case(name, Verdict::WrongAnswer)
+    }
+}
+
+pub fn wrong() -> Judgement {
+    let crash = CaseResult {
+        message: "It was ended by SIGSEGV after printing SECRET.".into(),
+        summary: "It was ended by SIGSEGV.".into(),
+        stderr: "read SECRET\n".into(),
+        dialogue: "< SECRET\n".into(),
+        cpu_ms: 1234.0,
+        ..case("large/1", Verdict::RuntimeError)
+    };
+    Judgement {
+        repairs: vec!["Set aside report.pdf.".into()],
+        counterexample: Some(Counterexample {
+            input: "6\n1 1 2 2 3 3\n0\n".into(),
+            expected: "Paula\n".into(),
+            got: String::new(),
+            explanation: "Paula drops 1 3 3.\nCarlos drops nothing.".into(),
+            secret: false,
+        }),
+        ..judged(vec![
+            case("sample/1", Verdict::Accepted),
+            wrong_case("sample/2", 2, "Paula"),
+            case("small/1", Verdict::Accepted),
+            case("small/2", Verdict::Accepted),
+            wrong_case("ties/1", 17, "SECRET"),
+            case("ties/2", Verdict::Skipped),
+            wrong_case("greedy/1", 4, "SECRET"),
+            crash,
+            case("large/2", Verdict::Skipped),
+        ])
+    }
+}
+
+pub fn game() -> Judgement {
+    let played = |name, verdict, asked, wasted| CaseResult {
+        score: Some(63.0 / asked as f64),
+        message: format!("It asked {asked} questions; 63 are enough."),
+        questions: Some(Questions {
+            asked,
+            optimal: 63,
+            wasted,
+        }),
+        ..case(name, verdict)
+    };
+    Judgement {
+        problem: "guess-the-ball".into(),
+        ..judged(vec![
+            played("sample/1", Verdict::Partial, 71, 8.44),
+            played("flat/1", Verdict::Accepted, 63, 0.0),
+            played("flat/2", Verdict::Partial, 64, 0.01),
+        ])
+    }
+}
+
+pub fn uncompiled() -> Judgement {
+    Judgement {
+        verdict: Verdict::CompileError,
+        score: Some(0.0),
+        message: "main.c:1:1: error: expected ';' before '<b>'\n    1 | x\n".into(),
+        ..judged(Vec::new())
+    }
+}
+
+pub fn unjudged() -> Judgement {
+    let failed = CaseResult {
+        score: None,
+        message: "The checker crashed on SECRET.".into(),
+        ..case("small/1", Verdict::JudgeError)
+    };
+    Judgement {
+        message: failed.message.clone(),
+        ..judged(vec![failed])
+    }
+}
+
+/// A judgement in which every piece of free text starts with `text`.
+pub fn with_every_text(text: &str) -> Judgement {
+    fn replace(value: &mut serde_json::Value, text: &str) {
+        match value {
+            serde_json::Value::String(old) => old.insert_str(0, text),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(|v| replace(v, text)),
+            serde_json::Value::Object(fields) => (fields.iter_mut())
+                .filter(|(name, _)| *name != "verdict")
+                .for_each(|(_, value)| replace(value, text)),
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(wrong()).unwrap();
+    replace(&mut value, text);
+    serde_json::from_value(value).unwrap()
+}

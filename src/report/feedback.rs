@@ -1,0 +1,116 @@
+//! What a student may be told, and the file that tells it.
+
+use std::str::FromStr;
+
+use super::terminal::{self, Seed, layout::one_line};
+use super::{figures, style};
+use crate::class::StudentResult;
+use crate::judge::{CaseResult, Judgement};
+use crate::verdict::Verdict;
+
+/// How much a feedback file shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// The verdict and the score.
+    Score,
+    /// Everything but the data of secret cases.
+    #[default]
+    Public,
+    /// All that the teacher sees.
+    Full,
+}
+
+impl Level {
+    pub const ALL: [Self; 3] = [Self::Score, Self::Public, Self::Full];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Score => "score",
+            Self::Public => "public",
+            Self::Full => "full",
+        }
+    }
+}
+
+impl FromStr for Level {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        (Self::ALL.into_iter())
+            .find(|level| level.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| format!("choose one of {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+impl std::fmt::Display for Level {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The text of a student's feedback file.
+pub fn text(title: &str, student: &StudentResult, level: Level) -> String {
+    let body = match (&student.judgement, level) {
+        (Some(judgement), Level::Full) => terminal::judgement(judgement, true),
+        (Some(judgement), Level::Public) => {
+            terminal::report(&without_secrets(judgement), false, Seed::Withheld)
+        }
+        (Some(_), Level::Score) => terminal::score_line(student.verdict, student.score),
+        (None, _) => format!("{}\n", figures::meaning(student.verdict)),
+    };
+    let (title, name) = (one_line(title), one_line(&student.student));
+    format!(
+        "{title}: feedback for {name}\n\n{}",
+        style::unpainted(&body)
+    )
+}
+
+/// `judgement` without anything that could quote a secret case.
+///
+/// Fields are named one by one, so that a new field cannot leak by being forgotten here.
+pub fn without_secrets(judgement: &Judgement) -> Judgement {
+    // A fault of the problem is told in its checker's words, which may quote anything.
+    let about_the_hand_in = judgement.verdict == Verdict::CompileError || judgement.needs_look;
+    Judgement {
+        format: judgement.format,
+        problem: judgement.problem.clone(),
+        seed: 0,
+        isolation: judgement.isolation.clone(),
+        limits: judgement.limits,
+        verdict: judgement.verdict,
+        score: judgement.score,
+        message: match about_the_hand_in {
+            true => judgement.message.clone(),
+            false => String::new(),
+        },
+        language: judgement.language.clone(),
+        toolchain: judgement.toolchain.clone(),
+        repairs: judgement.repairs.clone(),
+        needs_look: judgement.needs_look,
+        groups: judgement.groups.clone(),
+        cases: judgement.cases.iter().map(case_without_secrets).collect(),
+        counterexample: (judgement.counterexample.clone()).filter(|example| !example.secret),
+    }
+}
+
+fn case_without_secrets(case: &CaseResult) -> CaseResult {
+    if case.public && case.verdict != Verdict::JudgeError {
+        return case.clone();
+    }
+    CaseResult {
+        name: case.name.clone(),
+        group: case.group.clone(),
+        public: case.public,
+        verdict: case.verdict,
+        score: case.score,
+        message: case.summary.clone(),
+        summary: case.summary.clone(),
+        cpu_ms: case.cpu_ms,
+        wall_ms: case.wall_ms,
+        memory_kib: case.memory_kib,
+        questions: case.questions,
+        difference: None,
+        stderr: String::new(),
+        dialogue: String::new(),
+    }
+}

@@ -1,0 +1,117 @@
+//! A judgement's figures, gathered and worded once for all reports.
+
+use std::collections::HashMap;
+
+use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
+use crate::marks;
+use crate::units::ByteSize;
+use crate::verdict::{Questions, Verdict};
+
+/// Each group with its cases, in order.
+pub fn by_group(judgement: &Judgement) -> Vec<(&GroupResult, Vec<&CaseResult>)> {
+    let mut cases: HashMap<&str, Vec<&CaseResult>> = HashMap::new();
+    for case in &judgement.cases {
+        cases.entry(&case.group).or_default().push(case);
+    }
+    let groups = judgement.groups.iter();
+    groups
+        .map(|group| (group, cases.remove(group.name.as_str()).unwrap_or_default()))
+        .collect()
+}
+
+/// The most time and memory that any of some cases took, and all their questions.
+pub struct Usage {
+    pub cpu_ms: f64,
+    pub memory_kib: u64,
+    pub questions: Option<Questions>,
+}
+
+impl Usage {
+    /// `None` if none of `cases` ran.
+    pub fn of(cases: &[&CaseResult]) -> Option<Self> {
+        let ran = || cases.iter().filter(|case| case.verdict != Verdict::Skipped);
+        let questions = ran().filter_map(|case| case.questions);
+        Some(Self {
+            cpu_ms: ran().map(|case| case.cpu_ms).reduce(f64::max)?,
+            memory_kib: ran().map(|case| case.memory_kib).max()?,
+            questions: questions.reduce(|sum, more| Questions {
+                asked: sum.asked + more.asked,
+                optimal: sum.optimal + more.optimal,
+                wasted: sum.wasted + more.wasted,
+            }),
+        })
+    }
+
+    pub fn time(&self) -> String {
+        match self.cpu_ms {
+            ..0.95 => "<1 ms".into(),
+            ..999.5 => format!("{:.0} ms", self.cpu_ms),
+            _ => format!("{:.2} s", self.cpu_ms / 1000.0),
+        }
+    }
+
+    pub fn memory(&self) -> String {
+        ByteSize::kib(self.memory_kib).to_string()
+    }
+}
+
+/// Any waste can cost marks, so a little is never shown as none.
+pub fn wasted(questions: f64) -> String {
+    match questions {
+        ..=0.0 => "0".into(),
+        ..0.05 => "<0.1".into(),
+        _ => format!("{questions:.1}"),
+    }
+}
+
+/// What a group earned and what it is worth, when the whole problem is worth `points`.
+pub fn group_marks(group: &GroupResult, points: f64) -> (Option<f64>, f64) {
+    let worth = (group.weight * points).round() / 100.0;
+    let earned = group.score.map(|score| marks::scaled(score * 100.0, worth));
+    (earned, worth)
+}
+
+/// "7.5 / 10", or nothing for a group that does not count.
+pub fn group_marks_in_words(group: &GroupResult) -> String {
+    match group_marks(group, 100.0) {
+        _ if group.weight == 0.0 => String::new(),
+        (Some(earned), worth) => format!("{earned} / {worth}"),
+        (None, worth) => format!("? / {worth}"),
+    }
+}
+
+pub fn limits(limits: &LimitsInForce) -> String {
+    format!(
+        "{} s of CPU time, {} MB of memory and {} MB of output a test",
+        limits.time_seconds, limits.memory_mb, limits.output_mb
+    )
+}
+
+/// What a verdict means, for someone who has never met an online judge.
+pub fn meaning(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "The program's answer was right.",
+        Verdict::Partial => "The answer was right, but not good enough for full marks.",
+        Verdict::WrongAnswer => "The program's answer was not right.",
+        Verdict::TimeLimit => "The program did not finish in time.",
+        Verdict::MemoryLimit => "The program used too much memory.",
+        Verdict::OutputLimit => "The program printed too much.",
+        Verdict::RuntimeError => "The program crashed, or ended with an error.",
+        Verdict::CompileError => "The program did not compile, so no test was run.",
+        Verdict::JudgeError => "The grader could not judge this, so it has no score yet.",
+        Verdict::Skipped => "This test was not run: it could no longer change the score.",
+        Verdict::Missing => "Nothing was handed in.",
+    }
+}
+
+/// The first `most` names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();
+    // A comma would cut "Alpha, Student" in two.
+    let has_comma = shown.iter().any(|name| name.contains(','));
+    let shown = shown.join(if has_comma { "; " } else { ", " });
+    match names.len().saturating_sub(most) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}

@@ -1,0 +1,143 @@
+//! One submission's judgement as text that a first-year student can follow.
+//!
+//! The text carries colour codes: print it through `anstream`, which drops them off a terminal.
+
+pub(super) mod failures;
+pub mod layout;
+mod scores;
+
+use layout::{block, heading, one_line, painted_block};
+
+use super::figures;
+use super::style::{self, paint};
+use crate::judge::{CaseResult, Judgement};
+use crate::marks;
+use crate::verdict::{Counterexample, Verdict};
+
+/// With no more cases than this, each gets a line unasked.
+const FEW_CASES: usize = 8;
+
+/// Whether a report names the seed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Seed {
+    Shown,
+    /// `grader gen` turns the seed into the secret tests, so it is as secret as they are.
+    Withheld,
+}
+
+pub fn judgement(judgement: &Judgement, every_case: bool) -> String {
+    report(judgement, every_case, Seed::Shown)
+}
+
+pub(super) fn report(judgement: &Judgement, every_case: bool, seed: Seed) -> String {
+    let mut shown = opening(judgement, seed);
+    let ran = |case: &CaseResult| case.verdict != Verdict::Skipped;
+    if judgement.verdict != Verdict::CompileError && judgement.cases.iter().any(ran) {
+        shown.push('\n');
+        shown += &scores::table(judgement, every_case || judgement.cases.len() <= FEW_CASES);
+        shown += &legend(judgement);
+        shown.extend(judgement.cases.iter().map(dialogue));
+        shown += &failures::told(&judgement.cases, &judgement.groups, every_case);
+    }
+    shown + &closing(judgement)
+}
+
+/// A small input that the program gets wrong, after an empty line.
+pub fn counterexample(example: &Counterexample) -> String {
+    let mut shown = heading("An example of what goes wrong");
+    for (label, style, text) in [
+        ("Input", style::PLAIN, &example.input),
+        ("Expected", style::GOOD, &example.expected),
+        ("The program gave", style::BAD, &example.got),
+    ] {
+        shown += &format!("  {label}:\n");
+        shown += &match text.trim() {
+            "" => painted_block("(nothing)", 4, |_| style::DIM),
+            _ => painted_block(text, 4, |_| style),
+        };
+    }
+    if !example.explanation.is_empty() {
+        shown += "  Why:\n";
+        shown += &block(&example.explanation, 4);
+    }
+    shown
+}
+
+/// What was judged and how, and why if no test could run.
+pub(super) fn opening(judgement: &Judgement, seed: Seed) -> String {
+    let mut shown = String::new();
+    let mut fact = |label: &str, value: &str| {
+        let label = paint(style::DIM, format!("{label:<9}"));
+        shown += &format!("{label}  {}\n", one_line(value));
+    };
+    fact("Problem", &judgement.problem);
+    if seed == Seed::Shown {
+        fact("Seed", &judgement.seed.to_string());
+    }
+    match (&judgement.language, &judgement.toolchain) {
+        (Some(language), Some(toolchain)) => fact("Language", &format!("{language}: {toolchain}")),
+        (Some(language), None) => fact("Language", language),
+        (None, _) => {}
+    }
+    fact("Limits", &figures::limits(&judgement.limits));
+    fact("Isolation", &judgement.isolation);
+    if !judgement.repairs.is_empty() {
+        shown += &heading("Before judging");
+        for repair in &judgement.repairs {
+            shown += &block(&format!("- {repair}"), 2);
+        }
+    }
+    if matches!(
+        judgement.verdict,
+        Verdict::CompileError | Verdict::JudgeError
+    ) {
+        shown += &heading(figures::meaning(judgement.verdict));
+    } else if !judgement.message.is_empty() {
+        shown.push('\n');
+    }
+    shown + &block(&judgement.message, 2)
+}
+
+/// The counterexample and the score.
+pub(super) fn closing(judgement: &Judgement) -> String {
+    let example = judgement.counterexample.as_ref().map(counterexample);
+    let score = score_line(judgement.verdict, judgement.score);
+    format!("{}\n{score}", example.unwrap_or_default())
+}
+
+pub(super) fn score_line(verdict: Verdict, score: Option<f64>) -> String {
+    let score = match score {
+        Some(score) => format!("Score: {} / 100", marks::percent(score)),
+        None => "No score".into(),
+    };
+    let verdict = paint(style::of(verdict), verdict.words());
+    format!("{} ({verdict})\n", paint(style::HEADING, score))
+}
+
+fn legend(judgement: &Judgement) -> String {
+    let any = |test: fn(&CaseResult) -> bool| judgement.cases.iter().any(test);
+    let mut notes = String::new();
+    if any(|case| case.questions.is_some()) {
+        notes += "Optimal: the questions that the best strategy asks on the same draw.\n\
+                  Wasted: how many more than that the program's choices cost on average.\n";
+    }
+    if any(|case| case.verdict == Verdict::Skipped) {
+        notes += "Tests that could no longer change the score were skipped.\n";
+    }
+    painted_block(&notes, 2, |_| style::DIM)
+}
+
+fn dialogue(case: &CaseResult) -> String {
+    if case.dialogue.is_empty() {
+        return String::new();
+    }
+    let name = one_line(&case.name);
+    heading(&format!("Dialogue of {name} (> from the program, < to it)"))
+        + &painted_block(&case.dialogue, 2, |line| match line.starts_with('<') {
+            true => style::DIM,
+            false => style::PLAIN,
+        })
+}
+
+#[cfg(test)]
+mod tests;

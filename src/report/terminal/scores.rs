@@ -1,0 +1,59 @@
+//! The table of a judgement: a line a group, and under it, if asked, a line a case.
+
+use anstyle::Style;
+
+use super::layout::{self, Align};
+use crate::judge::{CaseResult, Judgement};
+use crate::marks;
+use crate::report::figures::{self, Usage};
+use crate::report::style::{self, PLAIN};
+use crate::verdict::Verdict;
+
+const COLUMNS: [(&str, Align); 9] = [
+    ("Tests", Align::Left),
+    ("Result", Align::Left),
+    ("Marks", Align::Right),
+    ("Right", Align::Right),
+    ("Time", Align::Right),
+    ("Memory", Align::Right),
+    ("Asked", Align::Right),
+    ("Optimal", Align::Right),
+    ("Wasted", Align::Right),
+];
+
+pub fn table(judgement: &Judgement, every_case: bool) -> String {
+    let mut rows = Vec::new();
+    for (group, cases) in figures::by_group(judgement) {
+        let marks = figures::group_marks_in_words(group);
+        match cases[..] {
+            [only] if every_case => rows.push(row(&only.name, only.verdict, marks, &cases)),
+            _ => rows.push(row(&group.name, group.verdict, marks, &cases)),
+        }
+        for case in cases.iter().filter(|_| every_case && cases.len() > 1) {
+            let share = (case.score.filter(|_| case.verdict == Verdict::Partial))
+                .map(|score| format!("{}%", marks::percent(score * 100.0)));
+            let name = format!("  {}", case.name);
+            rows.push(row(&name, case.verdict, share.unwrap_or_default(), &[case]));
+        }
+    }
+    layout::table(&COLUMNS, &rows)
+}
+
+fn row(name: &str, verdict: Verdict, marks: String, cases: &[&CaseResult]) -> Vec<(Style, String)> {
+    let right = cases.iter().filter(|case| case.verdict.is_right()).count();
+    let tally = match cases.len() {
+        ..=1 => String::new(),
+        all => format!("{right} of {all}"),
+    };
+    let mut cells = vec![marks, tally];
+    if let Some(usage) = Usage::of(cases) {
+        cells.extend([usage.time(), usage.memory()]);
+        if let Some(questions) = usage.questions {
+            cells.extend([questions.asked, questions.optimal].map(|count| count.to_string()));
+            cells.push(figures::wasted(questions.wasted));
+        }
+    }
+    let first = [(PLAIN, name.into()), (style::of(verdict), verdict.words())];
+    let rest = cells.into_iter().map(|cell| (PLAIN, cell));
+    first.into_iter().chain(rest).collect()
+}
