@@ -133,21 +133,29 @@ impl<'a> Canonical<'a> {
 
 /// Appends `raw` to `text` with one blank for each run of whitespace.
 ///
-/// No loop here branches on the data: tokens of uneven length would defeat the prediction.
+/// No inner loop here branches on the data or checks a bound, so all but the last are vectorised.
 fn squeeze(raw: &mut [u8], after_space: &mut bool, text: &mut Vec<u8>) {
+    const PIECE: usize = 1 << u8::BITS;
     for byte in raw.iter_mut() {
         *byte = if is_space(*byte) { b' ' } else { *byte };
     }
-    let mut length = text.len();
-    text.resize(length + raw.len(), 0);
-    let slots = &mut text[..];
-    let mut was_space = *after_space;
-    for &byte in raw.iter() {
-        let space = byte == b' ';
-        slots[length] = byte;
-        length += usize::from(!(space & was_space));
-        was_space = space;
+    let (mut kept, mut squeezed) = ([0_u8; PIECE], [0_u8; PIECE]);
+    for piece in raw.chunks(PIECE) {
+        let kept = &mut kept[..piece.len()];
+        kept[0] = u8::from(!(*after_space && piece[0] == b' '));
+        for (kept, (before, byte)) in kept[1..].iter_mut().zip(piece.iter().zip(&piece[1..])) {
+            *kept = u8::from((*before != b' ') | (*byte != b' '));
+        }
+        *after_space = piece.last() == Some(&b' ');
+        if kept.iter().fold(1, |all, kept| all & kept) == 1 {
+            text.extend_from_slice(piece);
+            continue;
+        }
+        let mut length = 0;
+        for (byte, kept) in piece.iter().zip(kept) {
+            squeezed[length % PIECE] = *byte;
+            length += usize::from(*kept);
+        }
+        text.extend_from_slice(&squeezed[..length]);
     }
-    *after_space = was_space;
-    text.truncate(length);
 }

@@ -84,16 +84,13 @@ impl Comparison {
     }
 
     fn diff(&self, expected: &Excerpt, got: &Excerpt) -> String {
-        let [wanted, found] = [(expected, got), (got, expected)].map(|(side, other)| {
-            let mut lines = side.lines_onward();
-            if !self.space_sensitive && side.has_run_out(other) && other.starts_line() {
-                lines.clear();
-            }
-            lines.retain(|line| self.is_worth_showing(line));
-            lines.truncate(LINES_COMPARED);
-            lines
-        });
-        let mut before = if found.is_empty() { expected } else { got }.lines_before();
+        let (wanted, found) = (self.lines(expected, got), self.lines(got, expected));
+        let longer = if got.has_run_out(expected) {
+            expected
+        } else {
+            got
+        };
+        let mut before = longer.lines_before();
         before.retain(|line| self.is_worth_showing(line));
         let before = &before[before.len().saturating_sub(LINES_AROUND)..];
         let mut rows: Vec<_> = before.iter().map(|line| self.row(' ', line)).collect();
@@ -133,6 +130,29 @@ impl Comparison {
             }
         }
         rows.join("\n")
+    }
+
+    /// The lines of one side from the mismatch on.
+    fn lines(&self, side: &Excerpt, other: &Excerpt) -> Vec<Vec<u8>> {
+        let mut lines = side.lines_onward();
+        lines.retain(|line| self.is_worth_showing(line));
+        lines.truncate(LINES_COMPARED);
+        if self.space_sensitive || !side.has_run_out(other) {
+            return lines;
+        }
+        if other.starts_line() {
+            return Vec::new();
+        }
+        // The other side goes on in the middle of a line, so this side's last line is at fault.
+        let last = side
+            .lines_before()
+            .into_iter()
+            .rfind(|line| self.is_worth_showing(line));
+        lines
+            .pop()
+            .or(last.map(<[u8]>::to_vec))
+            .into_iter()
+            .collect()
     }
 
     fn passes(&self, expected: &[u8], got: &[u8]) -> bool {

@@ -42,8 +42,10 @@ impl Excerpt {
         self.place == self.bytes.len() && self.bytes.last().is_some_and(|last| *last != b'\n')
     }
 
+    /// Whether no token comes before the place on its line.
     pub fn starts_line(&self) -> bool {
-        self.start_after(|byte| byte == b'\n') == self.place
+        let lead = &self.bytes[self.start_after(|byte| byte == b'\n')..self.place];
+        lead.iter().all(|byte| is_space(*byte))
     }
 
     pub fn is_blank(&self) -> bool {

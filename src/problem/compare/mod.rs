@@ -71,7 +71,7 @@ impl Checker for Comparison {
 
 /// Unlike `u8::is_ascii_whitespace`, this takes in the vertical tab.
 const fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
+    (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
 }
 
 /// Rust's grammar is the format's, but for `inf` and `nan`.

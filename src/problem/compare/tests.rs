@@ -107,6 +107,8 @@ fn the_diff_shows_only_differences_that_count() {
     assert_eq!(diff("", "a\nb\nc\n", "a\nc\n"), " a\n-b\n c");
     assert_eq!(diff("", "a\nb\n", "a"), " a\n-b");
     assert_eq!(diff("", "a", "a\nb\n"), " a\n+b");
+    assert_eq!(diff("", "a\nb c\n", "a\nb\n\n"), " a\n-b c\n+b");
+    assert_eq!(diff("", "a\n", "a b\n"), "-a\n+a b");
     assert_eq!(
         diff("float_tolerance 0.1", "1\n2\n", "5\n2.01\n"),
         "-1\n+5\n 2.01"
