@@ -7,6 +7,8 @@ mod marks;
 mod problem;
 mod random;
 mod report;
+mod run;
+mod sandbox;
 mod submission;
 mod table;
 mod text;

@@ -1,0 +1,144 @@
+//! From fork to exec.
+
+use std::convert::Infallible;
+use std::ffi::CString;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use rustix::process::{Pid, Resource, Rlimit};
+
+use super::outcome::MOST_TASKS;
+use super::wire::{self, Launch};
+use crate::sandbox::{self, Prepared};
+
+/// What the child tells the supervisor before exec: a fault, or nothing but its listener.
+pub type Report = Option<String>;
+
+/// The caller must have one thread.
+pub fn spawn(
+    launch: &Launch,
+    prepared: Option<&mut Prepared>,
+    stdio: [BorrowedFd; 3],
+    reports: &UnixStream,
+) -> Result<Pid> {
+    let (argv, environment) = (
+        CStrings::new(&launch.argv)?,
+        CStrings::new(&launch.environment)?,
+    );
+    let parent = rustix::process::getpid();
+    // SAFETY: with one thread no lock is held across the fork, and the child never returns.
+    match unsafe { libc::fork() } {
+        ..0 => Err(io::Error::last_os_error()).context("cannot start a process"),
+        0 => {
+            let Err(fault) = (|| {
+                rustix::process::setsid()?;
+                rustix::stdio::dup2_stdin(stdio[0])?;
+                rustix::stdio::dup2_stdout(stdio[1])?;
+                rustix::stdio::dup2_stderr(stdio[2])?;
+                rustix::process::chdir(&launch.folder)
+                    .context("cannot enter the working directory")?;
+                restore_signals();
+                set_limits(launch).context("cannot set the limits")?;
+                if let Some(listener) = sandbox::enter(prepared, parent)? {
+                    wire::send(reports, &Report::None, &[listener.as_fd()])?;
+                }
+                exec(&argv, &environment)
+                    .with_context(|| format!("cannot start {}", launch.argv[0]))
+            })();
+            let _ = wire::send(reports, &Report::Some(format!("{fault:#}")), &[]);
+            // SAFETY: `_exit` runs none of the supervisor's clean-up.
+            unsafe { libc::_exit(127) }
+        }
+        pid => Pid::from_raw(pid).context("fork gave no process id"),
+    }
+}
+
+fn restore_signals() {
+    // SAFETY: all zeros is the empty set, and the default action needs no handler.
+    unsafe {
+        libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+        libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+    }
+}
+
+/// These are backstops: the verdict comes from what the supervisor measures.
+fn set_limits(launch: &Launch) -> rustix::io::Result<()> {
+    let limits = &launch.limits;
+    let at_most = |resource, value: u64| {
+        let value = Some(
+            rustix::process::getrlimit(resource)
+                .maximum
+                .map_or(value, |most| most.min(value)),
+        );
+        rustix::process::setrlimit(
+            resource,
+            Rlimit {
+                current: value,
+                maximum: value,
+            },
+        )
+    };
+    // glibc reserves a stack of this size for each thread, and RLIMIT_DATA counts them all.
+    let thread_stacks = limits.stack().0 * MOST_TASKS;
+    at_most(
+        Resource::Data,
+        limits.backstop().0.saturating_add(thread_stacks),
+    )?;
+    at_most(Resource::Cpu, limits.cpu.as_secs() + 2)?;
+    at_most(Resource::Nofile, if launch.forks { 1024 } else { 128 })?;
+    // One byte also stops a dump to a crash reporter, which 0 does not.
+    at_most(Resource::Core, 1)?;
+    if limits.scratch.0 > 0 {
+        at_most(Resource::Fsize, limits.scratch.0)?;
+    }
+    // The hard limit stays, because programs that recurse deeply often raise the soft one.
+    let maximum = rustix::process::getrlimit(Resource::Stack).maximum;
+    let current = Some(limits.stack().0.min(maximum.unwrap_or(u64::MAX)));
+    rustix::process::setrlimit(Resource::Stack, Rlimit { current, maximum })
+}
+
+fn exec(argv: &CStrings, environment: &CStrings) -> Result<Infallible> {
+    for _ in 0..1000 {
+        // SAFETY: both arrays hold live C strings and end in a null pointer.
+        unsafe {
+            libc::execve(
+                argv.pointers[0],
+                argv.pointers.as_ptr(),
+                environment.pointers.as_ptr(),
+            )
+        };
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::ExecutableFileBusy {
+            return Err(error.into());
+        }
+        // A process that the grader was starting while it wrote the file holds it for a moment.
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    bail!("the file stays open for writing")
+}
+
+struct CStrings {
+    _owned: Vec<CString>,
+    pointers: Vec<*const libc::c_char>,
+}
+
+impl CStrings {
+    fn new(strings: &[String]) -> Result<Self> {
+        let owned = strings
+            .iter()
+            .map(|string| CString::new(string.as_str()))
+            .collect::<Result<Vec<_>, _>>()?;
+        let pointers = owned
+            .iter()
+            .map(|string| string.as_ptr())
+            .chain([std::ptr::null()])
+            .collect();
+        Ok(Self {
+            _owned: owned,
+            pointers,
+        })
+    }
+}

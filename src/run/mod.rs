@@ -1,0 +1,24 @@
+//! A program and limits in, an outcome out. Knows nothing of grading.
+//!
+//! The grader never forks a program itself: a child's peak memory would start at its parent's.
+//! It re-executes itself as a small single-threaded [`supervisor`], one for each run under way,
+//! which forks the program, watches it, and kills it when the grader goes away.
+#![allow(unsafe_code)]
+
+mod activity;
+mod capture;
+mod child;
+mod folder;
+mod outcome;
+mod procfs;
+mod runner;
+pub mod supervisor;
+mod watch;
+mod wire;
+mod workspace;
+
+pub use activity::Activity;
+pub use capture::{Captured, pipe, readable_within};
+pub use folder::Folder;
+pub use outcome::{Ending, Limits, Outcome};
+pub use runner::{Job, Runner, Running};

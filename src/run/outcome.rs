@@ -1,0 +1,141 @@
+//! The limits of a run, its final figures, and the ending that follows from the two.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::ByteSize;
+
+/// Threads and processes at once.
+pub const MOST_TASKS: u64 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Time spent waiting for a core does not count.
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory: ByteSize,
+    pub output: ByteSize,
+    /// What the program may add to its working directory; with 0 that is read-only.
+    pub scratch: ByteSize,
+}
+
+impl Limits {
+    /// Large enough that deep recursion meets the memory limit first.
+    pub(super) fn stack(&self) -> ByteSize {
+        (self.memory + ByteSize::mib(32)).min(ByteSize::mib(1024))
+    }
+
+    /// What the kernel may hand out if sampling fails. Any closer, and an overrun would be a crash.
+    pub(super) fn backstop(&self) -> ByteSize {
+        self.memory + ByteSize::mib(1024)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+    ScratchLimit,
+    TaskLimit,
+    /// The grader asked for the kill.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    /// Why the program was killed, or else how it exited. See [`Outcome::ending`].
+    pub(super) cause: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// How long it waited for a core. Measured only where time ran out.
+    pub starved: Duration,
+    pub memory: ByteSize,
+    pub stderr_tail: Vec<u8>,
+    pub stderr_size: ByteSize,
+    /// What the sandbox refused; each completes "the program tried to …".
+    pub refused: Vec<String>,
+}
+
+impl Outcome {
+    /// Limits come first, because a program may pass one and end between two samples.
+    pub fn ending(&self, limits: &Limits) -> Ending {
+        match self.cause {
+            _ if self.memory > limits.memory => Ending::MemoryLimit,
+            Ending::OutputLimit => Ending::OutputLimit,
+            _ if self.cpu > limits.cpu => Ending::CpuLimit,
+            Ending::Signal(libc::SIGXFSZ) => Ending::ScratchLimit,
+            cause => cause,
+        }
+    }
+
+    /// Records that the reader of the program's output found too much of it.
+    pub fn overflowed(&mut self) {
+        self.cause = Ending::OutputLimit;
+    }
+
+    /// Whether other work on the machine took a fair part of the run.
+    pub fn was_crowded(&self) -> bool {
+        self.starved * 5 > self.wall
+    }
+}
+
+impl std::fmt::Display for Ending {
+    /// Completes "the program …".
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Exit(status) => write!(f, "exited with status {status}"),
+            Self::Signal(signal) => match signal_words(signal) {
+                Some((name, meaning)) => write!(f, "was killed by {name} ({meaning})"),
+                None => write!(f, "was killed by signal {signal}"),
+            },
+            Self::CpuLimit => f.write_str("passed its limit on CPU time"),
+            Self::WallLimit => f.write_str("passed its limit on wall time"),
+            Self::MemoryLimit => f.write_str("passed its limit on memory"),
+            Self::OutputLimit => f.write_str("passed its limit on output"),
+            Self::ScratchLimit => f.write_str("passed its limit on the files that it writes"),
+            Self::TaskLimit => write!(
+                f,
+                "ran more than {MOST_TASKS} threads and processes at once"
+            ),
+            Self::Stopped => f.write_str("was stopped"),
+        }
+    }
+}
+
+fn signal_words(signal: i32) -> Option<(&'static str, &'static str)> {
+    Some(match signal {
+        libc::SIGSEGV => (
+            "SIGSEGV",
+            "segmentation fault: often an index out of range or a null pointer",
+        ),
+        libc::SIGABRT => (
+            "SIGABRT",
+            "abort: often a failed assertion, an uncaught exception or a damaged heap",
+        ),
+        libc::SIGFPE => (
+            "SIGFPE",
+            "arithmetic error: usually a division or remainder by zero",
+        ),
+        libc::SIGILL => (
+            "SIGILL",
+            "illegal instruction: often a function that ends without returning its value",
+        ),
+        libc::SIGTRAP => (
+            "SIGTRAP",
+            "trap: the program reached code that the compiler thought impossible",
+        ),
+        libc::SIGBUS => ("SIGBUS", "bus error: a bad memory access"),
+        libc::SIGPIPE => ("SIGPIPE", "it wrote to a closed pipe"),
+        libc::SIGALRM => ("SIGALRM", "an alarm that it set went off"),
+        libc::SIGSYS => ("SIGSYS", "a system call of another architecture"),
+        libc::SIGKILL => ("SIGKILL", "a request to end at once"),
+        libc::SIGTERM => ("SIGTERM", "a request to end"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,111 @@
+//! What the kernel says of live processes. One that has just gone reads as nothing.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use crate::units::ByteSize;
+
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub memory: ByteSize,
+    pub tasks: u64,
+}
+
+/// The sum over `processes`, with the CPU time of the children that they have waited for.
+pub fn usage(processes: &[Pid]) -> Usage {
+    let mut total = Usage::default();
+    for pid in processes {
+        let ticks: u64 = stat_fields(*pid).iter().skip(11).take(4).sum();
+        total.cpu += Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        // Once the first thread has exited, only the others show the memory.
+        let status = |task: PathBuf| {
+            Some(read(task.join("status"))).filter(|text| text.contains("\nVmRSS:"))
+        };
+        let first = PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero()));
+        let status = status(first)
+            .or_else(|| threads(*pid).find_map(status))
+            .unwrap_or_default();
+        // Page tables are not resident memory, but a sparse mapping can grow them without end.
+        total.memory =
+            total.memory + ByteSize::kib(field(&status, "VmRSS").max(field(&status, "VmPTE")));
+        total.tasks += field(&status, "Threads");
+    }
+    total
+}
+
+/// A program chooses its own name, so these files need not be valid text.
+pub fn read(path: PathBuf) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+/// The number on a `Name: value` line of a `status` file.
+pub fn field(status: &str, name: &str) -> u64 {
+    text_field(status, name)
+        .and_then(|value| value.split(' ').next()?.parse().ok())
+        .unwrap_or(0)
+}
+
+pub fn text_field<'a>(status: &'a str, name: &str) -> Option<&'a str> {
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))
+        .map(str::trim)
+}
+
+/// The fields after the command's name, from the state on; those that are no number read as 0.
+fn stat_fields(pid: Pid) -> Vec<u64> {
+    let stat = read(format!("/proc/{}/stat", pid.as_raw_nonzero()).into());
+    let after_name = stat.rsplit_once(')').map_or("", |(_, rest)| rest);
+    after_name
+        .split_whitespace()
+        .map(|value| value.parse().unwrap_or(0))
+        .collect()
+}
+
+pub fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
+    let listed = fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()));
+    listed
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
+
+/// Every process below the calling one.
+pub fn descendants() -> Vec<Pid> {
+    let mut family = vec![rustix::process::getpid()];
+    let mut next = 0;
+    while let Some(&parent) = family.get(next) {
+        for thread in threads(parent) {
+            let children = read(thread.join("children"));
+            family.extend(
+                children
+                    .split_whitespace()
+                    .filter_map(|pid| Pid::from_raw(pid.parse().ok()?)),
+            );
+        }
+        next += 1;
+    }
+    family.split_off(1)
+}
+
+/// The longest that any one thread has waited for a core.
+pub fn starvation(processes: &[Pid]) -> Duration {
+    let waited = |thread: PathBuf| {
+        read(thread.join("schedstat"))
+            .split(' ')
+            .nth(1)?
+            .parse()
+            .ok()
+    };
+    let longest = processes
+        .iter()
+        .flat_map(|pid| threads(*pid))
+        .filter_map(waited)
+        .max();
+    Duration::from_nanos(longest.unwrap_or(0))
+}

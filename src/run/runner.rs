@@ -1,0 +1,231 @@
+//! The grader's side: a pool of supervisors, and a handle on each run.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::wire::{self, Launch, Reply, Request};
+use super::workspace::Workspace;
+use super::{Activity, Folder, Limits, Outcome, supervisor};
+use crate::sandbox::{Isolation, Phase, Tenant};
+
+const LOST: &str = "the supervisor of the run has gone";
+
+/// One run of one program.
+pub struct Job<'a> {
+    /// It starts with the full path of what to execute.
+    pub argv: Vec<String>,
+    /// `NAME=value`. Nothing is inherited.
+    pub environment: Vec<String>,
+    pub phase: Phase,
+    pub limits: Limits,
+    /// The working directory.
+    pub folder: &'a Folder,
+    /// Another folder of the same tenant that it may read.
+    pub home: Option<&'a Folder>,
+    /// Paths of its toolchain that it may read.
+    pub toolchain: Vec<PathBuf>,
+    pub stderr_to_stdout: bool,
+    /// The starts of the names of its runtime's own threads.
+    pub background_threads: Vec<String>,
+}
+
+pub struct Runner {
+    pub isolation: Isolation,
+    workspace: Workspace,
+    folders_made: AtomicU64,
+    idle: Mutex<Vec<Supervisor>>,
+}
+
+impl Runner {
+    pub fn new(isolation: Isolation) -> Result<Self> {
+        Ok(Self {
+            isolation,
+            workspace: Workspace::create(isolation.switches_user())?,
+            folders_made: AtomicU64::new(0),
+            idle: Mutex::default(),
+        })
+    }
+
+    pub fn workspace(&self) -> &Path {
+        &self.workspace.path
+    }
+
+    pub fn tenant(&self) -> Result<Arc<Tenant>> {
+        Tenant::new(self.isolation.switches_user()).map(Arc::new)
+    }
+
+    pub fn folder(&self, tenant: &Arc<Tenant>, writable: bool) -> Result<Folder> {
+        // Names are never reused, because a supervisor keeps the rules that it made for a path.
+        let path = self.workspace.path.join(
+            self.folders_made
+                .fetch_add(1, Ordering::Relaxed)
+                .to_string(),
+        );
+        Folder::create(path, tenant.clone(), writable)
+            .with_context(|| format!("cannot make a folder in {}", self.workspace.path.display()))
+    }
+
+    /// The supervisor holds `stdin` and `stdout` open until it has reaped the program.
+    pub fn start(&self, job: &Job, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<Running<'_>> {
+        let folder = job.folder.path().to_owned();
+        let own = job
+            .home
+            .into_iter()
+            .chain([job.folder])
+            .map(|folder| folder.path().to_owned());
+        let writable = (job.limits.scratch.0 > 0).then(|| folder.clone());
+        let launch = Launch {
+            argv: job.argv.clone(),
+            environment: job.environment.clone(),
+            folder,
+            limits: job.limits,
+            confinement: self.isolation.confinement(
+                job.phase,
+                &job.folder.tenant,
+                &job.toolchain,
+                own.collect(),
+                writable,
+            )?,
+            forks: job.phase == Phase::Tool,
+            stderr_to_stdout: job.stderr_to_stdout,
+            background_threads: job.background_threads.clone(),
+        };
+        let idle = self
+            .idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
+        let supervisor = idle.map_or_else(|| Supervisor::spawn(&self.workspace.path), Ok)?;
+        wire::send(
+            &supervisor.socket,
+            &Request::Start(launch.into()),
+            &[stdin, stdout],
+        )
+        .context(LOST)?;
+        Ok(Running {
+            runner: self,
+            supervisor: Some(supervisor),
+            finished: None,
+        })
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.workspace.remove();
+    }
+}
+
+struct Supervisor {
+    process: Child,
+    socket: UnixStream,
+}
+
+impl Supervisor {
+    fn spawn(workspace: &Path) -> Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let process = Command::new("/proc/self/exe")
+            .arg0("grader")
+            .arg(supervisor::ARGUMENT)
+            .arg(workspace)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Out of the reach of a signal to the grader's group, so that it can clear up.
+            .process_group(0)
+            .spawn()
+            .context("cannot start a supervisor (is /proc mounted?)")?;
+        Ok(Self { process, socket })
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// A run under way. Dropping it kills the program.
+pub struct Running<'a> {
+    runner: &'a Runner,
+    supervisor: Option<Supervisor>,
+    finished: Option<Result<Outcome, String>>,
+}
+
+impl Running<'_> {
+    fn socket(&self) -> &UnixStream {
+        &self
+            .supervisor
+            .as_ref()
+            .expect("the supervisor stays until the drop")
+            .socket
+    }
+
+    pub fn kill(&self) {
+        // If the supervisor has gone, so has the program, and `wait` says so.
+        let _ = wire::send(self.socket(), &Request::Kill, &[]);
+    }
+
+    /// `None` once the program has ended.
+    pub fn probe(&mut self) -> Result<Option<Activity>> {
+        if self.finished.is_some() {
+            return Ok(None);
+        }
+        wire::send(self.socket(), &Request::Probe, &[]).context(LOST)?;
+        self.next_reply()
+    }
+
+    /// Whether a probe has learnt of the end, which the descriptor then no longer shows.
+    pub fn is_known_to_have_ended(&self) -> bool {
+        self.finished.is_some()
+    }
+
+    pub fn wait(&mut self) -> Result<Outcome> {
+        loop {
+            match &self.finished {
+                Some(finished) => return finished.clone().map_err(|fault| anyhow!(fault)),
+                None => self.next_reply()?,
+            };
+        }
+    }
+
+    fn next_reply(&mut self) -> Result<Option<Activity>> {
+        Ok(match wire::receive(self.socket()).context(LOST)?.0 {
+            Reply::Activity(activity) => Some(activity),
+            Reply::Finished(finished) => {
+                self.finished = Some(finished);
+                None
+            }
+        })
+    }
+}
+
+/// Readable when the program has ended.
+impl AsFd for Running<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket().as_fd()
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if self.finished.is_none() {
+            self.kill();
+        }
+        if self.finished.is_some() || self.wait().is_ok() {
+            self.runner
+                .idle
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .extend(self.supervisor.take());
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Measures a running program against its limits, and reaps all of it.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
+use walkdir::WalkDir;
+
+use super::outcome::MOST_TASKS;
+use super::wire::Launch;
+use super::{Ending, Outcome, procfs};
+use crate::units::ByteSize;
+
+const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+/// However busy the machine, a run ends after this many wall limits.
+const PATIENCE: u32 = 10;
+const ORPHAN_HUNT: Duration = Duration::from_secs(10);
+/// What an empty file costs against the scratch limit, which so bounds their number too.
+const FILE_OVERHEAD: u64 = 4096;
+
+pub struct Watch<'a> {
+    launch: &'a Launch,
+    pid: Pid,
+    started: Instant,
+    next_sample: Instant,
+    scratch_at_start: u64,
+    killed_for: Option<Ending>,
+    peak: procfs::Usage,
+    starved: Duration,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(launch: &'a Launch, pid: Pid, started: Instant, scratch_at_start: u64) -> Self {
+        Self {
+            launch,
+            pid,
+            started,
+            next_sample: started + SAMPLE_EVERY,
+            scratch_at_start,
+            killed_for: None,
+            peak: procfs::Usage::default(),
+            starved: Duration::ZERO,
+        }
+    }
+
+    pub fn family(&self) -> Vec<Pid> {
+        let alone = self.launch.confinement.is_some() && !self.launch.forks;
+        let others = if alone {
+            Vec::new()
+        } else {
+            procfs::descendants()
+        };
+        others
+            .into_iter()
+            .filter(|pid| *pid != self.pid)
+            .chain([self.pid])
+            .collect()
+    }
+
+    /// Takes a sample if one is due, and returns the time to the next.
+    pub fn sample(&mut self) -> Duration {
+        let now = Instant::now();
+        if now >= self.next_sample {
+            self.next_sample = now + SAMPLE_EVERY;
+            if let Some(limit) = self.passed_limit() {
+                self.kill(limit);
+            }
+        }
+        self.next_sample - now
+    }
+
+    fn passed_limit(&mut self) -> Option<Ending> {
+        let (limits, family, wall) = (self.launch.limits, self.family(), self.started.elapsed());
+        let usage = procfs::usage(&family);
+        self.peak.cpu = self.peak.cpu.max(usage.cpu);
+        self.peak.memory = self.peak.memory.max(usage.memory);
+        if usage.cpu > limits.cpu || wall > limits.wall {
+            self.starved = self.starved.max(procfs::starvation(&family));
+        }
+        let late = wall.saturating_sub(self.starved) > limits.wall || wall > limits.wall * PATIENCE;
+        [
+            (usage.memory > limits.memory, Ending::MemoryLimit),
+            (usage.cpu > limits.cpu, Ending::CpuLimit),
+            (usage.tasks > MOST_TASKS, Ending::TaskLimit),
+            (self.wrote_too_much(), Ending::ScratchLimit),
+            (late, Ending::WallLimit),
+        ]
+        .into_iter()
+        .find_map(|(passed, ending)| passed.then_some(ending))
+    }
+
+    fn wrote_too_much(&self) -> bool {
+        scratch_in_use(self.launch).saturating_sub(self.scratch_at_start)
+            > self.launch.limits.scratch.0
+    }
+
+    pub fn kill(&mut self, reason: Ending) {
+        self.killed_for.get_or_insert(reason);
+        self.kill_group();
+    }
+
+    fn kill_group(&self) {
+        // The process too, in case it has not yet made its group.
+        let _ = rustix::process::kill_process(self.pid, Signal::KILL);
+        let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
+    }
+
+    /// Leaves it a zombie, so that its id cannot be reused before its group is killed.
+    pub fn has_ended(&self) -> bool {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        !matches!(
+            rustix::process::waitid(WaitId::Pid(self.pid), options),
+            Ok(None)
+        )
+    }
+
+    /// Kills and reaps whatever is left. The outcome's stderr and refusals are the caller's to fill.
+    pub fn finish(self) -> Outcome {
+        let wall = self.started.elapsed();
+        self.kill_group();
+        let (mut cpu, mut memory, mut exit) = (Duration::ZERO, self.peak.memory, Ending::Stopped);
+        let mut target = self.pid.as_raw_nonzero().get();
+        loop {
+            match reap(target) {
+                Reaped::One(status, usage) => {
+                    if target > 0 {
+                        exit = status
+                            .code()
+                            .map_or(Ending::Signal(status.signal().unwrap_or(0)), Ending::Exit);
+                    }
+                    cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
+                    memory = memory.max(ByteSize::kib(usage.ru_maxrss as u64));
+                }
+                // Unconfined, a process can leave the group. The supervisor inherits such orphans.
+                Reaped::NoneYet if self.started.elapsed() < wall + ORPHAN_HUNT => {
+                    for pid in procfs::descendants() {
+                        let _ = rustix::process::kill_process(pid, Signal::KILL);
+                    }
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                Reaped::NoneYet | Reaped::NoneLeft => break,
+            }
+            target = ANY_CHILD;
+        }
+        let cause = match self.killed_for {
+            // The program beat the kill to it.
+            Some(Ending::Stopped) if exit != Ending::Signal(libc::SIGKILL) => exit,
+            Some(reason) => reason,
+            None if self.wrote_too_much() => Ending::ScratchLimit,
+            None => exit,
+        };
+        Outcome {
+            cause,
+            cpu: cpu.max(self.peak.cpu),
+            wall,
+            starved: self.starved,
+            memory,
+            stderr_tail: Vec::new(),
+            stderr_size: ByteSize(0),
+            refused: Vec::new(),
+        }
+    }
+}
+
+pub fn scratch_in_use(launch: &Launch) -> u64 {
+    if launch.limits.scratch.0 == 0 {
+        return 0;
+    }
+    let entries = WalkDir::new(&launch.folder).into_iter().flatten();
+    entries
+        .flat_map(|entry| entry.metadata())
+        .map(|metadata| metadata.len().max(FILE_OVERHEAD))
+        .sum()
+}
+
+const ANY_CHILD: i32 = -1;
+
+enum Reaped {
+    One(ExitStatus, libc::rusage),
+    NoneYet,
+    NoneLeft,
+}
+
+fn reap(target: i32) -> Reaped {
+    let options = if target == ANY_CHILD {
+        libc::WNOHANG
+    } else {
+        0
+    };
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut usage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live values of the right types.
+    match unsafe { libc::wait4(target, &mut status, options | libc::__WALL, &mut usage) } {
+        ..0 => Reaped::NoneLeft,
+        0 => Reaped::NoneYet,
+        _ => Reaped::One(ExitStatus::from_raw(status), usage),
+    }
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)
+}

@@ -1,0 +1,86 @@
+//! The steps that confine a freshly forked process. Their order is the security argument.
+
+use std::os::fd::OwnedFd;
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{Gid, Pid, Signal, Uid};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use super::bpf::{self, Filter};
+use super::{Confinement, Phase, landlock, syscalls};
+
+/// The work that can be done once, before the fork, for many runs of one program.
+pub struct Prepared {
+    pub confinement: Confinement,
+    ruleset: Option<OwnedFd>,
+    filter: Filter,
+}
+
+impl Prepared {
+    pub fn new(confinement: Confinement) -> Result<Self> {
+        Ok(Self {
+            ruleset: confinement
+                .landlock
+                .then(|| landlock::ruleset(&confinement))
+                .transpose()?,
+            filter: Filter::new(&syscalls::table(&confinement)),
+            confinement,
+        })
+    }
+}
+
+/// Confines the calling process, which has one thread; with `None` it only ties its life to
+/// `parent`. Returns the listener for a [`super::Gate`], which must not reach the program.
+pub fn enter(prepared: Option<&mut Prepared>, parent: Pid) -> Result<Option<OwnedFd>> {
+    let Some(Prepared {
+        confinement,
+        ruleset,
+        filter,
+    }) = prepared
+    else {
+        return die_with(parent).map(|()| None);
+    };
+    if let Some(user) = confinement.user {
+        become_user(user).context("cannot become an unprivileged user")?;
+    }
+    drop_capabilities().context("cannot drop capabilities")?;
+    // After the change of user, which clears the signal.
+    die_with(parent)?;
+    // Both locks below need this, and it keeps uid 0 from regaining capabilities at exec.
+    rustix::thread::set_no_new_privs(true).context("cannot set no_new_privs")?;
+    if let Some(ruleset) = ruleset {
+        landlock::restrict_self(ruleset).context("cannot apply Landlock")?;
+    }
+    // Last, because it forbids the calls above.
+    filter.for_process(std::process::id());
+    let listen = confinement.gate && confinement.phase == Phase::Submission;
+    bpf::install(filter, listen).context("cannot apply the system-call filter")
+}
+
+fn become_user(id: u32) -> rustix::io::Result<()> {
+    let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
+    rustix::thread::set_thread_groups(&[])?;
+    rustix::thread::set_thread_res_gid(group, group, group)?;
+    rustix::thread::set_thread_res_uid(user, user, user)
+}
+
+fn drop_capabilities() -> rustix::io::Result<()> {
+    let none = CapabilitySet::empty();
+    rustix::thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        },
+    )
+}
+
+fn die_with(parent: Pid) -> Result<()> {
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    ensure!(
+        rustix::process::getppid() == Some(parent),
+        "the supervisor has gone"
+    );
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! Answers the calls that the filter puts to its listener, and remembers what was refused.
+//!
+//! The program can change a path after the gate has read it, so a path never decides that a call
+//! goes ahead: either Landlock rules on the real call, or the gate opens the file itself.
+
+use std::fs::File;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use libc::{seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp};
+use rustix::fs::{FileType, Mode, OFlags};
+use rustix::io::Errno;
+
+use super::{Confinement, as_user, syscalls};
+use crate::text;
+use crate::units::ByteSize;
+
+const MOST_REFUSALS_KEPT: usize = 3;
+
+enum Answer {
+    GoAhead,
+    Fail(i32),
+    Give(OwnedFd),
+}
+
+enum Target {
+    File(PathBuf),
+    /// A link in /proc to one of the program's descriptors.
+    Stream(PathBuf),
+}
+
+pub struct Gate<'a> {
+    listener: OwnedFd,
+    confinement: &'a Confinement,
+    shared_memory_left: u64,
+    /// Each completes "the program tried to …".
+    pub refused: Vec<String>,
+}
+
+impl<'a> Gate<'a> {
+    pub fn new(listener: OwnedFd, confinement: &'a Confinement, shared_memory: ByteSize) -> Self {
+        Self {
+            listener,
+            confinement,
+            shared_memory_left: shared_memory.0,
+            refused: Vec::new(),
+        }
+    }
+
+    /// Call when the listener is readable. The kernel's errors all mean that the caller has gone.
+    pub fn answer_one(&mut self) {
+        // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel insists on it.
+        let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
+        if self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) < 0 {
+            return;
+        }
+        let mut response = seccomp_notif_resp {
+            id: call.id,
+            val: 0,
+            error: 0,
+            flags: 0,
+        };
+        match self.decide(&call) {
+            Answer::GoAhead => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Answer::Fail(errno) => response.error = -errno,
+            Answer::Give(file) => {
+                let srcfd = file.as_raw_fd() as u32;
+                let mut gift = seccomp_notif_addfd {
+                    id: call.id,
+                    flags: 0,
+                    srcfd,
+                    newfd: 0,
+                    newfd_flags: 0,
+                };
+                match self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift) {
+                    ..0 => response.error = -libc::EACCES,
+                    descriptor => response.val = descriptor.into(),
+                }
+            }
+        }
+        self.control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
+    }
+
+    fn control<T>(&self, request: libc::Ioctl, argument: &mut T) -> i32 {
+        // SAFETY: each caller passes the structure that its request is defined with.
+        unsafe {
+            libc::ioctl(
+                self.listener.as_raw_fd(),
+                request,
+                std::ptr::from_mut(argument),
+            )
+        }
+    }
+
+    fn decide(&mut self, call: &seccomp_notif) -> Answer {
+        let (number, arguments) = (call.data.nr.into(), call.data.args);
+        if let Some(&(_, flags)) = syscalls::OPENS.iter().find(|(open, _)| *open == number) {
+            let opening = OFlags::from_bits_retain(arguments[flags] as u32);
+            let user = self.confinement.user;
+            return as_user(user, || {
+                self.open_to_write(call.pid, arguments[flags - 1], opening)
+            });
+        }
+        let attempt = match number {
+            libc::SYS_mmap => return self.map_shared(arguments[1]),
+            libc::SYS_socket | libc::SYS_socketpair => "use the network",
+            libc::SYS_prlimit64 => "reach another process",
+            _ if syscalls::REACHES_PROCESSES.contains(&number) => "reach another process",
+            _ if syscalls::FORKS.contains(&number) => "start another process",
+            _ => "change files",
+        };
+        self.note(attempt.to_owned());
+        Answer::Fail(libc::EPERM)
+    }
+
+    fn map_shared(&mut self, length: u64) -> Answer {
+        let Some(left) = self.shared_memory_left.checked_sub(length) else {
+            return Answer::Fail(libc::ENOMEM);
+        };
+        self.shared_memory_left = left;
+        Answer::GoAhead
+    }
+
+    fn open_to_write(&mut self, thread: u32, address: u64, flags: OFlags) -> Answer {
+        let path = read_path(thread, address);
+        let target = path
+            .as_deref()
+            .and_then(|path| self.permitted(thread, path));
+        if target.is_none() {
+            self.note(match &path {
+                Some(path) => format!("write to the file {}", text::visible(path.as_bytes(), 80)),
+                None => "write to a file".to_owned(),
+            });
+        }
+        let opened = match target {
+            _ if self.confinement.landlock => return Answer::GoAhead,
+            None => Err(Errno::ACCESS),
+            Some(Target::File(path)) => open(&path, flags),
+            Some(Target::Stream(link)) => reopen_stream(&link),
+        };
+        opened.map_or_else(|errno| Answer::Fail(errno.raw_os_error()), Answer::Give)
+    }
+
+    /// Where the supervisor finds `path`, if the program may write to it.
+    fn permitted(&self, thread: u32, path: &str) -> Option<Target> {
+        let stream = |number| Some(Target::Stream(format!("/proc/{thread}/fd/{number}").into()));
+        match path {
+            "/dev/null" => Some(Target::File(path.into())),
+            "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => stream(1),
+            "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => stream(2),
+            _ => {
+                let scratch = self.confinement.writable.as_deref()?;
+                let inside = scratch.join(Path::new(path).file_name()?);
+                (scratch.join(path) == inside).then_some(Target::File(inside))
+            }
+        }
+    }
+
+    fn note(&mut self, attempt: String) {
+        if self.refused.len() < MOST_REFUSALS_KEPT && !self.refused.contains(&attempt) {
+            self.refused.push(attempt);
+        }
+    }
+}
+
+impl AsFd for Gate<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.listener.as_fd()
+    }
+}
+
+fn read_path(thread: u32, address: u64) -> Option<String> {
+    let mut bytes = [0; libc::PATH_MAX as usize];
+    let length = File::open(format!("/proc/{thread}/mem"))
+        .ok()?
+        .read_at(&mut bytes, address)
+        .ok()?;
+    Some(
+        std::ffi::CStr::from_bytes_until_nul(&bytes[..length])
+            .ok()?
+            .to_string_lossy()
+            .into_owned(),
+    )
+}
+
+fn open(path: &Path, flags: OFlags) -> Result<OwnedFd, Errno> {
+    let kept = OFlags::RWMODE | OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC | OFlags::APPEND;
+    rustix::fs::open(
+        path,
+        flags & kept | OFlags::CLOEXEC,
+        Mode::from_raw_mode(0o644),
+    )
+}
+
+/// Pins what the descriptor is before opening it: the program may have put a file there, to turn
+/// its read access into write access.
+fn reopen_stream(link: &Path) -> Result<OwnedFd, Errno> {
+    let pinned = rustix::fs::open(link, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    if FileType::from_raw_mode(rustix::fs::fstat(&pinned)?.st_mode) != FileType::Fifo {
+        return Err(Errno::ACCESS);
+    }
+    // For reading too, so that a pipe with no reader cannot hang the supervisor.
+    open(
+        Path::new(&format!("/proc/self/fd/{}", pinned.as_raw_fd())),
+        OFlags::RDWR,
+    )
+}

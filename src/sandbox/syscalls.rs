@@ -1,0 +1,217 @@
+//! Which system calls a confined process may make.
+//!
+//! Left out on purpose: keyrings, io_uring, memfd, System V IPC and file locks, which carry state
+//! between runs or hide memory; `clone3` and `openat2`, whose flags a filter cannot see; and
+//! `setsid` and `setpgid`, so that killing a process group is complete.
+
+use std::collections::BTreeMap;
+
+use libc::*;
+
+use super::bpf::{OWN_PID, Rule, Test};
+use super::{Confinement, Phase};
+
+/// Calls that both architectures have, then the old forms that only x86-64 keeps.
+macro_rules! calls {
+    ($($shared:ident)* $(; $($old:ident)*)?) => {
+        &[$($shared,)* $($(#[cfg(target_arch = "x86_64")] $old,)*)?]
+    };
+}
+
+const HARMLESS: &[c_long] = calls! {
+    SYS_read SYS_write SYS_readv SYS_writev SYS_pread64 SYS_pwrite64 SYS_preadv SYS_pwritev
+    SYS_lseek SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_pipe2 SYS_fsync SYS_fdatasync SYS_ftruncate
+    SYS_fstat SYS_newfstatat SYS_statx SYS_statfs SYS_fstatfs SYS_faccessat SYS_faccessat2
+    SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir SYS_fchdir SYS_umask
+    SYS_brk SYS_munmap SYS_mremap SYS_mprotect SYS_madvise SYS_msync SYS_membarrier
+    SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait SYS_eventfd2
+    SYS_sendto SYS_recvfrom SYS_sendmsg SYS_recvmsg SYS_shutdown SYS_getsockname SYS_getpeername
+    SYS_futex SYS_set_robust_list SYS_set_tid_address SYS_rseq SYS_sched_yield SYS_sched_getaffinity
+    SYS_sched_getparam SYS_sched_getscheduler SYS_sched_get_priority_max SYS_sched_get_priority_min
+    SYS_rt_sigaction SYS_rt_sigprocmask SYS_rt_sigreturn SYS_rt_sigpending SYS_rt_sigsuspend
+    SYS_rt_sigtimedwait SYS_sigaltstack SYS_restart_syscall
+    SYS_clock_gettime SYS_clock_getres SYS_clock_nanosleep SYS_nanosleep SYS_gettimeofday SYS_times
+    SYS_getitimer SYS_setitimer SYS_timer_create SYS_timer_settime SYS_timer_gettime
+    SYS_timer_getoverrun SYS_timer_delete
+    SYS_getpid SYS_gettid SYS_getppid SYS_getuid SYS_geteuid SYS_getgid SYS_getegid SYS_getgroups
+    SYS_getresuid SYS_getresgid SYS_getrusage SYS_getcpu SYS_getrandom SYS_uname SYS_sysinfo
+    SYS_execve SYS_wait4 SYS_waitid SYS_exit SYS_exit_group;
+    SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_dup2 SYS_pipe SYS_poll SYS_select
+    SYS_epoll_wait SYS_pause SYS_alarm SYS_time SYS_getpgrp SYS_getrlimit SYS_setrlimit SYS_arch_prctl
+};
+
+pub const FORKS: &[c_long] = calls! { SYS_clone; SYS_fork SYS_vfork };
+pub const REACHES_PROCESSES: &[c_long] = calls! { SYS_kill SYS_tkill SYS_tgkill SYS_ptrace };
+
+/// Landlock bounds these to the writable folder.
+const MOVES_FILES: &[c_long] =
+    calls! { SYS_unlinkat SYS_renameat SYS_renameat2; SYS_unlink SYS_rename };
+const MAKES_FOLDERS_AND_LINKS: &[c_long] =
+    calls! { SYS_mkdirat SYS_linkat SYS_symlinkat; SYS_mkdir SYS_rmdir SYS_link SYS_symlink };
+
+/// Landlock does not cover these, or not on every kernel.
+const CHANGES_ATTRIBUTES: &[c_long] = calls! { SYS_fchmod SYS_fchmodat SYS_utimensat; SYS_chmod };
+
+/// The calls that open a file, with the position of the flags; the path comes just before them.
+pub const OPENS: &[(c_long, usize)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];
+
+pub fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
+    let mut table = BTreeMap::new();
+    let mut set = |calls: &[c_long], rule: Rule| {
+        table.extend(calls.iter().map(|call| (*call as u32, rule.clone())))
+    };
+    let submission = confinement.phase == Phase::Submission;
+    let ask_or = |fallback| {
+        if confinement.gate && submission {
+            Rule::Ask
+        } else {
+            fallback
+        }
+    };
+    let refuse = || ask_or(Rule::Fail(EPERM));
+
+    set(HARMLESS, Rule::Allow);
+
+    // Only itself. Process 0 is its own group, or for `prlimit` itself.
+    set(
+        REACHES_PROCESSES,
+        if_one_of(0, &[0, OWN_PID], Rule::Allow, refuse()),
+    );
+    set(&[SYS_ptrace], refuse());
+    set(
+        &[SYS_prlimit64],
+        if_one_of(0, &[0, OWN_PID], Rule::Allow, refuse()),
+    );
+    // Not PR_SET_PDEATHSIG, which would let it outlive a killed supervisor.
+    set(
+        &[SYS_prctl],
+        only(
+            0,
+            &[PR_SET_NAME, PR_GET_NAME].map(|option| option as u32),
+            EINVAL,
+        ),
+    );
+    // Not locks, and not F_SETOWN, which aims signals at other processes.
+    let descriptor_commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
+    set(
+        &[SYS_fcntl],
+        only(
+            1,
+            &descriptor_commands.map(|command| command as u32),
+            EINVAL,
+        ),
+    );
+    set(
+        &[SYS_ioctl],
+        only(
+            1,
+            &[FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as u32),
+            ENOTTY,
+        ),
+    );
+
+    // libc looks for a name service on a local socket, which is no fault of the program's.
+    set(
+        &[SYS_socket],
+        if_one_of(0, &[AF_UNIX as u32], Rule::Fail(EPERM), refuse()),
+    );
+    // javac, rustc and Python's asyncio talk to themselves. A datagram pair could reach others.
+    set(
+        &[SYS_socketpair],
+        if_any_bit(
+            1,
+            SOCK_STREAM,
+            if_any_bit(1, SOCK_DGRAM, refuse(), Rule::Allow),
+            refuse(),
+        ),
+    );
+
+    // Shared anonymous memory escapes RLIMIT_DATA, so the gate counts it.
+    set(
+        &[SYS_mmap],
+        if_any_bit(
+            3,
+            MAP_SHARED,
+            if_any_bit(3, MAP_ANONYMOUS, ask_or(Rule::Allow), Rule::Allow),
+            Rule::Allow,
+        ),
+    );
+
+    for &(call, flags) in OPENS {
+        // Landlock before Linux 6.2 lets a read-only open truncate.
+        let reading = if_any_bit(
+            flags,
+            O_TRUNC,
+            Rule::Fail(EACCES),
+            if_any_bit(flags, O_CREAT, ask_or(Rule::Allow), Rule::Allow),
+        );
+        let writing = if_any_bit(
+            flags,
+            O_WRONLY,
+            if_any_bit(flags, O_RDWR, Rule::Fail(EACCES), ask_or(Rule::Allow)),
+            ask_or(Rule::Allow),
+        );
+        set(
+            &[call],
+            if_any_bit(flags, O_WRONLY | O_RDWR, writing, reading),
+        );
+    }
+
+    let namespaces =
+        CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS;
+    if submission {
+        set(FORKS, refuse());
+        set(
+            &[SYS_clone],
+            if_any_bit(0, CLONE_THREAD, Rule::Allow, refuse()),
+        );
+        let has_scratch = confinement.landlock && confinement.writable.is_some();
+        set(
+            MOVES_FILES,
+            if has_scratch { Rule::Allow } else { refuse() },
+        );
+        set(MAKES_FOLDERS_AND_LINKS, refuse());
+        set(CHANGES_ATTRIBUTES, refuse());
+    } else {
+        set(FORKS, Rule::Allow);
+        set(
+            &[SYS_clone],
+            if_any_bit(0, namespaces, refuse(), Rule::Allow),
+        );
+        set(MOVES_FILES, Rule::Allow);
+        set(MAKES_FOLDERS_AND_LINKS, Rule::Allow);
+        // Linkers and build scripts give up if `chmod` fails. The grader sets the run bits itself.
+        set(CHANGES_ATTRIBUTES, Rule::Fail(0));
+        // posix_spawn resets the child's ids; without capabilities that can gain nothing.
+        set(&[SYS_setresuid, SYS_setresgid], Rule::Allow);
+    }
+    table
+}
+
+fn branch(argument: usize, test: Test, then: Rule, otherwise: Rule) -> Rule {
+    if then == otherwise {
+        return then;
+    }
+    Rule::If {
+        argument: argument as u32,
+        test,
+        then: then.into(),
+        otherwise: otherwise.into(),
+    }
+}
+
+fn if_one_of(argument: usize, values: &[u32], then: Rule, otherwise: Rule) -> Rule {
+    branch(argument, Test::IsOneOf(values.to_vec()), then, otherwise)
+}
+
+fn if_any_bit(argument: usize, bits: c_int, then: Rule, otherwise: Rule) -> Rule {
+    branch(argument, Test::HasAnyOf(bits as u32), then, otherwise)
+}
+
+fn only(argument: usize, values: &[u32], errno: c_int) -> Rule {
+    if_one_of(argument, values, Rule::Allow, Rule::Fail(errno))
+}
