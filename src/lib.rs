@@ -9,6 +9,7 @@ mod random;
 mod report;
 mod run;
 mod sandbox;
+mod settings;
 mod submission;
 mod table;
 mod text;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use crate::sandbox::Tenant;
+use crate::units::ByteSize;
 
 #[derive(Debug)]
 pub struct Folder {
@@ -87,30 +88,27 @@ impl Folder {
         Permissions::from_mode(if self.writable { 0o777 } else { 0o755 })
     }
 
-    /// The plain files under the subfolder `under`. A program may have planted links: none is followed.
-    pub fn collect(&self, under: &str) -> Result<BTreeMap<String, Vec<u8>>> {
+    /// The plain files under the subfolder `under`, or `None` if they take more than `most`.
+    /// A program may have planted links: none is followed.
+    pub fn collect(
+        &self,
+        under: &str,
+        most: ByteSize,
+    ) -> Result<Option<BTreeMap<String, Vec<u8>>>> {
         let root = self.path.join(under);
-        let mut files = BTreeMap::new();
+        let (mut files, mut size) = (BTreeMap::new(), 0);
         for entry in WalkDir::new(&root).follow_root_links(false) {
             let entry = entry?;
             if entry.file_type().is_file() {
-                let mut bytes = Vec::new();
-                File::options()
-                    .read(true)
-                    .custom_flags(libc::O_NOFOLLOW)
-                    .open(entry.path())?
-                    .read_to_end(&mut bytes)?;
-                files.insert(
-                    entry
-                        .path()
-                        .strip_prefix(&root)?
-                        .to_string_lossy()
-                        .into_owned(),
-                    bytes,
-                );
+                size += entry.metadata()?.len();
+                if size > most.0 {
+                    return Ok(None);
+                }
+                let name = entry.path().strip_prefix(&root)?.to_string_lossy();
+                files.insert(name.into_owned(), fs::read(entry.path())?);
             }
         }
-        Ok(files)
+        Ok(Some(files))
     }
 }
 

@@ -1,0 +1,49 @@
+//! Reading the versioned TOML files that teachers edit.
+
+use anyhow::{Result, anyhow, bail};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::text;
+
+/// `name` is the file's name in errors. The version is checked first, because a newer file's
+/// unknown keys are not the teacher's mistake.
+pub fn parse<T: DeserializeOwned>(name: &str, text: &str, newest_format: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: Option<u32>,
+    }
+
+    match from_toml::<Versioned>(name, text)?.format {
+        Some(format) if (1..=newest_format).contains(&format) => from_toml(name, text),
+        Some(format) => bail!(
+            "{name} has format {format}, but this grader reads format {newest_format}. Upgrade grader"
+        ),
+        None => {
+            from_toml::<T>(name, text)?;
+            bail!("{name} has no version. Start it with the line `format = {newest_format}`")
+        }
+    }
+}
+
+fn from_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        located(
+            name,
+            text,
+            error.span().map_or(0, |span| span.start),
+            error.message(),
+        )
+    })
+}
+
+/// An error about the line of `text` that holds the byte `offset`.
+pub fn located(name: &str, text: &str, offset: usize, message: &str) -> anyhow::Error {
+    let number = text
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count();
+    let line = text::visible(text.lines().nth(number).unwrap_or_default().as_bytes(), 100);
+    anyhow!("{name}, line {}: {message}\n    {line}", number + 1)
+}

@@ -1,0 +1,183 @@
+//! Which of a program's sources it starts from. Where that is not plain, nothing is guessed.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::Files;
+use super::languages::{Entry, Language};
+use super::plan::{file_name, listed};
+use super::recipe::{BuildError, Recipe};
+use crate::text;
+
+/// Returns the main file and the sources to compile. `own` are the sources that were handed in.
+pub fn choose(
+    files: &mut Files,
+    language: &Language,
+    own: &[String],
+    mut sources: Vec<String>,
+    recipe: &Recipe,
+) -> Result<(String, Vec<String>), BuildError> {
+    if let ([only], None) = (&sources[..], &recipe.entry) {
+        return Ok((only.clone(), sources));
+    }
+    let text_of = |name: &String| text::decode(&files.contents[name]);
+    let is_script = language.entry == Entry::Script;
+    let has_main = |name: &String| {
+        let source = text_of(name);
+        let code = if is_script {
+            source
+        } else {
+            code_only(&source).into()
+        };
+        language
+            .main
+            .as_ref()
+            .is_none_or(|main| main.0.is_match(&code))
+    };
+    let may_start = |name: &&String| {
+        !language
+            .never_entry
+            .as_ref()
+            .is_some_and(|never| never.0.is_match(file_name(name)))
+    };
+    let imported: BTreeSet<_> = sources
+        .iter()
+        .filter(may_start)
+        .flat_map(|name| imports(language, name, &text_of(name)))
+        .collect();
+    let is_imported = |name: &String| {
+        imported.contains(if is_script {
+            stem(name)
+        } else {
+            file_name(name)
+        })
+    };
+    let is_conventional = |name: &&String| {
+        language
+            .default_entry
+            .iter()
+            .any(|usual| usual == file_name(name))
+    };
+
+    let candidates: Vec<_> = sources.iter().filter(may_start).collect();
+    let driver = candidates
+        .iter()
+        .copied()
+        .filter(is_conventional)
+        .find(|name| !own.contains(name));
+    let mut mains: Vec<_> = candidates
+        .iter()
+        .copied()
+        .filter(|name| match language.entry {
+            Entry::Script => {
+                own.contains(name) && !is_imported(name) && !text_of(name).trim().is_empty()
+            }
+            _ => !is_imported(name) && has_main(name),
+        })
+        .collect();
+    if is_script && !mains.iter().any(is_conventional) {
+        mains.extend(
+            own.iter()
+                .filter(|name| is_imported(name) && has_main(name)),
+        );
+    }
+
+    let asked_for = recipe.entry.as_ref().map(|entry| {
+        let found = sources.iter().find(|name| is_called(name, entry));
+        found.ok_or_else(|| {
+            BuildError::Ambiguous(format!(
+                "There is no source called {entry}, only {}.",
+                listed(&sources)
+            ))
+        })
+    });
+    let by_name = candidates
+        .iter()
+        .copied()
+        .find(|name| recipe.trust_names && is_conventional(name));
+    let main = match (
+        asked_for.transpose()?.or(driver).or(by_name),
+        &mains[..],
+        own,
+    ) {
+        (Some(main), ..) | (None, &[main], _) | (None, [], [main]) => main.clone(),
+        (None, [], _) if is_script => return Err(several("files that could be the program", own)),
+        // The compiler will say that `main` is missing.
+        (None, [], _) => sources.first().cloned().unwrap_or_default(),
+        (None, mains, _) => {
+            let mains: Vec<_> = mains.iter().copied().cloned().collect();
+            return Err(several("main programs", &mains));
+        }
+    };
+
+    // A source that another includes, or a second main, would be defined twice.
+    let left_out = |name: &String| {
+        *name != main
+            && (is_imported(name)
+                || (mains.contains(&name)
+                    && (recipe.entry.is_some() || language.entry == Entry::Linked)))
+    };
+    let left_out: Vec<_> = sources
+        .iter()
+        .filter(|name| left_out(name))
+        .cloned()
+        .collect();
+    sources.retain(|name| !left_out.contains(name));
+    if own.len() > 1 && language.entry != Entry::Linked {
+        files.repairs.push(format!("Started from {main}."));
+    }
+    Ok((main, sources))
+}
+
+pub fn several(what: &str, examples: &[String]) -> BuildError {
+    BuildError::Ambiguous(format!(
+        "The submission holds several {what}: {}. Keep one, or name it with `grader judge --entry FILE`.",
+        listed(examples)
+    ))
+}
+
+/// Whether `entry` is the file's path, its name, or its name as a class or module.
+pub fn is_called(path: &str, entry: &str) -> bool {
+    [path, file_name(path), stem(path)].contains(&entry)
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The file or module names that the source `name` brings in.
+fn imports(language: &Language, name: &str, source: &str) -> Vec<String> {
+    let Some(pattern) = &language.imports else {
+        return Vec::new();
+    };
+    let is_script = language.entry == Entry::Script;
+    let lines: Vec<_> = source
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect();
+    let source = lines.join("\n");
+    let named = pattern
+        .0
+        .captures_iter(&source)
+        .filter_map(|found| found.get(1))
+        .flat_map(|found| match is_script {
+            true => found.as_str().split(['.', ',', ' ', '\t']).collect(),
+            false => vec![file_name(found.as_str())],
+        });
+    named
+        .filter(|import| !is_called(name, import))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Source of the C family without its comments and literals.
+pub fn code_only(source: &str) -> String {
+    static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"//[^\n]*|(?s:/\*.*?(?:\*/|\z))|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'"#)
+            .expect("a valid pattern")
+    });
+    NOT_CODE.replace_all(source, " ").into_owned()
+}

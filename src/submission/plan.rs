@@ -1,0 +1,354 @@
+//! Deciding what a hand-in is: its language, its sources and the repairs that they need.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::executable::{self, Binary};
+use super::languages::{Entry, Language, Languages};
+use super::recipe::{BuildError, Contents, Library, Recipe};
+use super::{Files, entry, java};
+use crate::text;
+use crate::units::ByteSize;
+
+const DOCUMENTS: [&str; 9] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pptx", "png", "jpg", "jpeg",
+];
+
+pub struct Plan {
+    /// `None` for an executable.
+    pub language: Option<Arc<Language>>,
+    /// With the library's files, and without what was set aside.
+    pub files: Files,
+    pub sources: Vec<String>,
+    pub main: String,
+    pub link: Contents,
+}
+
+impl Plan {
+    pub fn new(
+        handed_in: &Files,
+        recipe: &Recipe,
+        languages: &Languages,
+    ) -> Result<Self, BuildError> {
+        let mut files = handed_in.clone();
+        restore_extensions(&mut files, languages);
+        set_aside_handout(&mut files, recipe, languages);
+        let Some(language) = choose_language(&files, recipe, languages)? else {
+            return Self::of_executable(files, recipe, languages);
+        };
+        refuse_unless_allowed(&language.key, &language.name, recipe)?;
+        let library = recipe
+            .libraries
+            .get(&language.key)
+            .or(recipe.libraries.get("default"));
+        let Library { files: added, link } = library.cloned().unwrap_or_default();
+        let is_source = |name: &str, bytes: &[u8]| {
+            languages
+                .of(name, bytes)
+                .is_some_and(|its| its.key == language.key || language.also.contains(&its.key))
+        };
+
+        set_aside(&mut files, "the source is judged", |name, bytes| {
+            !is_source(name, bytes)
+                && (is_document(name)
+                    || executable::recognise(bytes).is_some_and(|kind| kind != Binary::Script))
+        });
+        set_aside(
+            &mut files,
+            "the grader links its own copy",
+            |name, bytes| link.contains_key(file_name(name)) && languages.of(name, bytes).is_some(),
+        );
+        refuse_if_too_long(&files, recipe)?;
+        let mut own = Vec::new();
+        for name in names_where(&files, is_source) {
+            let name = repair_source(&mut files, name, &language, languages);
+            own.extend((!added.contains_key(file_name(&name))).then_some(name));
+        }
+        let beside = shared_folder(&own);
+        files
+            .contents
+            .retain(|name, _| own.contains(name) || !added.contains_key(file_name(name)));
+        files.contents.extend(
+            added
+                .into_iter()
+                .map(|(name, bytes)| (format!("{beside}{name}"), bytes)),
+        );
+
+        let sources = names_where(&files, is_source);
+        let (main, sources) = entry::choose(&mut files, &language, &own, sources, recipe)?;
+        Ok(Self {
+            language: Some(language),
+            files,
+            sources,
+            main,
+            link,
+        })
+    }
+
+    fn of_executable(
+        mut files: Files,
+        recipe: &Recipe,
+        languages: &Languages,
+    ) -> Result<Self, BuildError> {
+        let runnable = names_where(&files, |name, bytes| {
+            matches!(
+                executable::recognise(bytes),
+                Some(Binary::Native | Binary::Script)
+            ) && recipe
+                .entry
+                .as_ref()
+                .is_none_or(|entry| entry::is_called(name, entry))
+        });
+        let main = match &runnable[..] {
+            [] => return Err(nothing_to_run(&files, languages)),
+            [main] => main.clone(),
+            several => return Err(entry::several("programs", several)),
+        };
+        refuse_unless_allowed("executable", "A ready-made program", recipe)?;
+        if let Some(script) = files
+            .contents
+            .get_mut(&main)
+            .filter(|bytes| bytes.starts_with(b"#!"))
+        {
+            // The kernel would take the carriage return for part of the interpreter's name.
+            *script = text::decode(script).replace("\r\n", "\n").into_bytes();
+        }
+        Ok(Self {
+            language: None,
+            files,
+            sources: Vec::new(),
+            main,
+            link: Contents::new(),
+        })
+    }
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn names_where(files: &Files, wanted: impl Fn(&str, &[u8]) -> bool) -> Vec<String> {
+    files
+        .contents
+        .iter()
+        .filter(|(name, bytes)| wanted(name, bytes))
+        .map(|(name, _)| name.clone())
+        .collect()
+}
+
+/// The first few of `names`, for a sentence.
+pub fn listed(names: &[String]) -> String {
+    const MOST: usize = 6;
+    let more = if names.len() > MOST {
+        format!(" and {} more", names.len() - MOST)
+    } else {
+        String::new()
+    };
+    names[..names.len().min(MOST)].join(", ") + &more
+}
+
+fn set_aside(files: &mut Files, reason: &str, unwanted: impl Fn(&str, &[u8]) -> bool) {
+    let names = names_where(files, unwanted);
+    if !names.is_empty() {
+        files
+            .contents
+            .retain(|name, _| names.binary_search(name).is_err());
+        files
+            .repairs
+            .push(format!("Set aside {}: {reason}.", listed(&names)));
+    }
+}
+
+fn is_document(name: &str) -> bool {
+    Path::new(name).extension().is_some_and(|extension| {
+        DOCUMENTS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+/// Keeps the old name if the new one is taken.
+fn rename(files: &mut Files, name: String, better: String, reason: &str) -> String {
+    if files.contents.contains_key(&better) {
+        return name;
+    }
+    files
+        .repairs
+        .push(format!("Read {name} as {better}: {reason}."));
+    let bytes = files.contents.remove(&name).unwrap_or_default();
+    files.contents.insert(better.clone(), bytes);
+    better
+}
+
+/// Notepad saves `main.c` as `main.c.txt`.
+fn restore_extensions(files: &mut Files, languages: &Languages) {
+    if names_where(files, |name, bytes| languages.of(name, bytes).is_some()).is_empty() {
+        for name in names_where(files, |name, bytes| {
+            name.strip_suffix(".txt")
+                .is_some_and(|inner| languages.of(inner, bytes).is_some())
+        }) {
+            let better = name.trim_end_matches(".txt").to_owned();
+            rename(files, name, better, "it is source code");
+        }
+    }
+}
+
+/// A student may hand back the whole kit, with starters and clients in every language.
+fn set_aside_handout(files: &mut Files, recipe: &Recipe, languages: &Languages) {
+    let is_client = |name: &str| {
+        let mut libraries = recipe.libraries.values();
+        libraries.any(|library| {
+            library.link.contains_key(file_name(name))
+                || library.files.contains_key(file_name(name))
+        })
+    };
+    let is_source = |name: &str, bytes: &[u8]| languages.of(name, bytes).is_some();
+    let is_handout =
+        |name: &str, bytes: &[u8]| is_client(name) || recipe.handout.contains(&blake3::hash(bytes));
+    if !names_where(files, |name, bytes| {
+        is_source(name, bytes) && !is_handout(name, bytes)
+    })
+    .is_empty()
+    {
+        set_aside(files, "it came with the problem", |name, bytes| {
+            is_source(name, bytes) && is_handout(name, bytes)
+        });
+    }
+}
+
+fn choose_language(
+    files: &Files,
+    recipe: &Recipe,
+    languages: &Languages,
+) -> Result<Option<Arc<Language>>, BuildError> {
+    let entry = recipe.entry.as_ref().and_then(|entry| {
+        files
+            .contents
+            .iter()
+            .find(|(name, _)| entry::is_called(name, entry))
+    });
+    if let Some((name, bytes)) = entry {
+        return Ok(languages.of(name, bytes).cloned());
+    }
+    let mut found: Vec<_> = files
+        .contents
+        .iter()
+        .filter_map(|(name, bytes)| Some((languages.of(name, bytes)?, name)))
+        .collect();
+    found.sort_by_key(|(language, _)| &language.key);
+    found.dedup_by_key(|(language, _)| &language.key);
+    let covers_all = |language: &Language| {
+        found
+            .iter()
+            .all(|(other, _)| other.key == language.key || language.also.contains(&other.key))
+    };
+    match found.iter().find(|(language, _)| covers_all(language)) {
+        None if !found.is_empty() => {
+            let examples: Vec<_> = found
+                .iter()
+                .map(|(language, name)| format!("{name} is {}", language.name))
+                .collect();
+            Err(entry::several("languages", &examples))
+        }
+        chosen => Ok(chosen.map(|(language, _)| Arc::clone(language))),
+    }
+}
+
+fn refuse_unless_allowed(key: &str, name: &str, recipe: &Recipe) -> Result<(), BuildError> {
+    match &recipe.languages {
+        Some(allowed) if !allowed.iter().any(|allowed| allowed == key) => {
+            Err(BuildError::Rejected(format!(
+                "{name} is not allowed for this problem. It takes: {}",
+                allowed.join(", ")
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn refuse_if_too_long(files: &Files, recipe: &Recipe) -> Result<(), BuildError> {
+    let size = ByteSize(
+        files
+            .contents
+            .values()
+            .map(|bytes| bytes.len() as u64)
+            .sum(),
+    );
+    match recipe.source_limit {
+        Some(limit) if size > limit => Err(BuildError::Rejected(format!(
+            "The source takes {size}; the limit is {limit}."
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Gives a source the encoding and the name that its compiler insists on. Returns that name.
+fn repair_source(
+    files: &mut Files,
+    name: String,
+    language: &Language,
+    languages: &Languages,
+) -> String {
+    let bytes = &files.contents[&name];
+    let extension = languages.of(&name, bytes).map(|its| &its.extensions);
+    let source = text::decode(bytes).into_owned();
+    // C takes any bytes in its strings, and those must stay as they are.
+    if source.as_bytes() != bytes
+        && (language.utf8 || encoding_rs::Encoding::for_bom(bytes).is_some())
+    {
+        files.repairs.push(format!("Read {name} as plain UTF-8."));
+        files
+            .contents
+            .insert(name.clone(), source.clone().into_bytes());
+    }
+    let (stem, given) = name.rsplit_once('.').unwrap_or_default();
+    let extension = extension
+        .filter(|known| !known.iter().any(|known| known == given))
+        .map_or(given, |known| &known[0]);
+    let class = (language.entry == Entry::Class)
+        .then(|| java::public_class(&source))
+        .flatten();
+    let (better, reason) = match class {
+        Some(class) if class != file_name(stem) => (
+            format!(
+                "{}{class}.{extension}",
+                shared_folder(std::slice::from_ref(&name))
+            ),
+            "a public class needs a file of its name",
+        ),
+        _ => (
+            format!("{stem}.{extension}"),
+            "the compiler needs that extension",
+        ),
+    };
+    rename(files, name, better, reason)
+}
+
+/// The deepest folder that holds all of `names`, with its closing slash; empty for the top.
+fn shared_folder(names: &[String]) -> String {
+    let first = names.first().map_or("", String::as_str);
+    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    folders
+        .find(|folder| names.iter().all(|name| name.starts_with(folder)))
+        .unwrap_or_default()
+        .to_owned()
+}
+
+fn nothing_to_run(files: &Files, languages: &Languages) -> BuildError {
+    let foreign =
+        files
+            .contents
+            .iter()
+            .find_map(|(name, bytes)| match executable::recognise(bytes)? {
+                Binary::Foreign(what) => Some(format!(
+                    "{name} is {what}, which cannot run here. Hand in the source instead."
+                )),
+                _ => None,
+            });
+    BuildError::Unsupported(foreign.unwrap_or_else(|| {
+        let known: Vec<_> = languages.all().iter().map(|language| format!("{} (.{})", language.name, language.extensions[0])).collect();
+        let names: Vec<_> = files.contents.keys().cloned().collect();
+        let held = if names.is_empty() { "nothing".to_owned() } else { format!("only {}", listed(&names)) };
+        format!("There is no program here: the submission holds {held}. The grader takes a Linux executable, or source in {}.", known.join(", "))
+    }))
+}

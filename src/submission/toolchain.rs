@@ -1,0 +1,189 @@
+//! Finding a language's compiler or interpreter on this machine.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use super::cache::{self, Cache};
+use super::languages::{Language, Placeholders};
+use crate::sandbox::{Isolation, paths};
+use crate::text;
+
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// These pose as the compiler, and need a home folder that a confined compile does not have.
+const WRAPPERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
+
+#[derive(Debug)]
+pub struct Toolchain {
+    pub language: Arc<Language>,
+    /// As found, since `clang++` behaves by the name that it is called by.
+    pub tool: PathBuf,
+    real_folder: PathBuf,
+    pub version: String,
+    pub readable: Vec<PathBuf>,
+    /// Changes when the tool or its entry in the table does.
+    pub digest: String,
+}
+
+impl Toolchain {
+    /// The error says what to install.
+    pub fn find(
+        language: &Arc<Language>,
+        isolation: Isolation,
+        cache: &Cache,
+    ) -> Result<Self, String> {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let folders: Vec<_> = std::env::split_paths(&path)
+            .filter(|folder| folder.is_absolute())
+            .collect();
+        let candidates = language
+            .tool
+            .iter()
+            .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+        let mut out_of_reach = None;
+        for (tool, real) in candidates.filter_map(|candidate| resolve(language, candidate)) {
+            if isolation == Isolation::UserOnly
+                && !(paths::open_to_others(&tool) && paths::open_to_others(&real))
+            {
+                out_of_reach = Some(real);
+            } else if let Some(toolchain) = Self::describe(language, tool, &real, cache) {
+                return Ok(toolchain);
+            }
+        }
+        Err(match out_of_reach {
+            Some(tool) => format!(
+                "without Landlock, programs run as an unprivileged user, who cannot reach {}. \
+                 Install {} in a folder that every user can enter",
+                tool.display(),
+                language.name
+            ),
+            None if language.install.is_empty() => {
+                format!("{} needs `{}` on the PATH", language.name, language.tool[0])
+            }
+            None => format!(
+                "{} needs `{}`, which is not on the PATH or does not work. To install it: {}",
+                language.name, language.tool[0], language.install
+            ),
+        })
+    }
+
+    fn describe(
+        language: &Arc<Language>,
+        tool: PathBuf,
+        real: &Path,
+        cache: &Cache,
+    ) -> Option<Self> {
+        let metadata = fs::metadata(real).ok()?;
+        let stamp = (
+            real,
+            metadata.len(),
+            metadata.mtime(),
+            metadata.mtime_nsec(),
+        );
+        let version = language
+            .version
+            .clone()
+            .unwrap_or_else(|| vec!["--version".to_owned()]);
+        let ask = || first_line(&tool, &version).ok_or(());
+        let version = cache.remember(&("version", &tool, stamp, &version), ask);
+        let version = version.unwrap_or_else(|()| real.display().to_string());
+        let mut readable = paths::installation_of(real);
+        readable.extend(language.readable.iter().flat_map(fs::canonicalize));
+        readable.push(tool.clone());
+        Some(Self {
+            digest: cache::digest(&(stamp, &version, &**language)),
+            language: language.clone(),
+            tool,
+            real_folder: real.parent()?.to_owned(),
+            version,
+            readable,
+        })
+    }
+
+    pub fn placeholders(&self) -> Placeholders {
+        Placeholders::default()
+            .with("tool", self.tool.display())
+            .with("tool_folder", self.real_folder.display())
+    }
+
+    fn search_path(&self) -> String {
+        format!("{}:{SYSTEM_PATH}", self.real_folder.display())
+    }
+
+    /// `command` with its placeholders filled in and its program given by its full path.
+    pub fn command(&self, command: &[String], placeholders: &Placeholders) -> Vec<String> {
+        let mut argv = placeholders.fill(command);
+        if let Some(program) = argv.first_mut().filter(|program| !program.contains('/')) {
+            let found = std::env::split_paths(&self.search_path())
+                .map(|folder| folder.join(&*program))
+                .find(|path| path.is_file());
+            *program = found.map_or(program.clone(), |path| path.to_string_lossy().into_owned());
+        }
+        argv
+    }
+}
+
+/// All that a program inherits. `home` is its working directory.
+pub fn environment(toolchain: Option<&Toolchain>, home: &Path) -> Vec<String> {
+    let home = home.to_string_lossy().into_owned();
+    let path = toolchain.map_or(SYSTEM_PATH.to_owned(), Toolchain::search_path);
+    let mut variables = BTreeMap::from([
+        ("PATH", path),
+        ("LANG", "C.UTF-8".to_owned()),
+        ("HOME", home.clone()),
+        ("TMPDIR", home),
+    ]);
+    let extra = toolchain
+        .into_iter()
+        .flat_map(|toolchain| &toolchain.language.environment);
+    variables.extend(extra.map(|(name, value)| (name.as_str(), value.clone())));
+    variables
+        .into_iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect()
+}
+
+/// The tool behind `candidate`, and its real path. The shims of pyenv and rustup fork, so they
+/// are asked where it is.
+fn resolve(language: &Language, candidate: PathBuf) -> Option<(PathBuf, PathBuf)> {
+    fs::metadata(&candidate)
+        .ok()
+        .filter(|metadata| metadata.is_file() && metadata.mode() & 0o111 != 0)?;
+    let tool = if language.locate.is_empty() {
+        candidate
+    } else {
+        let place = PathBuf::from(first_line(&candidate, &language.locate)?);
+        if place.is_dir() {
+            place.join("bin").join(candidate.file_name()?)
+        } else {
+            place
+        }
+    };
+    let real = tool.canonicalize().ok()?;
+    (!WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper))).then_some((tool, real))
+}
+
+fn first_line(tool: &Path, args: &[String]) -> Option<String> {
+    // Never from the current folder: a student's rust-toolchain.toml there could name any program.
+    let output = Command::new(tool)
+        .args(args)
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    let said = if output.stdout.is_empty() {
+        output.stderr
+    } else {
+        output.stdout
+    };
+    let line = text::decode(&said)
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty())?
+        .to_owned();
+    output.status.success().then_some(line)
+}
