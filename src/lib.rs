@@ -1,7 +1,11 @@
 //! An online-judge harness for teachers.
+//!
+//! The interface is the `grader` command and its JSON; this crate only holds the command's code.
+//! Data flows one way: problem and submission, then run, judge, class and report.
 
 mod bundled;
 mod class;
+mod cli;
 mod judge;
 mod marks;
 mod problem;
@@ -15,3 +19,5 @@ mod table;
 mod text;
 mod units;
 mod verdict;
+
+pub use cli::main;

@@ -3,3 +3,33 @@
 mod guess_the_ball;
 mod params;
 mod triples;
+
+use include_dir::{Dir, include_dir};
+
+use crate::problem::roles::Builtin;
+use crate::problem::{Builtins, Source};
+
+static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+
+pub const BUILTINS: Builtins = &[
+    ("triples", triples::builtin),
+    ("guess-the-ball", guess_the_ball::builtin),
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    BUILTINS.iter().map(|(name, _)| *name)
+}
+
+pub fn source(name: &str) -> Option<Source> {
+    names()
+        .find(|known| *known == name)
+        .and_then(|name| PROBLEMS.get_dir(name))
+        .map(Source::Embedded)
+}
+
+pub fn builtin(name: &str) -> Option<Builtin> {
+    BUILTINS
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, builtin)| builtin())
+}

@@ -1,6 +1,20 @@
 //! Cases to verdicts to a score.
+//!
+//! The judge sees a problem only through its roles, and never tests a problem's name.
 
+mod attempt;
+mod failure;
+mod interaction;
+mod refereed;
 pub mod result;
+mod schedule;
 pub mod scoring;
+mod seats;
+mod shrink;
+pub mod stress;
+mod submission;
+mod transcript;
 
 pub use result::{CaseResult, GroupResult, Judgement, LimitsInForce};
+pub use seats::usual_jobs;
+pub use submission::{Judge, Options, REFERENCE_ARGUMENT};

@@ -29,6 +29,13 @@ impl Blob {
         })
     }
 
+    pub fn digest(&self) -> Result<String> {
+        Ok(blake3::Hasher::new()
+            .update_reader(self.open()?)?
+            .finalize()
+            .to_string())
+    }
+
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         Ok(match self {
             Self::Memory(bytes) => Cow::Borrowed(bytes),

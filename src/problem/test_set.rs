@@ -39,6 +39,21 @@ impl Case {
             hint: String::new(),
         }
     }
+
+    /// What its working directory holds, given the problem's own files and name for the input.
+    pub fn working_files<'a>(
+        &'a self,
+        shared: &'a [(String, Blob)],
+        input_file: Option<&'a str>,
+    ) -> Vec<(&'a str, &'a Blob)> {
+        let files = shared
+            .iter()
+            .chain(&self.files)
+            .map(|(name, file)| (name.as_str(), file));
+        files
+            .chain(input_file.map(|name| (name, &self.input)))
+            .collect()
+    }
 }
 
 /// Arguments for the input validators.

@@ -8,3 +8,4 @@ pub mod gradescope;
 mod stories;
 pub mod style;
 pub mod terminal;
+pub mod doctor;

@@ -88,3 +88,14 @@ fn expects_an_alarm(status: &str) -> bool {
         procfs::text_field(status, "SigCgt").and_then(|mask| u64::from_str_radix(mask, 16).ok());
     caught.is_none_or(|mask| mask >> (libc::SIGALRM - 1) & 1 == 1)
 }
+
+/// Compares each probe with the one before.
+#[derive(Default)]
+pub struct Stillness(Option<Activity>);
+
+impl Stillness {
+    pub fn is_stuck_reading(&mut self, now: Option<Activity>) -> bool {
+        let before = std::mem::replace(&mut self.0, now);
+        matches!(now, Some(Activity::Reading { .. })) && now == before
+    }
+}

@@ -17,7 +17,7 @@ mod watch;
 mod wire;
 mod workspace;
 
-pub use activity::Activity;
+pub use activity::{Activity, Stillness};
 pub use capture::{Captured, pipe, readable_within};
 pub use folder::Folder;
 pub use outcome::{Ending, Limits, Outcome};

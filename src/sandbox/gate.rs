@@ -127,7 +127,11 @@ impl<'a> Gate<'a> {
         let target = path
             .as_deref()
             .and_then(|path| self.permitted(thread, path));
-        if target.is_none() {
+        // The JVM adjusts itself through /proc as it starts, and does not mind a refusal.
+        let is_the_runtimes = path
+            .as_ref()
+            .is_some_and(|path| path.starts_with("/proc/self/"));
+        if target.is_none() && !is_the_runtimes {
             self.note(match &path {
                 Some(path) => format!("write to the file {}", text::visible(path.as_bytes(), 80)),
                 None => "write to a file".to_owned(),

@@ -95,6 +95,7 @@ struct Table<T> {
 }
 
 /// The teacher's own languages come first, so that they win an extension.
+#[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {

@@ -15,6 +15,7 @@ mod plan;
 mod precompile;
 mod program;
 mod recipe;
+mod site;
 mod toolchain;
 mod workshop;
 
@@ -24,4 +25,5 @@ pub use languages::Languages;
 pub use plan::Plan;
 pub use program::Program;
 pub use recipe::{BuildError, Contents, Library, Recipe};
+pub use site::Site;
 pub use workshop::Workshop;

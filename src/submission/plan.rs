@@ -1,18 +1,14 @@
 //! Deciding what a hand-in is: its language, its sources and the repairs that they need.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::executable::{self, Binary};
+use super::intake::is_document;
 use super::languages::{Entry, Language, Languages};
 use super::recipe::{BuildError, Contents, Library, Recipe};
 use super::{Files, entry, java};
 use crate::text;
 use crate::units::ByteSize;
-
-const DOCUMENTS: [&str; 9] = [
-    "pdf", "doc", "docx", "odt", "rtf", "pptx", "png", "jpg", "jpeg",
-];
 
 pub struct Plan {
     /// `None` for an executable.
@@ -157,14 +153,6 @@ fn set_aside(files: &mut Files, reason: &str, unwanted: impl Fn(&str, &[u8]) -> 
             .repairs
             .push(format!("Set aside {}: {reason}.", listed(&names)));
     }
-}
-
-fn is_document(name: &str) -> bool {
-    Path::new(name).extension().is_some_and(|extension| {
-        DOCUMENTS
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
-    })
 }
 
 /// Keeps the old name if the new one is taken.

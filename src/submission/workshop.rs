@@ -44,11 +44,11 @@ impl Workshop {
         runner: Runner,
         languages: Languages,
         cache: Cache,
-        private: &[&Path],
+        private: &[PathBuf],
     ) -> Result<Self> {
         let private: Vec<_> = private
             .iter()
-            .copied()
+            .map(PathBuf::as_path)
             .chain(cache.folder())
             .map(Path::to_owned)
             .collect();
@@ -102,6 +102,8 @@ impl Workshop {
         let toolchain = self.toolchain(language)?;
         let key = (
             "build",
+            // An unconfined compiler may have read what a confined one cannot.
+            self.runner.isolation.name(),
             &toolchain.digest,
             plan.files.digest().to_string(),
             &plan.sources,

@@ -1,3 +1,9 @@
 //! Tests through the real binary, with real compilers and pipes. One crate, so it links once.
 
+mod commands;
+mod confinement;
+mod honest;
+mod hosts;
+mod submissions;
 mod support;
+mod verdicts;

@@ -140,3 +140,48 @@ pub fn assert_verdict(judgement: &Value, verdict: &str, words: &str) {
         "no {words:?} in {judgement:#}"
     );
 }
+
+impl Desk {
+    /// Judges the source `name` on a problem of one case.
+    pub fn judge_source(
+        &self,
+        name: &str,
+        source: impl AsRef<[u8]>,
+        case: (&str, &str),
+        flags: &[&str],
+    ) -> Value {
+        self.write("one/1.in", case.0);
+        self.write("one/1.ans", case.1);
+        self.write(name, source);
+        self.judge(&[&["one", name], flags].concat())
+    }
+
+    /// Compiles a C file into this folder, outside the grader.
+    pub fn compile(&self, source: &Path, program: &str) -> PathBuf {
+        Ran::of(self.command("gcc").args(["-O1", "-o", program]).arg(source)).exits(0);
+        self.path(program)
+    }
+}
+
+/// A temporary folder that every user can enter and write.
+pub fn open_folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::set_permissions(
+        folder.path(),
+        std::os::unix::fs::PermissionsExt::from_mode(0o777),
+    )
+    .unwrap();
+    folder
+}
+
+/// Waits for something that must happen, however busy the machine is.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..6000 {
+        if let Some(found) = look() {
+            return found;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("gave up waiting until {what}");
+}

@@ -1,0 +1,130 @@
+//! `grader doctor`
+
+use anyhow::Result;
+
+use super::setup::SiteFlags;
+use super::{Status, console};
+use crate::report::doctor::{self, Checkup, LanguageCheck};
+use crate::sandbox::{Isolation, Offer};
+use crate::submission::{BuildError, Workshop};
+
+/// Show what this machine offers: confinement, toolchains, and the remedy for what is missing
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  grader doctor\n\nExit status 1 means that submissions cannot be confined, or that an installed toolchain fails."
+)]
+pub struct Args {
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    site: SiteFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (offer, site) = (Offer::probe(), args.site.site(&[])?);
+    let workshop = site.workshop();
+    let checkup = Checkup {
+        format: 1,
+        kernel: rustix::system::uname()
+            .release()
+            .to_string_lossy()
+            .into_owned(),
+        landlock_abi: offer.landlock_abi,
+        seccomp: offer.seccomp,
+        root: offer.root,
+        isolation: workshop
+            .as_ref()
+            .ok()
+            .map(|workshop| workshop.runner.isolation.name()),
+        remedy: workshop.as_ref().err().map(|error| format!("{error:#}")),
+        notes: workshop
+            .as_ref()
+            .map(|workshop| notes(workshop))
+            .unwrap_or_default(),
+        languages: workshop.map(check_languages).unwrap_or_default(),
+    };
+    if args.json {
+        console::print_json(&checkup)?;
+    } else {
+        console::print(&doctor::checkup(&checkup))?;
+    }
+    let healthy = checkup.remedy.is_none()
+        && checkup
+            .languages
+            .iter()
+            .all(|check| check.works || check.version.is_none());
+    Ok(if healthy {
+        Status::Success
+    } else {
+        Status::Failure
+    })
+}
+
+fn notes(workshop: &Workshop) -> Vec<String> {
+    let isolation = workshop.runner.isolation;
+    let stack = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
+    let notes = [
+        (
+            isolation == Isolation::Unconfined,
+            "Submissions can do whatever you can. Drop --unconfined unless you trust them all.",
+        ),
+        (
+            isolation == Isolation::UserOnly,
+            "Without Landlock, submissions can read whatever every user can. Keep problems, classes and results in folders of mode 700.",
+        ),
+        (
+            matches!(isolation, Isolation::Landlock { gate: false, .. }),
+            "This host allows no seccomp listener, so reports cannot always say what the sandbox blocked.",
+        ),
+        (
+            stack.is_some(),
+            "The stack has a hard limit (ulimit -Hs), so deep recursion may crash. Lift it in the shell that starts grader.",
+        ),
+        (
+            workshop.cache.folder().is_none(),
+            "There is no writable cache, so every build is repeated. Set GRADER_CACHE_DIR.",
+        ),
+    ];
+    notes
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, note)| note.to_owned())
+        .collect()
+}
+
+fn check_languages(workshop: &Workshop) -> Vec<LanguageCheck> {
+    let check = |language| {
+        let toolchain = workshop.toolchain(language);
+        let health = toolchain
+            .as_ref()
+            .map_err(BuildError::to_string)
+            .and_then(|_| {
+                workshop
+                    .check_health(language)
+                    .map_err(|error| error.to_string())
+            });
+        LanguageCheck {
+            name: language.name.clone(),
+            tool: toolchain
+                .as_ref()
+                .ok()
+                .map(|toolchain| toolchain.tool.display().to_string()),
+            version: toolchain
+                .as_ref()
+                .ok()
+                .map(|toolchain| toolchain.version.clone()),
+            works: health.is_ok(),
+            remedy: health.err(),
+        }
+    };
+    std::thread::scope(|scope| {
+        let checks: Vec<_> = workshop
+            .languages
+            .all()
+            .iter()
+            .map(|language| scope.spawn(move || check(language)))
+            .collect();
+        checks.into_iter().flat_map(|check| check.join()).collect()
+    })
+}

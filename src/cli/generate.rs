@@ -1,0 +1,90 @@
+//! `grader gen`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::setup::SiteFlags;
+use super::{Status, console, own_files};
+use crate::problem::{Blob, Case, PlannedCase, Problem};
+use crate::random::Seed;
+use crate::text::counted;
+
+/// Write a problem's test data, or make one input of a chosen family
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader gen triples --seed 2027 --out tests
+  grader gen guess-the-ball --family fibonacci --size 88 --arg kinds=9
+
+`grader list --json` names each bundled problem's families and their parameters.")]
+pub struct Args {
+    /// A bundled name, or the path of a problem
+    problem: String,
+    /// Where to write NAME.in and NAME.ans, a folder a group. With --family the default is stdout
+    #[arg(long, value_name = "DIR", required_unless_present = "family")]
+    out: Option<PathBuf>,
+    /// The same seed gives the same bytes on every machine
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Make one input, with this generator
+    #[arg(long, value_name = "NAME")]
+    family: Option<String>,
+    /// The family's main measure, such as the number of cards
+    #[arg(long, value_name = "N", requires = "family")]
+    size: Option<u64>,
+    /// A further parameter of the family; may be repeated
+    #[arg(
+        long = "arg",
+        value_name = "KEY=VALUE",
+        requires = "family",
+        allow_hyphen_values = true
+    )]
+    args: Vec<String>,
+    #[command(flatten)]
+    site: SiteFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (problem, seed) = (args.site.open_problem(&args.problem, &[])?, Seed(args.seed));
+    let cases = match &args.family {
+        Some(family) => {
+            let planned = PlannedCase {
+                name: family.clone(),
+                generator: family.clone(),
+                size: args.size,
+                args: args.args.clone(),
+            };
+            vec![problem.generated_case(&planned, seed)?]
+        }
+        None => problem.tests(seed)?.cases,
+    };
+    match (&args.out, &cases[..]) {
+        (Some(folder), _) => {
+            let writer = args
+                .family
+                .as_ref()
+                .map_or("gen".to_owned(), |family| format!("gen --family {family}"));
+            own_files::write(folder, &writer, &case_files(&problem, &cases, ""))?;
+            console::note(&format!(
+                "wrote {} to {}",
+                counted(cases.len(), "case"),
+                folder.display()
+            ));
+        }
+        (None, [case]) => console::print_bytes(&case.input.bytes()?)?,
+        (None, _) => bail!("name a folder with --out"),
+    }
+    Ok(Status::Success)
+}
+
+/// The files that hold `cases`, each name starting with `prefix`.
+pub fn case_files(problem: &Problem, cases: &[Case], prefix: &str) -> Vec<(String, Blob)> {
+    let mut files = Vec::new();
+    for case in cases {
+        files.push((format!("{prefix}{}.in", case.name), case.input.clone()));
+        if !problem.is_interactive() {
+            files.push((format!("{prefix}{}.ans", case.name), case.answer.clone()));
+        }
+    }
+    files
+}

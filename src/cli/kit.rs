@@ -1,0 +1,72 @@
+//! `grader kit`
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::generate::case_files;
+use super::setup::SiteFlags;
+use super::{Status, console, own_files};
+use crate::text::counted;
+
+/// Where problems keep their statement: this format's place, and Kattis's two.
+const STATEMENT_FILES: [&str; 2] = ["statement.md", "statement.pdf"];
+const STATEMENT_FOLDERS: [&str; 2] = ["statement", "problem_statement"];
+const HANDOUT_FOLDERS: [&str; 2] = ["kit", "attachments"];
+
+/// Write the students' handout: statement, samples, starter code and client library
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grader kit guess-the-ball --out handout")]
+pub struct Args {
+    /// A bundled name, or the path of a problem
+    problem: String,
+    /// The folder to write
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    site: SiteFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let problem = args.site.open_problem(&args.problem, &[])?;
+    let (source, samples) = (&problem.source, problem.samples()?);
+    let mut files: BTreeMap<_, _> = case_files(&problem, &samples, "data/")
+        .into_iter()
+        .collect();
+    files.extend(
+        problem
+            .input_file
+            .clone()
+            .zip(samples.first().map(|sample| sample.input.clone())),
+    );
+    files.extend(
+        STATEMENT_FILES
+            .iter()
+            .filter_map(|name| Some((name.to_string(), source.file(name)?))),
+    );
+    for folder in STATEMENT_FOLDERS {
+        files.extend(
+            source
+                .files_under(folder)?
+                .into_iter()
+                .map(|(name, file)| (format!("statement/{name}"), file)),
+        );
+    }
+    for folder in HANDOUT_FOLDERS {
+        files.extend(source.files_under(folder)?);
+    }
+    ensure!(
+        !files.is_empty(),
+        "{} has nothing to hand out: no statement.md, sample cases or kit folder",
+        problem.name
+    );
+    let files: Vec<_> = files.into_iter().collect();
+    own_files::write(&args.out, "kit", &files)?;
+    console::note(&format!(
+        "wrote {} to {}",
+        counted(files.len(), "file"),
+        args.out.display()
+    ));
+    Ok(Status::Success)
+}

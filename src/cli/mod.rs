@@ -1,0 +1,112 @@
+//! The command line: arguments, one file a command, and the exit status.
+
+mod console;
+mod doctor;
+mod generate;
+mod judge;
+mod kit;
+mod list;
+mod own_files;
+mod setup;
+mod solve;
+mod stress;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::bundled;
+use crate::judge::REFERENCE_ARGUMENT;
+use crate::run::supervisor;
+
+/// Grade programming homework, generate test data and run reference solutions.
+#[derive(Parser)]
+#[command(
+    name = "grader",
+    version,
+    after_help = "Examples:
+  grader judge triples solution.c
+  grader grade triples download.zip --out marks
+
+PROBLEM is a bundled name (see `grader list`) or the path of a problem.
+Exit status: 0 accepted or done; 1 not accepted, or a check failed; 2 a wrong call or a fault."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Judge(judge::Args),
+    Solve(solve::Args),
+    Gen(generate::Args),
+    Stress(stress::Args),
+    Kit(kit::Args),
+    Doctor(doctor::Args),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  grader completions bash > ~/.local/share/bash-completion/completions/grader"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended. An error is a `Fault`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Status {
+    Success = 0,
+    /// Not accepted, or a check failed.
+    Failure = 1,
+    /// A wrong call, a broken problem or a fault of the grader.
+    Fault = 2,
+}
+
+/// Runs the `grader` command on this process's arguments.
+pub fn main() -> ExitCode {
+    let status = run_internal_role().unwrap_or_else(|| run(Cli::parse().command));
+    let status = status.unwrap_or_else(|error| {
+        console::error(&format!("{error:#}"));
+        Status::Fault
+    });
+    ExitCode::from(status as u8)
+}
+
+/// The grader starts itself as a supervisor and as a reference. Both must stay small, so this
+/// comes before anything else.
+fn run_internal_role() -> Option<Result<Status>> {
+    let mut args = std::env::args_os().skip(1);
+    let (role, subject) = (args.next()?, args.next()?);
+    match role.to_str()? {
+        supervisor::ARGUMENT => {
+            Some(supervisor::main(Path::new(&subject)).map(|()| Status::Success))
+        }
+        REFERENCE_ARGUMENT => {
+            (bundled::builtin(subject.to_str()?)?.reference_main)();
+            Some(Ok(Status::Success))
+        }
+        _ => None,
+    }
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::List(args) => list::run(&args),
+        Command::Judge(args) => judge::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Gen(args) => generate::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Kit(args) => kit::run(&args),
+        Command::Doctor(args) => doctor::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "grader", &mut script);
+            console::print_bytes(&script)?;
+            Ok(Status::Success)
+        }
+    }
+}

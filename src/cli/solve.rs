@@ -1,0 +1,111 @@
+//! `grader solve`
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::judge::status_of;
+use super::setup::{JudgeFlags, SiteFlags};
+use super::{Status, console};
+use crate::judge::{Judge, Options};
+use crate::problem::{self, Case, Problem, TestSet};
+use crate::random::Seed;
+use crate::{bundled, text};
+
+/// Run the reference solution on one input
+///
+/// For a batch problem it prints the reference's output. For an interactive one it plays one game,
+/// and prints the dialogue and the totals.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader solve triples games.txt
+  echo 5 10 8 3 7 4 | grader solve guess-the-ball --seed 3")]
+pub struct Args {
+    /// A bundled name, or the path of a problem
+    problem: String,
+    /// The input file [default: stdin]
+    input: Option<PathBuf>,
+    /// Picks the ball order
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print JSON: the output, or the game's result with its dialogue
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    site: SiteFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    // A bundled reference is the grader's own code, so it may run where nothing can be confined.
+    let unconfined = args.site.unconfined || bundled::source(&args.problem).is_some();
+    let problem = SiteFlags {
+        unconfined,
+        ..args.site.clone()
+    }
+    .open_problem(&args.problem, &[])?;
+    let (shown, bytes) = read_input(args.input.as_deref())?;
+    let case = problem.solved_case("input", problem.clean_input(&shown, bytes.into())?)?;
+    if problem.is_interactive() {
+        return play(problem, case, args);
+    }
+    let output = case.answer.bytes()?;
+    if args.json {
+        console::print_json(
+            &serde_json::json!({ "format": 1, "problem": problem.name, "output": text::decode(&output) }),
+        )?;
+    } else {
+        console::print_bytes(&output)?;
+    }
+    Ok(Status::Success)
+}
+
+fn read_input(path: Option<&Path>) -> Result<(String, Vec<u8>)> {
+    let path = path.filter(|path| *path != Path::new("-"));
+    let shown = path.map_or("stdin".to_owned(), |path| path.display().to_string());
+    let read = || {
+        let mut stream: Box<dyn Read> = match path {
+            Some(path) => Box::new(File::open(path)?),
+            None => Box::new(std::io::stdin()),
+        };
+        problem::read_bounded(&mut stream)
+    };
+    read()
+        .with_context(|| format!("cannot read {shown}"))
+        .map(|bytes| (shown, bytes))
+}
+
+fn play(problem: Problem, case: Case, args: &Args) -> Result<Status> {
+    let options = Options {
+        seed: Seed(args.seed),
+        jobs: 1,
+        keep_dialogue: true,
+        ..JudgeFlags::default().options(&problem)
+    };
+    let judgement = Judge::new(problem, TestSet::of_one(case), options)?.judge_reference()?;
+    let Some(game) = judgement
+        .cases
+        .first()
+        .filter(|_| judgement.score.is_some())
+    else {
+        bail!("{}", judgement.message)
+    };
+    if args.json {
+        console::print_json(&judgement)?;
+    } else {
+        let totals = match game.questions {
+            Some(questions) => format!(
+                "asked {}, optimal {}, wasted {}",
+                questions.asked, questions.optimal, questions.wasted
+            ),
+            None => format!(
+                "{} {}",
+                game.verdict.words(),
+                text::printable(&game.message)
+            ),
+        };
+        console::print(&format!("{}{}\n", game.dialogue, totals.trim_end()))?;
+    }
+    Ok(status_of(judgement.verdict))
+}

@@ -1,0 +1,134 @@
+//! `grader stress`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::generate::case_files;
+use super::setup::{JudgeFlags, LimitFlags, SiteFlags, parse_seconds};
+use super::{Status, console, own_files};
+use crate::judge::Judge;
+use crate::judge::stress::Search;
+use crate::problem::{Case, TestSet};
+use crate::report;
+use crate::submission::{BuildError, intake};
+use crate::text::{counted, printable};
+use crate::verdict::Verdict;
+
+/// Search fresh inputs for a failure, and shrink it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader stress triples solution.py
+  grader stress guess-the-ball player.c --seconds 60 --out failing")]
+pub struct Args {
+    /// A bundled name, or the path of a problem
+    problem: String,
+    /// An executable, a source file, or a folder or archive of sources
+    submission: PathBuf,
+    /// The search starts at the seed after this one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
+    seconds: Duration,
+    /// Give up after this many inputs
+    #[arg(long, value_name = "N")]
+    inputs: Option<u64>,
+    /// Save the smallest failing input here, for `judge --cases`
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Show the failing input as it was found
+    #[arg(long)]
+    no_shrink: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    site: SiteFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut problem = args.site.open_problem(&args.problem, &[])?;
+    args.limits.apply(&mut problem);
+    let flags = JudgeFlags {
+        seed: args.seed,
+        jobs: Some(1),
+        no_shrink: args.no_shrink,
+        ..JudgeFlags::default()
+    };
+    let options = flags.options(&problem);
+    let judge = Judge::new(
+        problem,
+        TestSet::of_one(Case::new("", Vec::new().into(), Vec::new().into())),
+        options,
+    )?;
+    let plan = judge
+        .workshop()?
+        .plan(&intake::read(&args.submission)?, &judge.problem.recipe);
+    let program = match plan.and_then(|plan| judge.build(&plan)) {
+        Err(error @ BuildError::Rejected(_)) => {
+            let judgement = judge.not_built(&error);
+            match args.json {
+                true => console::print_json(&judgement)?,
+                false => console::print(&report::terminal::judgement(&judgement, false))?,
+            }
+            return Ok(Status::Failure);
+        }
+        built => built?,
+    };
+
+    let search = judge.stress(&program, args.inputs.unwrap_or(u64::MAX), args.seconds)?;
+    if let Some((folder, failure)) = args.out.as_ref().zip(search.failure.as_ref()) {
+        own_files::write(
+            folder,
+            "stress",
+            &case_files(&judge.problem, std::slice::from_ref(&failure.smallest), ""),
+        )?;
+    }
+    if args.json {
+        console::print_json(&as_json(&judge, &search))?;
+    } else {
+        console::print(&as_text(&judge, &search))?;
+    }
+    Ok(if search.failure.is_some() {
+        Status::Failure
+    } else {
+        Status::Success
+    })
+}
+
+fn as_json(judge: &Judge, search: &Search) -> serde_json::Value {
+    let failure = search.failure.as_ref();
+    json!({
+        "format": 1,
+        "problem": judge.problem.name,
+        "isolation": judge.isolation(),
+        "inputs": search.tried,
+        "verdict": failure.map_or(Verdict::Accepted, |failure| failure.result.verdict),
+        "seed": failure.map(|failure| failure.seed),
+        "case": failure.map(|failure| &failure.result),
+        "counterexample": failure.and_then(|failure| failure.counterexample.as_ref()),
+    })
+}
+
+fn as_text(judge: &Judge, search: &Search) -> String {
+    let (inputs, isolation) = (counted(search.tried as usize, "input"), judge.isolation());
+    let Some(failure) = &search.failure else {
+        return format!("No failure in {inputs} (isolation: {isolation}).\n");
+    };
+    let result = &failure.result;
+    let story = printable(&format!(
+        "Found a failure after {inputs} (isolation: {isolation}): {}.\n{}\nTo replay it, judge with --seed {} --case {}\n",
+        result.verdict.words(),
+        format!("{}\n{}", result.message, result.stderr).trim(),
+        failure.seed,
+        result.name,
+    ));
+    failure.counterexample.iter().fold(story, |story, example| {
+        story + "\n" + &report::terminal::counterexample(example)
+    })
+}

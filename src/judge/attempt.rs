@@ -1,0 +1,220 @@
+//! One run of one program on one case, and the verdict that follows.
+
+use std::io::Seek;
+
+use anyhow::{Result, bail};
+
+use super::result::CaseResult;
+use super::transcript::Transcript;
+use super::{failure, interaction, refereed};
+use crate::problem::{Case, Limits, Problem, Rules};
+use crate::random::Seed;
+use crate::run::{Ending, Job, Outcome, Runner};
+use crate::sandbox::Phase;
+use crate::submission::Program;
+use crate::units::milliseconds;
+use crate::verdict::{Counterexample, Ruling, Verdict};
+
+/// How much of a failed run's output is kept, to shrink the failure from.
+const OUTPUT_KEPT: u64 = 1 << 18;
+
+/// What a run needs beyond its case.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub problem: &'a Problem,
+    pub runner: &'a Runner,
+    pub program: &'a Program,
+    pub limits: Limits,
+    pub seed: Seed,
+    /// How many times its CPU limit the program may run on, to show whether it was a near miss.
+    pub overrun: f64,
+    pub keep_dialogue: bool,
+    /// Whether the result no longer matters.
+    pub unwanted: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// How a run went, before any limit is applied.
+pub struct Played {
+    pub outcome: Outcome,
+    pub conclusion: Conclusion,
+    /// Where a dialogue stood at the end, such as "ball 3 of 32".
+    pub position: Option<String>,
+}
+
+pub enum Conclusion {
+    /// The program was found wrong while it ran, so how it then ended does not matter.
+    Foul(Ruling),
+    /// This holds only if the program ended well.
+    IfClean(Option<Ruling>),
+    /// Both sides were waiting to read.
+    Deadlock,
+}
+
+pub struct Tried {
+    pub result: CaseResult,
+    pub counterexample: Option<Counterexample>,
+    /// The start of what a failed batch run printed.
+    pub output: Vec<u8>,
+    /// Whether other work on the machine could have caused the failure.
+    pub doubtful: bool,
+    /// Whether it ran out of wall time mostly for want of a core.
+    pub starved: bool,
+}
+
+impl Tried {
+    /// A case with no run behind it.
+    pub fn not_run(case: &Case, verdict: Verdict, message: String) -> Self {
+        let result = CaseResult {
+            name: case.name.clone(),
+            group: String::new(),
+            public: case.public,
+            verdict,
+            score: None,
+            message,
+            summary: String::new(),
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            questions: None,
+            difference: None,
+            stderr: String::new(),
+            dialogue: String::new(),
+        };
+        Self {
+            result,
+            counterexample: None,
+            output: Vec::new(),
+            doubtful: false,
+            starved: false,
+        }
+    }
+}
+
+impl Attempt<'_> {
+    pub fn run(&self, case: &Case) -> Tried {
+        self.try_run(case)
+            .unwrap_or_else(|fault| Tried::not_run(case, Verdict::JudgeError, format!("{fault:#}")))
+    }
+
+    fn try_run(&self, case: &Case) -> Result<Tried> {
+        let files =
+            case.working_files(&self.problem.work_files, self.problem.input_file.as_deref());
+        let writable = self.limits.scratch.0 > 0;
+        let folder = (writable || !files.is_empty())
+            .then(|| self.program.fresh_folder(self.runner, writable))
+            .transpose()?;
+        if let Some(folder) = &folder {
+            files
+                .iter()
+                .try_for_each(|(name, file)| folder.put(name, &mut file.open()?))?;
+        }
+        let mut job = self.program.job(
+            Phase::Submission,
+            self.limits.for_run(),
+            folder.as_ref(),
+            &case.args,
+        );
+        let limits = job.limits;
+        job.limits.cpu = limits.cpu.mul_f64(self.overrun);
+
+        let transcript = Transcript::new(self.keep_dialogue);
+        let mut output = Vec::new();
+        let played = match &self.problem.rules {
+            Rules::Referee(referee) => {
+                let game = referee.start(
+                    &case.input.bytes()?,
+                    self.seed.derive(&format!("draw of {}", case.name)),
+                )?;
+                refereed::play(self, &job, game, &transcript)?
+            }
+            Rules::Interactor(interactor) => {
+                interaction::play(self, &job, interactor, case, &transcript)?
+            }
+            Rules::Batch(checker) => {
+                let mut run = self
+                    .runner
+                    .capture(&job, &mut case.input.open()?, self.unwanted)?;
+                if self.limits.output_includes_stderr
+                    && run.output.seek(std::io::SeekFrom::End(0))? + run.outcome.stderr_size.0
+                        > limits.output.0
+                {
+                    run.outcome.overflowed();
+                }
+                run.output.rewind()?;
+                let clean = run.outcome.ending(&limits) == Ending::Exit(0);
+                let ruling = clean
+                    .then(|| checker.check(case, &mut run.output))
+                    .transpose()?;
+                if !ruling
+                    .as_ref()
+                    .is_some_and(|ruling| ruling.verdict.is_right())
+                {
+                    output = run.first_bytes(OUTPUT_KEPT)?;
+                }
+                Played {
+                    outcome: run.outcome,
+                    conclusion: Conclusion::IfClean(ruling),
+                    position: None,
+                }
+            }
+        };
+        let mut tried = self.conclude(case, played, &job, &limits)?;
+        tried.result.dialogue = transcript.into_text();
+        Ok(Tried { output, ..tried })
+    }
+
+    /// The one place that orders the verdicts: a foul, then a limit, then a crash, then the ruling.
+    fn conclude(
+        &self,
+        case: &Case,
+        played: Played,
+        job: &Job,
+        limits: &crate::run::Limits,
+    ) -> Result<Tried> {
+        let Played {
+            outcome,
+            conclusion,
+            position,
+        } = played;
+        let ending = outcome.ending(limits);
+        let fell_by_itself = matches!(conclusion, Conclusion::IfClean(_));
+        let mut ruling = match (conclusion, ending) {
+            (Conclusion::Foul(ruling), _)
+            | (Conclusion::IfClean(Some(ruling)), Ending::Exit(0)) => ruling,
+            (Conclusion::Deadlock, Ending::Stopped) => failure::deadlock(position),
+            (_, Ending::Exit(0) | Ending::Stopped) => {
+                bail!("the run was stopped before it had a result")
+            }
+            (_, ending) => failure::of(self, ending, &outcome, position)?,
+        };
+        let mut tried = Tried::not_run(case, ruling.verdict, String::new());
+        if ruling.verdict.is_failure() {
+            failure::add_notes(&mut ruling, &outcome, case);
+            tried.result.stderr = failure::last_words(&outcome.stderr_tail, self.program);
+        }
+        let near_miss =
+            ending == Ending::CpuLimit && outcome.ending(&job.limits) != Ending::CpuLimit;
+        let crowded =
+            matches!(ending, Ending::CpuLimit | Ending::WallLimit) && outcome.was_crowded();
+        // The kernel sends SIGKILL when the whole machine is short of memory.
+        tried.doubtful =
+            fell_by_itself && (near_miss || crowded || ending == Ending::Signal(libc::SIGKILL));
+        tried.starved = fell_by_itself && crowded && ending == Ending::WallLimit;
+        tried.counterexample = ruling.counterexample.map(|example| Counterexample {
+            secret: example.secret && !case.public,
+            ..example
+        });
+        tried.result = CaseResult {
+            score: Some(ruling.score),
+            message: ruling.message,
+            summary: ruling.summary,
+            cpu_ms: milliseconds(outcome.cpu),
+            wall_ms: milliseconds(outcome.wall),
+            memory_kib: outcome.memory.as_kib(),
+            questions: ruling.questions,
+            difference: ruling.difference,
+            ..tried.result
+        };
+        Ok(tried)
+    }
+}

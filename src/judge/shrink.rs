@@ -1,0 +1,119 @@
+//! Rerunning a failed program on smaller inputs, to find a counterexample. It never changes a mark.
+
+use std::time::{Duration, Instant};
+
+use super::attempt::{Attempt, Tried};
+use crate::problem::Case;
+use crate::problem::roles::Trial;
+use crate::text;
+use crate::verdict::{Counterexample, Verdict};
+
+const MOST_RUNS: usize = 400;
+const TIME: Duration = Duration::from_millis(1500);
+/// A program that is slow to start still gets this many runs, within `LONGEST`.
+const FEWEST_RUNS: usize = 40;
+const LONGEST: Duration = Duration::from_secs(6);
+const TIME_PER_RUN: Duration = Duration::from_secs(1);
+
+/// A longer input teaches nothing.
+const LONGEST_INPUT: usize = 2000;
+const LINES_SHOWN: usize = 20;
+
+/// Whether smaller inputs can be expected to show the same fault.
+pub fn is_shrinkable(verdict: Verdict) -> bool {
+    matches!(
+        verdict,
+        Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::Partial
+    )
+}
+
+/// The smallest case found on which the program fails as it did on `case`, if it is another.
+pub fn smaller_failure(attempt: &Attempt, case: &Case, failed: &Tried) -> Option<(Case, Tried)> {
+    let shrinker = attempt.problem.shrinker.as_ref()?;
+    let mut quick = Attempt {
+        overrun: 1.0,
+        keep_dialogue: false,
+        ..*attempt
+    };
+    quick.limits.time = quick.limits.time.min(TIME_PER_RUN);
+    let run = |input: &[u8]| {
+        // Under the same name, so that a referee makes the same draw.
+        let case = attempt
+            .problem
+            .solved_case(&case.name, input.to_vec().into())
+            .ok()?;
+        let tried = quick.run(&case);
+        (tried.result.verdict == failed.result.verdict).then_some((case, tried))
+    };
+    let (started, mut runs) = (Instant::now(), 0);
+    let original = case.input.bytes().ok()?;
+    let smallest = shrinker.shrink(&original, &failed.output, &mut |input| {
+        runs += 1;
+        if runs > MOST_RUNS || started.elapsed() > if runs > FEWEST_RUNS { TIME } else { LONGEST } {
+            return Trial::Stop;
+        }
+        run(input).map_or(Trial::Passed, |(_, tried)| Trial::Failed(tried.output))
+    });
+    // Once more, so that what is shown is a failure that repeats.
+    (smallest != *original).then(|| run(&smallest))?
+}
+
+/// `origin` is the case that `case` was shrunk from, or itself.
+pub fn counterexample(
+    attempt: &Attempt,
+    origin: &Case,
+    case: &Case,
+    tried: &Tried,
+) -> Option<Counterexample> {
+    if tried.counterexample.is_some() {
+        return tried.counterexample.clone();
+    }
+    let input = case
+        .input
+        .bytes()
+        .ok()
+        .filter(|input| input.len() <= LONGEST_INPUT)?;
+    let is_line_end = |byte: &u8| *byte == b'\n';
+    let longest_line = input.split(is_line_end).max_by_key(|line| line.len());
+    let is_copied = origin
+        .input
+        .bytes()
+        .ok()?
+        .split(is_line_end)
+        .any(|line| Some(line) == longest_line);
+    let why_right = attempt
+        .problem
+        .shrinker
+        .as_ref()
+        .map(|shrinker| shrinker.explain(&input))
+        .unwrap_or_default();
+    let plain_from_output = tried.result.verdict == Verdict::WrongAnswer
+        && !why_right.is_empty()
+        && !attempt.problem.is_interactive();
+    let why_wrong = if plain_from_output {
+        ""
+    } else {
+        &tried.result.message
+    };
+    Some(Counterexample {
+        input: text::decode(&input).into_owned(),
+        expected: first_lines(&case.answer.bytes().ok()?),
+        got: first_lines(&tried.output),
+        explanation: format!("{why_wrong}\n{why_right}").trim().to_owned(),
+        secret: is_copied && !origin.public,
+    })
+}
+
+fn first_lines(bytes: &[u8]) -> String {
+    let mut lines = bytes.split_inclusive(|byte| *byte == b'\n');
+    let shown: String = lines
+        .by_ref()
+        .take(LINES_SHOWN)
+        .map(|line| text::visible(line.trim_ascii_end(), 200) + "\n")
+        .collect();
+    if lines.next().is_some() {
+        shown + "…\n"
+    } else {
+        shown
+    }
+}

@@ -1,0 +1,125 @@
+//! Searching fresh inputs for one that a program gets wrong.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+
+use super::attempt::{Attempt, Tried};
+use super::{CaseResult, Judge, shrink};
+use crate::problem::{Case, PlannedCase};
+use crate::random::Seed;
+use crate::submission::Program;
+use crate::verdict::{Counterexample, Verdict};
+
+/// How many inputs of each smaller size are tried where the problem has no shrinker.
+const TRIES_PER_SIZE: u64 = 8;
+
+pub struct Search {
+    pub tried: u64,
+    pub failure: Option<Failure>,
+}
+
+pub struct Failure {
+    /// With the case's name, this `--seed` makes the input again.
+    pub seed: u64,
+    pub result: CaseResult,
+    /// The smallest failing case found.
+    pub smallest: Case,
+    pub counterexample: Option<Counterexample>,
+}
+
+impl Judge {
+    /// Goes through the problem's plan again and again, each time with the next seed.
+    pub fn stress(&self, program: &Program, most_inputs: u64, time: Duration) -> Result<Search> {
+        let plan: Vec<_> = self
+            .problem
+            .plan()
+            .iter()
+            .flat_map(|group| &group.cases)
+            .collect();
+        ensure!(
+            !plan.is_empty(),
+            "{} has no generated cases to vary; add a [[group]] with a generator to its problem.toml",
+            self.problem.name
+        );
+        let seeds = (1..).map(|round| Seed(self.seed().wrapping_add(round)));
+        let inputs = seeds.flat_map(|seed| plan.iter().map(move |planned| (seed, *planned)));
+        let (started, mut tried) = (Instant::now(), 0);
+        for (seed, planned) in inputs {
+            if tried >= most_inputs || started.elapsed() > time {
+                break;
+            }
+            tried += 1;
+            let attempt = Attempt {
+                seed,
+                overrun: 1.0,
+                ..self.attempt(program)?
+            };
+            let case = self.problem.generated_case(planned, seed)?;
+            let run = attempt.run(&case);
+            match run.result.verdict {
+                Verdict::Accepted => {}
+                Verdict::JudgeError => bail!("{}", run.result.message),
+                _ => {
+                    return Ok(Search {
+                        tried,
+                        failure: Some(self.explain(&attempt, planned, case, run)),
+                    });
+                }
+            }
+        }
+        Ok(Search {
+            tried,
+            failure: None,
+        })
+    }
+
+    fn explain(&self, attempt: &Attempt, planned: &PlannedCase, case: Case, run: Tried) -> Failure {
+        let wanted = self.options.shrink && shrink::is_shrinkable(run.result.verdict);
+        let smaller = match self.problem.shrinker {
+            Some(_) if wanted => shrink::smaller_failure(attempt, &case, &run),
+            None if wanted => smaller_by_size(attempt, planned, run.result.verdict),
+            _ => None,
+        };
+        let (smallest, its_run) = smaller
+            .as_ref()
+            .map_or((&case, &run), |(case, run)| (case, run));
+        let counterexample = shrink::counterexample(attempt, &case, smallest, its_run);
+        Failure {
+            seed: attempt.seed.0,
+            smallest: smallest.clone(),
+            counterexample,
+            result: run.result,
+        }
+    }
+}
+
+/// Asks the same generator for small inputs, doubling the size until one fails.
+fn smaller_by_size(
+    attempt: &Attempt,
+    planned: &PlannedCase,
+    verdict: Verdict,
+) -> Option<(Case, Tried)> {
+    let failed_size = planned.size?;
+    let sizes = std::iter::successors(Some(1_u64), |size| size.checked_mul(2))
+        .take_while(|size| *size < failed_size);
+    let mut orders = sizes.flat_map(|size| (0..TRIES_PER_SIZE).map(move |number| (size, number)));
+    orders.find_map(|(size, number)| {
+        let planned = PlannedCase {
+            size: Some(size),
+            ..planned.clone()
+        };
+        let case = attempt
+            .problem
+            .generated_case(&planned, attempt.seed.derive(&number.to_string()))
+            .ok()?;
+        // The generator was not written for every size.
+        let is_valid = attempt
+            .problem
+            .validators
+            .iter()
+            .all(|validator| matches!(validator.objection(&case), Ok(None)));
+        let run = is_valid.then(|| attempt.run(&case))?;
+        (run.result.verdict == verdict).then_some((case, run))
+    })
+}

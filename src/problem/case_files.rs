@@ -1,0 +1,133 @@
+//! Cases stored as `NAME.in` with `NAME.ans`, `.out` or `.sol`, as people save them.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::{Blob, Case, Problem, Source};
+use crate::text;
+use crate::units::ByteSize;
+
+const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "sol"];
+/// A file that is checked or rewritten is held in memory.
+pub const MOST_TEXT: ByteSize = ByteSize::mib(256);
+
+#[derive(Default)]
+struct Pair {
+    input: Option<(String, Blob)>,
+    answer: Option<(String, Blob)>,
+}
+
+impl Problem {
+    /// The cases under `folder`, named by their paths from there, in natural order.
+    pub(super) fn stored_cases(&self, source: &Source, folder: &str) -> Result<Vec<Case>> {
+        let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
+        for (path, blob) in source.files_under(folder)? {
+            let Some((name, extension)) = path.rsplit_once('.') else {
+                continue;
+            };
+            let shown = source.shown(format!("{folder}/{path}").trim_start_matches('/'));
+            let slot = match extension.to_lowercase().as_str() {
+                "in" => &mut pairs.entry(name.to_owned()).or_default().input,
+                other if ANSWER_EXTENSIONS.contains(&other) && path != "a.out" => {
+                    &mut pairs.entry(name.to_owned()).or_default().answer
+                }
+                _ => continue,
+            };
+            match slot {
+                Some((other, earlier)) => ensure!(
+                    earlier.bytes()? == blob.bytes()?,
+                    "{other} and {shown} differ. Keep only the right one"
+                ),
+                None => *slot = Some((shown, blob)),
+            }
+        }
+        let mut cases = pairs
+            .into_iter()
+            .map(|(name, pair)| self.stored_case(name, pair))
+            .collect::<Result<Vec<_>>>()?;
+        cases.sort_by_cached_key(|case| natural_order(&case.name));
+        Ok(cases)
+    }
+
+    fn stored_case(&self, name: String, pair: Pair) -> Result<Case> {
+        let Some((shown, input)) = pair.input else {
+            bail!(
+                "{} has no input. Add {name}.in, or remove it",
+                pair.answer.map(|(shown, _)| shown).unwrap_or_default()
+            );
+        };
+        let mut case = Case::new(name, self.clean_input(&shown, input)?, Vec::new().into());
+        match pair.answer {
+            Some((shown, answer)) => case.answer = plain_text(answer).context(shown)?,
+            None if self.is_interactive() || self.solver.is_some() => {
+                case.answer = self.answer_to(&case)?
+            }
+            None => bail!(
+                "{shown} has no answer. Add {}.ans (or .out, or .sol), or name a reference in problem.toml",
+                case.name
+            ),
+        }
+        Ok(case)
+    }
+
+    /// An input in the form that programs are promised. `shown` names it in an error.
+    pub fn clean_input(&self, shown: &str, input: Blob) -> Result<Blob> {
+        let Some(tidy) = self.tidy else {
+            return plain_text(input).context(shown.to_owned());
+        };
+        let bytes = read_bounded(&mut *input.open()?).context(shown.to_owned())?;
+        Ok(tidy(&text::decode(&bytes))
+            .map_err(|error| anyhow!("{shown}, {error}"))?
+            .into())
+    }
+}
+
+pub fn read_bounded(stream: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(MOST_TEXT.0 + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MOST_TEXT.0,
+        "it is larger than the limit of {MOST_TEXT}"
+    );
+    Ok(bytes)
+}
+
+/// Takes out a byte-order mark and Windows line ends. A file that starts with neither stays on disk.
+fn plain_text(file: Blob) -> Result<Blob> {
+    let mut head = Vec::new();
+    file.open()?.take(1 << 16).read_to_end(&mut head)?;
+    let has_mark = encoding_rs::Encoding::for_bom(&head).is_some();
+    if !has_mark && (head.contains(&0) || memchr::memmem::find(&head, b"\r\n").is_none()) {
+        return Ok(file);
+    }
+    let mut bytes = read_bounded(&mut *file.open()?)?;
+    if has_mark {
+        bytes = text::decode(&bytes).into_owned().into_bytes();
+    }
+    let ends_a_line = |at: usize| bytes[at] == b'\r' && bytes.get(at + 1) == Some(&b'\n');
+    Ok((0..bytes.len())
+        .filter(|at| !ends_a_line(*at))
+        .map(|at| bytes[at])
+        .collect::<Vec<_>>()
+        .into())
+}
+
+/// Sorts `2` before `10`.
+fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| {
+        (
+            if run[0].is_ascii_digit() {
+                run.len()
+            } else {
+                usize::MAX
+            },
+            run.to_vec(),
+        )
+    })
+    .collect()
+}

@@ -1,0 +1,258 @@
+//! Making a problem's test set: its stored cases, and the generated ones of its plan.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::roles::Order;
+use super::{Blob, Case, Group, Member, Problem, Source, TestSet};
+use crate::random::Seed;
+
+/// The one group that students may see. It earns no marks unless the plan says so.
+pub const SAMPLE: &str = "sample";
+
+pub enum Data {
+    /// Cases stored under `folder`, each subfolder a group, and those of `groups`.
+    Planned {
+        folder: &'static str,
+        groups: Vec<PlannedGroup>,
+    },
+    /// A package that lays out its own groups.
+    Fixed(TestSet),
+}
+
+pub struct PlannedGroup {
+    pub name: String,
+    pub weight: f64,
+    pub description: String,
+    pub cases: Vec<PlannedCase>,
+}
+
+#[derive(Clone)]
+pub struct PlannedCase {
+    pub name: String,
+    pub generator: String,
+    pub size: Option<u64>,
+    pub args: Vec<String>,
+}
+
+impl Problem {
+    pub fn tests(&self, seed: Seed) -> Result<TestSet> {
+        let folder = match &self.data {
+            Data::Fixed(tests) => return Ok(tests.clone()),
+            Data::Planned { folder, .. } => folder,
+        };
+        let mut cases = self.stored_cases(&self.source, folder)?;
+        for planned in self.plan().iter().flat_map(|group| &group.cases) {
+            cases.push(self.generated_case(planned, seed)?);
+        }
+        for group in self.plan() {
+            let has_cases = cases.iter().any(|case| group_of(case) == Some(&group.name));
+            ensure!(
+                has_cases,
+                "the group `{}` has no case. List some under `cases`, or put files in {}",
+                group.name,
+                self.source.shown(&format!("{folder}/{}", group.name))
+            );
+        }
+        self.arrange(cases, &self.source.shown(folder))
+    }
+
+    /// The cases of `folder` in place of the problem's own.
+    pub fn tests_from(&self, folder: &Path) -> Result<TestSet> {
+        ensure!(
+            folder.is_dir(),
+            "{} is not a folder of cases",
+            folder.display()
+        );
+        let mut cases = self.stored_cases(&Source::Disk(folder.to_owned()), "")?;
+        if let Data::Fixed(own) = &self.data {
+            // A package gives its checker's flags, such as a tolerance, case by case.
+            let usual = own
+                .cases
+                .last()
+                .map(|case| case.checker_args.clone())
+                .unwrap_or_default();
+            cases
+                .iter_mut()
+                .for_each(|case| case.checker_args.clone_from(&usual));
+        }
+        self.arrange(cases, &folder.display().to_string())
+    }
+
+    /// The cases that students may see, without generating the others.
+    pub fn samples(&self) -> Result<Vec<Case>> {
+        let mut samples = match &self.data {
+            Data::Fixed(tests) => {
+                return Ok(tests
+                    .cases
+                    .iter()
+                    .filter(|case| case.public)
+                    .cloned()
+                    .collect());
+            }
+            Data::Planned { folder, .. } => self.stored_cases(
+                &self.source,
+                format!("{folder}/{SAMPLE}").trim_start_matches('/'),
+            )?,
+        };
+        samples
+            .iter_mut()
+            .for_each(|case| case.name = format!("{SAMPLE}/{}", case.name));
+        for planned in self
+            .plan()
+            .iter()
+            .filter(|group| group.name == SAMPLE)
+            .flat_map(|group| &group.cases)
+        {
+            samples.push(self.generated_case(planned, Seed::default())?);
+        }
+        Ok(samples)
+    }
+
+    pub fn plan(&self) -> &[PlannedGroup] {
+        match &self.data {
+            Data::Planned { groups, .. } => groups,
+            Data::Fixed(_) => &[],
+        }
+    }
+
+    pub fn generated_case(&self, planned: &PlannedCase, seed: Seed) -> Result<Case> {
+        // Samples are handed out, so they are the same in every course and tell nothing of its seed.
+        let seed = if planned.name.starts_with(&format!("{SAMPLE}/")) {
+            Seed::default()
+        } else {
+            seed
+        };
+        let order = Order {
+            seed: seed.derive(&planned.name),
+            size: planned.size,
+            args: &planned.args,
+        };
+        let input = self
+            .generator(&planned.generator)?
+            .generate(order)
+            .with_context(|| format!("cannot generate {}", planned.name))?;
+        self.solved_case(&planned.name, input.into())
+    }
+
+    pub fn solved_case(&self, name: &str, input: Blob) -> Result<Case> {
+        let case = Case::new(name, input, Vec::new().into());
+        Ok(Case {
+            answer: self.answer_to(&case)?,
+            ..case
+        })
+    }
+
+    /// Empty for an interactive problem.
+    pub(super) fn answer_to(&self, case: &Case) -> Result<Blob> {
+        if self.is_interactive() {
+            return Ok(Vec::new().into());
+        }
+        let solver = self.solver.as_ref().with_context(|| {
+            format!(
+                "{} has no reference; name one under [programs] in problem.toml",
+                self.name
+            )
+        })?;
+        solver
+            .solve(case)
+            .with_context(|| format!("cannot compute the answer to {}", case.name))
+    }
+
+    /// The samples first, then the plan's groups in its order, then the rest.
+    fn arrange(&self, mut cases: Vec<Case>, place: &str) -> Result<TestSet> {
+        ensure!(
+            !cases.is_empty(),
+            "there is no test case in {place}. A case is NAME.in with NAME.ans, .out or .sol"
+        );
+        let mut names = BTreeSet::new();
+        let twice = cases.iter().find(|case| !names.insert(&case.name));
+        ensure!(
+            twice.is_none(),
+            "two cases are called {}. Rename one",
+            twice.map_or("", |case| &case.name)
+        );
+
+        let planned = |name: Option<&str>| {
+            self.plan()
+                .iter()
+                .position(|group| Some(group.name.as_str()) == name)
+        };
+        let mut first_seen = std::collections::HashMap::new();
+        cases.sort_by_cached_key(|case| {
+            let (group, next) = (group_of(case), first_seen.len());
+            (
+                group != Some(SAMPLE),
+                planned(group).unwrap_or(usize::MAX),
+                *first_seen.entry(group.map(str::to_owned)).or_insert(next),
+            )
+        });
+
+        let mut members = Vec::new();
+        let mut start = 0;
+        for alike in cases.chunk_by_mut(|a, b| group_of(a) == group_of(b)) {
+            let inner = (start..start + alike.len()).map(Member::Case);
+            start += alike.len();
+            let Some(name) = group_of(&alike[0]).map(str::to_owned) else {
+                members.extend(inner);
+                continue;
+            };
+            let plan = planned(Some(&name)).map(|index| &self.plan()[index]);
+            for case in alike {
+                case.public = name == SAMPLE;
+                case.points = plan.map_or(if case.public { 0.0 } else { 1.0 }, |plan| plan.weight);
+            }
+            let description = plan
+                .map(|plan| plan.description.clone())
+                .unwrap_or_default();
+            members.push(Member::Group(Group {
+                description,
+                ..Group::worst_of(name, inner.collect())
+            }));
+        }
+        Ok(TestSet {
+            cases,
+            root: Group::sum_of("", members),
+            full_points: None,
+        })
+    }
+}
+
+fn group_of(case: &Case) -> Option<&str> {
+    case.name.rsplit_once('/').map(|(group, _)| group)
+}
+
+impl TestSet {
+    /// A set of one case, which then carries the whole score.
+    pub fn of_one(case: Case) -> Self {
+        Self {
+            cases: vec![case],
+            root: Group::sum_of("", vec![Member::Case(0)]),
+            full_points: None,
+        }
+    }
+
+    pub fn only(&self, name: &str) -> Result<Self> {
+        const MOST_LISTED: usize = 100;
+        let wanted = name.strip_suffix(".in").unwrap_or(name);
+        let case = self
+            .cases
+            .iter()
+            .find(|case| case.name == wanted)
+            .with_context(|| {
+                let names: Vec<_> = self
+                    .cases
+                    .iter()
+                    .take(MOST_LISTED)
+                    .map(|case| case.name.as_str())
+                    .collect();
+                format!(
+                    "there is no case called `{name}`. The cases are: {}",
+                    names.join(", ")
+                )
+            })?;
+        Ok(Self::of_one(case.clone()))
+    }
+}

@@ -1,0 +1,9 @@
+//! A problem's roles, filled by programs in any supported language. They run confined too.
+
+mod makers;
+mod output_validator;
+mod tool;
+
+pub use makers::{Generator, Solver, Validator};
+pub use output_validator::{Convention, Interactor, OutputValidator, ScoreUnit};
+pub use tool::Tool;

@@ -1,0 +1,114 @@
+//! One of a problem's own programs, built when it is first needed.
+
+use std::io::Read;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use crate::problem::{Blob, Limits};
+use crate::run::{Captured, Folder, Job, Outcome};
+use crate::sandbox::Phase;
+use crate::submission::{BuildError, Files, Program, Recipe, Site};
+use crate::text;
+use crate::units::ByteSize;
+
+pub struct Tool {
+    pub site: Arc<Site>,
+    /// Such as "the checker check.py".
+    pub label: String,
+    pub files: Files,
+    pub limits: Limits,
+    pub(super) recipe: Recipe,
+    built: OnceLock<Result<Program, BuildError>>,
+}
+
+impl Tool {
+    pub fn new(
+        site: Arc<Site>,
+        label: String,
+        files: Files,
+        recipe: Recipe,
+        limits: Limits,
+    ) -> Self {
+        let recipe = Recipe {
+            trust_names: true,
+            ..recipe
+        };
+        Self {
+            site,
+            label,
+            files,
+            limits,
+            recipe,
+            built: OnceLock::new(),
+        }
+    }
+
+    pub fn usual_limits() -> Limits {
+        Limits {
+            time: Duration::from_secs(10),
+            memory: ByteSize::mib(2048),
+            output: ByteSize::mib(256),
+            output_includes_stderr: false,
+            scratch: ByteSize::mib(256),
+        }
+    }
+
+    pub fn build(&self) -> &Result<Program, BuildError> {
+        self.built.get_or_init(|| {
+            let workshop = self.site.workshop()?;
+            if ["build", "run"]
+                .iter()
+                .any(|script| self.files.contents.contains_key(*script))
+            {
+                return workshop.build_scripted(&self.files, &self.recipe);
+            }
+            workshop.build(&workshop.plan(&self.files, &self.recipe)?, &self.recipe)
+        })
+    }
+
+    pub fn program(&self) -> Result<&Program> {
+        self.build()
+            .as_ref()
+            .map_err(|error| anyhow!("cannot build {}: {error}", self.label))
+    }
+
+    /// A writable working directory for one run.
+    pub fn folder_with<'a>(
+        &self,
+        files: impl IntoIterator<Item = (&'a str, &'a Blob)>,
+    ) -> Result<Folder> {
+        let folder = self
+            .program()?
+            .fresh_folder(&self.site.workshop()?.runner, true)?;
+        for (name, file) in files {
+            folder.put(name, &mut file.open()?)?;
+        }
+        Ok(folder)
+    }
+
+    pub fn job<'a>(&'a self, folder: &'a Folder, args: &[String]) -> Result<Job<'a>> {
+        Ok(self
+            .program()?
+            .job(Phase::Tool, self.limits.for_run(), Some(folder), args))
+    }
+
+    pub fn run(&self, job: &Job, input: &mut dyn Read) -> Result<Captured> {
+        self.site.workshop()?.runner.capture(job, input, &|| false)
+    }
+
+    /// The error for a run that did not end as its role demands.
+    pub fn fault(&self, job: &Job, outcome: &Outcome, expected: &str) -> anyhow::Error {
+        let said = text::decode(&outcome.stderr_tail);
+        anyhow!(
+            "{}",
+            format!(
+                "{} {}{expected}\n{said}",
+                self.label,
+                outcome.ending(&job.limits)
+            )
+            .trim_end()
+        )
+    }
+}

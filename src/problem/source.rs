@@ -1,0 +1,147 @@
+//! A problem's folder, on disk or built into the binary.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use include_dir::{Dir, DirEntry};
+use walkdir::WalkDir;
+
+use super::Blob;
+use crate::submission::Files;
+
+const MOST_FILES: usize = 200_000;
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Disk(PathBuf),
+    Embedded(&'static Dir<'static>),
+}
+
+impl Source {
+    /// The folder's own name.
+    pub fn name(&self) -> String {
+        let path = match self {
+            Self::Disk(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+            Self::Embedded(folder) => folder.path().to_owned(),
+        };
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    /// The path of `name`, for a message.
+    pub fn shown(&self, name: &str) -> String {
+        let root = match self {
+            Self::Disk(path) => path,
+            Self::Embedded(folder) => folder.path(),
+        };
+        if name.is_empty() {
+            root.to_owned()
+        } else {
+            root.join(name)
+        }
+        .display()
+        .to_string()
+    }
+
+    pub fn file(&self, name: &str) -> Option<Blob> {
+        match self {
+            Self::Disk(root) => Some(root.join(name))
+                .filter(|path| path.is_file())
+                .map(Blob::File),
+            Self::Embedded(root) => Some(Blob::Memory(
+                root.get_file(root.path().join(name))?.contents().into(),
+            )),
+        }
+    }
+
+    /// Every file under `folder` by its path from there, in order; none if there is no such folder.
+    /// Links are followed, and hidden files are left out.
+    pub fn files_under(&self, folder: &str) -> Result<Vec<(String, Blob)>> {
+        let mut files = Vec::new();
+        match self {
+            Self::Disk(root) => list_disk(&root.join(folder), &mut files)?,
+            Self::Embedded(root) => {
+                let start = if folder.is_empty() {
+                    Some(*root)
+                } else {
+                    root.get_dir(root.path().join(folder))
+                };
+                start
+                    .into_iter()
+                    .try_for_each(|start| list_embedded(start, start.path(), &mut files))?;
+            }
+        }
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(files)
+    }
+
+    /// A file under its own name, or the files of a folder.
+    pub fn program(&self, name: &str) -> Result<Files> {
+        let found = match self.file(name) {
+            Some(file) => vec![(name.rsplit('/').next().unwrap_or(name).to_owned(), file)],
+            None => self.files_under(name)?,
+        };
+        if found.is_empty() {
+            bail!("there is no {}", self.shown(name));
+        }
+        let contents = found
+            .into_iter()
+            .map(|(name, file)| Ok((name, file.bytes()?.into_owned())));
+        Ok(Files {
+            contents: contents.collect::<Result<_>>()?,
+            repairs: Vec::new(),
+        })
+    }
+}
+
+fn list_disk(folder: &Path, files: &mut Vec<(String, Blob)>) -> Result<()> {
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let is_hidden = |name: &std::ffi::OsStr| {
+        name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
+    };
+    let walk = WalkDir::new(folder)
+        .follow_links(true)
+        .min_depth(1)
+        .into_iter();
+    for (seen, entry) in walk
+        .filter_entry(|entry| !is_hidden(entry.file_name()))
+        .enumerate()
+    {
+        let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
+        ensure!(
+            seen < MOST_FILES,
+            "{} holds more than the limit of {MOST_FILES} files",
+            folder.display()
+        );
+        if entry.file_type().is_file() {
+            let name = entry
+                .path()
+                .strip_prefix(folder)?
+                .to_string_lossy()
+                .into_owned();
+            files.push((name, Blob::File(entry.into_path())));
+        }
+    }
+    Ok(())
+}
+
+fn list_embedded(folder: &Dir, start: &Path, files: &mut Vec<(String, Blob)>) -> Result<()> {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => list_embedded(inner, start, files)?,
+            DirEntry::File(file) => {
+                let name = file
+                    .path()
+                    .strip_prefix(start)?
+                    .to_string_lossy()
+                    .into_owned();
+                files.push((name, Blob::Memory(file.contents().into())));
+            }
+        }
+    }
+    Ok(())
+}

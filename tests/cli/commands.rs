@@ -1,0 +1,231 @@
+//! The commands around `judge`: their calls, their files and their exit statuses.
+
+use std::process::Stdio;
+
+use crate::support::{Desk, GRADER, Ran, assert_verdict, have};
+
+#[test]
+fn list_shows_both_problems_and_a_typo_names_them() {
+    let desk = Desk::new();
+    desk.grader(&["list"])
+        .exits(0)
+        .says("triples")
+        .says("interactive")
+        .says("128 MB");
+    assert_eq!(
+        desk.grader(&["list", "--json"]).json()["problems"][1]["name"],
+        "guess-the-ball"
+    );
+    desk.grader(&["judge", "tripples", "--reference"])
+        .exits(2)
+        .says("Did you mean `triples`?")
+        .says("guess-the-ball");
+    desk.grader(&["judge", "triples", "nothing.c"])
+        .exits(2)
+        .says("nothing.c");
+    desk.grader(&["judge", "triples", "--reference", "--case", "x"])
+        .exits(2)
+        .says("sample/1");
+    desk.grader(&["judge", "triples", "--reference", "--time-limit", "nan"])
+        .exits(2)
+        .says("seconds");
+}
+
+#[test]
+fn every_commands_help_has_an_example() {
+    let desk = Desk::new();
+    let help = desk.grader(&["--help"]).exits(0).stdout;
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .collect();
+    assert!(commands.contains(&"judge"));
+    for command in commands.into_iter().filter(|command| *command != "help") {
+        desk.grader(&[command, "--help"])
+            .exits(0)
+            .says(&format!("  grader {command}"));
+    }
+    desk.grader(&["--version"]).says(env!("CARGO_PKG_VERSION"));
+    desk.grader(&["completions", "bash"])
+        .exits(0)
+        .says("--time-limit");
+}
+
+#[test]
+fn a_closed_stdout_is_no_fault() {
+    for args in [
+        &["list"][..],
+        &["completions", "zsh"],
+        &["judge", "triples", "--reference", "--case", "sample/1"],
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let desk = Desk::new();
+        assert_eq!(
+            Ran::of(desk.command(GRADER).args(args).stdout(Stdio::from(writer)))
+                .exits(0)
+                .stderr,
+            ""
+        );
+    }
+}
+
+#[test]
+fn gen_replaces_its_own_files_and_no_others() {
+    let desk = Desk::new();
+    let generate = |seed| desk.grader(&["gen", "guess-the-ball", "--out", "data", "--seed", seed]);
+    desk.write("data/notes.txt", "mine");
+    generate("1").exits(0);
+    let first = desk.read("data/small/eight-1.in");
+    generate("2").exits(0);
+    assert_ne!(desk.read("data/small/eight-1.in"), first);
+
+    desk.write("data/small/eight-2.in", "edited");
+    generate("1").exits(2).says("small/eight-2.in");
+    assert_ne!(desk.read("data/small/eight-1.in"), first);
+    assert_eq!(
+        [
+            desk.read("data/small/eight-2.in"),
+            desk.read("data/notes.txt")
+        ],
+        ["edited", "mine"]
+    );
+}
+
+#[test]
+fn gen_makes_one_input_of_a_family() {
+    let desk = Desk::new();
+    let ran = desk.grader(&[
+        "gen",
+        "guess-the-ball",
+        "--family",
+        "flat",
+        "--size",
+        "6",
+        "--arg",
+        "kinds=3",
+    ]);
+    assert_eq!(ran.exits(0).stdout, "3\n2\n2\n2\n");
+    desk.grader(&["gen", "guess-the-ball", "--family", "flatt"])
+        .exits(2)
+        .says("fibonacci:");
+}
+
+#[test]
+fn generated_files_judge_as_the_problems_own_tests_do() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.c", "#include <stdio.h>\nint main() { int kinds, left[101], k, yes; scanf(\"%d\", &kinds); int balls = 0;
+        for (k = 1; k <= kinds; k++) scanf(\"%d\", left + k), balls += left[k];
+        for (; balls; balls--) { for (k = 1; ; k++) { if (!left[k]) continue; printf(\"? 1 %d\\n\", k); fflush(stdout); scanf(\"%d\", &yes); if (yes) break; }
+        printf(\"! %d\\n\", k); left[k]--; } }");
+    desk.grader(&["gen", "guess-the-ball", "--out", "data", "--seed", "5"])
+        .exits(0);
+    let judge = |flags: &[&str]| {
+        desk.judge(&[&["guess-the-ball", "a.c", "--seed", "5"], flags].concat())["groups"].clone()
+    };
+    assert_eq!(judge(&["--cases", "data"]), judge(&[]));
+}
+
+#[test]
+fn the_kit_holds_nothing_secret() {
+    let desk = Desk::new();
+    for problem in ["triples", "guess-the-ball"] {
+        desk.grader(&["kit", problem, "--out", problem]).exits(0);
+        let files = walkdir::WalkDir::new(desk.path(problem))
+            .into_iter()
+            .map(|entry| entry.unwrap().into_path());
+        for file in files.filter(|file| file.is_file()) {
+            let name = file
+                .strip_prefix(desk.path(problem))
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned();
+            assert!(
+                name.starts_with("data/sample/") || !name.contains('/'),
+                "{name}"
+            );
+            assert!(
+                name != "problem.toml" && !name.contains("reference"),
+                "{name}"
+            );
+        }
+        assert!(
+            desk.path(problem).join("statement.md").exists()
+                && desk.path(problem).join("Makefile").exists()
+        );
+    }
+}
+
+#[test]
+fn cases_are_taken_as_people_save_them() {
+    let desk = Desk::new();
+    desk.write("cases/a.IN", "\u{feff}7 \r\n\r\n5 6 5 6\r\n5 6 8\r\n");
+    desk.write("cases/a.sol", "\u{feff}0\r\n");
+    desk.write("cases/b.in", "6\n1 2 1 3 1 9\n0\n");
+    let judge = || {
+        desk.grader(&[
+            "judge",
+            "triples",
+            "--reference",
+            "--cases",
+            "cases",
+            "--json",
+        ])
+    };
+    assert_eq!(
+        judge().exits(0).json()["cases"].as_array().unwrap().len(),
+        2
+    );
+
+    desk.write("cases/b.out", "2\n");
+    assert_verdict(
+        &judge().exits(1).says("not the reference's").json(),
+        "wrong_answer",
+        "",
+    );
+    desk.write("cases/b.ans", "1\n");
+    judge().exits(2).says("cases/b.ans and cases/b.out differ");
+    desk.write("cases/b.out", "1\n");
+    desk.write("cases/b.in", "6\n\n1 2 1 3 14 9\n0\n");
+    judge().exits(2).says("cases/b.in, line 3");
+}
+
+#[test]
+fn stress_finds_a_failure_that_judge_can_replay() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.c", "#include <stdio.h>\nint main() { int n, card; while (scanf(\"%d\", &n) == 1 && n) { while (n--) scanf(\"%d\", &card); puts(\"0\"); } }");
+    let found = desk
+        .grader(&["stress", "triples", "a.c", "--json", "--out", "failing"])
+        .exits(1)
+        .json();
+    assert!(
+        found["counterexample"]["input"].as_str().unwrap().len() < 100,
+        "{found:#}"
+    );
+    let (seed, case) = (
+        found["seed"].to_string(),
+        found["case"]["name"].as_str().unwrap(),
+    );
+    assert_verdict(
+        &desk.judge(&["triples", "a.c", "--seed", &seed, "--case", case]),
+        "wrong_answer",
+        "",
+    );
+    assert_verdict(
+        &desk.judge(&["triples", "a.c", "--cases", "failing"]),
+        "wrong_answer",
+        "",
+    );
+}

@@ -1,0 +1,266 @@
+//! Every verdict, the figures behind it, and the score.
+
+use serde_json::Value;
+
+use crate::support::{Desk, assert_verdict, have};
+
+const HEADERS: &str = "#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n";
+
+/// Judges `body` as the body of a C `main` that should print 42.
+fn judge_c(body: &str, flags: &[&str]) -> Option<Value> {
+    let source = format!(
+        "{HEADERS}void *rest(void *none) {{ sleep(5); return none; }}\nint main(void) {{ {body} }}"
+    );
+    have("gcc").then(|| Desk::new().judge_source("a.c", source, ("", "42\n"), flags))
+}
+
+#[track_caller]
+fn c_gets(body: &str, flags: &[&str], verdict: &str, words: &str) {
+    if let Some(judgement) = judge_c(body, flags) {
+        assert_verdict(&judgement, verdict, words);
+        assert_eq!(
+            judgement["score"],
+            if verdict == "accepted" { 100.0 } else { 0.0 }
+        );
+    }
+}
+
+#[test]
+fn spacing_and_debugging_output_cost_nothing() {
+    c_gets(
+        r#"for (int i = 0; i < 99999; i++) fputs("debug line\n", stderr); printf(" 42 \r\n\n");"#,
+        &[],
+        "accepted",
+        "",
+    );
+}
+
+#[test]
+fn a_wrong_answer_shows_its_bytes_safely() {
+    c_gets(
+        r#"printf("4\x1b[2J\xff"); for (int i = 0; i < 999999; i++) putchar(i);"#,
+        &[],
+        "wrong_answer",
+        r"4\x1b[2J\xff",
+    );
+}
+
+#[test]
+fn a_crash_names_its_signal_and_keeps_the_end_of_stderr() {
+    c_gets("*(volatile int *)0 = 1;", &[], "runtime_error", "SIGSEGV");
+    c_gets("puts(\"42\"); return 3;", &[], "runtime_error", "status 3");
+    if let Some(judgement) = judge_c(
+        r#"for (int i = 0; i < 9999; i++) fprintf(stderr, "step %d\n", i); abort();"#,
+        &[],
+    ) {
+        assert_verdict(&judgement, "runtime_error", "SIGABRT");
+        assert!(
+            judgement["cases"][0]["stderr"]
+                .as_str()
+                .unwrap()
+                .ends_with("step 9997\nstep 9998")
+        );
+    }
+}
+
+#[test]
+fn spinning_and_sleeping_both_run_out_of_time() {
+    c_gets(
+        "alarm(60); for (;;);",
+        &["--time-limit", "0.1"],
+        "time_limit",
+        "0.1 s of CPU time",
+    );
+    c_gets(
+        "sleep(60);",
+        &["--time-limit", "0.1"],
+        "time_limit",
+        "sleeping or waiting",
+    );
+}
+
+#[test]
+fn too_much_memory_is_a_memory_limit_however_it_is_taken() {
+    let touch =
+        "for (int i = 0; i < 200 << 20; i += 4096) ((volatile char *)bytes)[i] = 1; puts(\"42\");";
+    for take in [
+        "void *bytes = malloc(200 << 20);",
+        "static char bytes[200 << 20];",
+        "void *bytes = mmap(0, 200 << 20, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0);",
+    ] {
+        c_gets(
+            &format!("{take} {touch}"),
+            &["--memory-limit", "128"],
+            "memory_limit",
+            "128 MB",
+        );
+    }
+    let recurse = "int deep(int n) { volatile char frame[999]; frame[0] = 0; return n ? deep(n - 1) + frame[0] : 0; } deep(300000);";
+    c_gets(
+        recurse,
+        &["--memory-limit", "128"],
+        "memory_limit",
+        "recursion",
+    );
+    c_gets(
+        "static volatile char bytes[900 << 20]; bytes[5] = 1; puts(\"42\");",
+        &["--memory-limit", "128"],
+        "accepted",
+        "",
+    );
+}
+
+#[test]
+fn a_runtimes_own_out_of_memory_error_is_a_memory_limit() {
+    if have("javac") {
+        let source = "public class A { public static void main(String[] a) { System.out.println(new byte[200 << 20].length); } }";
+        assert_verdict(
+            &Desk::new().judge_source("A.java", source, ("", "1"), &["--memory-limit", "128"]),
+            "memory_limit",
+            "128 MB",
+        );
+    }
+}
+
+#[test]
+fn endless_output_and_endless_threads_are_stopped() {
+    c_gets(
+        "static char block[1 << 20]; for (int i = 0; i < 100; i++) write(1, block, sizeof block);",
+        &[],
+        "output_limit",
+        "64 MB",
+    );
+    let threads = "pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 1 << 16);
+        for (int i = 0; i < 200; i++) { pthread_t thread; pthread_create(&thread, &small, rest, 0); } sleep(5);";
+    c_gets(threads, &[], "runtime_error", "threads");
+}
+
+#[test]
+fn a_compile_error_carries_the_compilers_words() {
+    c_gets("undeclared = 1;", &[], "compile_error", "undeclared");
+    if have("python3") {
+        assert_verdict(
+            &Desk::new().judge_source("a.py", "x = 1\nprint x", ("", "1"), &[]),
+            "compile_error",
+            "line 2",
+        );
+    }
+}
+
+#[test]
+fn compiling_has_limits() {
+    if !have("gcc") {
+        return;
+    }
+    // A few million statements: seconds and some hundreds of megabytes, if nothing stopped it.
+    let doubling: String = (1..=21)
+        .map(|n| format!("#define A{n} A{0} A{0}\n", n - 1))
+        .collect();
+    let desk = Desk::new();
+    desk.write(
+        "a.c",
+        format!("#define A0 x++;\n{doubling}int main() {{ int x = 0; A21 }}"),
+    );
+    desk.write("p/data/1.in", "");
+    desk.write("p/data/1.ans", "");
+    for (limit, words) in [
+        ("compile_seconds = 0.2", "0.2 s of CPU time"),
+        ("compile_memory_mb = 60", "60 MB of memory"),
+    ] {
+        desk.write("p/problem.toml", format!("format = 1\n[limits]\n{limit}\n"));
+        assert_verdict(&desk.judge(&["p", "a.c"]), "compile_error", words);
+    }
+
+    desk.write("p/problem.toml", "format = 1\n");
+    desk.write("a.fake", "");
+    for (script, words) in [
+        ("head -c 9000000 /dev/zero", "printed more than"),
+        (
+            "for i in $(seq 150); do sleep 9 & done; wait",
+            "processes at once",
+        ),
+    ] {
+        let language = format!(
+            "format = 1\n[language.fake]\nextensions = ['fake']\ntool = ['sh']\ncompile = ['{{tool}}', '-c', '{script}']\nrun = ['true']\n"
+        );
+        desk.write("config/grader/languages.toml", language);
+        assert_verdict(&desk.judge(&["p", "a.fake"]), "compile_error", words);
+    }
+}
+
+#[test]
+fn a_small_program_reads_small_while_the_grader_is_large() {
+    if !have("gcc") {
+        return;
+    }
+    // Files with Windows line ends are rewritten, and so held in memory: 500 MiB here.
+    let desk = Desk::new();
+    let large = desk.write("large", [&b"\r\n"[..], &vec![b' '; 50 << 20]].concat());
+    desk.write("p/0.in", "");
+    desk.write("p/0.ans", "");
+    for number in 1..=10 {
+        desk.write(&format!("p/{number}.in"), "");
+        std::fs::hard_link(&large, desk.path(&format!("p/{number}.ans"))).unwrap();
+    }
+    desk.write("a.c", "int main(void) { return 0; }");
+    let judgement = desk.judge(&["p", "a.c"]);
+    assert_verdict(&judgement, "accepted", "");
+    for case in judgement["cases"].as_array().unwrap() {
+        assert!(case["memory_kib"].as_u64().unwrap() < 4096, "{case}");
+    }
+}
+
+#[test]
+fn groups_score_their_worst_case_whatever_the_number_of_jobs() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write(
+        "p/problem.toml",
+        "format = 1\n[[group]]\nname = 'easy'\nweight = 3\n[[group]]\nname = 'hard'\nweight = 4\n",
+    );
+    for (name, input, answer) in [
+        ("easy/1", 1, 1),
+        ("easy/2", 2, 2),
+        ("hard/2", 3, 3),
+        ("hard/9", 4, 5),
+        ("hard/10", 0, 0),
+        ("loose", 6, 6),
+    ] {
+        desk.write(&format!("p/data/{name}.in"), input.to_string());
+        desk.write(&format!("p/data/{name}.ans"), answer.to_string());
+    }
+    desk.write("a.c", "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", n); return n == 0; }");
+    for (flags, last) in [
+        (&["--jobs", "1"][..], "skipped"),
+        (&["--jobs", "8"], "skipped"),
+        (&["--all"], "runtime_error"),
+    ] {
+        let judgement = desk
+            .grader(&[&["judge", "p", "a.c", "--json"], flags].concat())
+            .exits(1)
+            .json();
+        assert_eq!(
+            (&judgement["verdict"], &judgement["score"]),
+            (&"wrong_answer".into(), &50.0.into())
+        );
+        let verdicts: Vec<_> = judgement["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|case| case["verdict"].clone())
+            .collect();
+        assert_eq!(
+            verdicts,
+            [
+                "accepted",
+                "accepted",
+                "accepted",
+                "wrong_answer",
+                last,
+                "accepted"
+            ]
+        );
+    }
+}
