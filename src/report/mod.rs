@@ -1,5 +1,6 @@
 //! Results as people and other programs read them, one format a file.
 
+pub mod doctor;
 #[cfg(test)]
 mod examples;
 pub mod feedback;
@@ -8,4 +9,3 @@ pub mod gradescope;
 mod stories;
 pub mod style;
 pub mod terminal;
-pub mod doctor;

@@ -4,6 +4,8 @@ mod commands;
 mod confinement;
 mod honest;
 mod hosts;
+mod interactors;
+mod own_problems;
 mod submissions;
 mod support;
 mod verdicts;

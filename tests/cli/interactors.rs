@@ -1,0 +1,181 @@
+//! Dialogues with an interactor that is a program: the order of the verdicts, and deadlocks.
+
+use crate::own_problems::{judge_script, problem};
+use crate::support::{Desk, assert_verdict, have};
+
+/// Sends the input, and accepts the answer. It tells a wrong program so before it exits.
+const DOUBLING: &str = r#"read n < "$1"; read answer < "$2"; echo "$n"; read got
+    [ "$got" = "$answer" ] && exit 42
+    echo no; exit 43"#;
+
+fn with_interactor(script: &str) -> Desk {
+    let desk = problem(
+        "[limits]\ntime_seconds = 0.3\nprogram_seconds = 0.5\n[programs]\ninteractor = 'talk'",
+        "42\n",
+    );
+    desk.write("p/talk", format!("#!/bin/sh\n{script}\n"));
+    desk
+}
+
+#[test]
+fn the_first_matching_rule_gives_the_verdict() {
+    let desk = with_interactor(DOUBLING);
+    for (script, verdict, words) in [
+        ("read n; echo $((n * 2))", "accepted", ""),
+        (
+            "read n; echo 42; read more; echo extra; true",
+            "accepted",
+            "",
+        ),
+        ("read n", "wrong_answer", ""),
+        ("read n; echo 7; exit 1", "wrong_answer", ""),
+        ("read n; exit 1", "runtime_error", "status 1"),
+        ("exec >&-; read n; exit 1", "runtime_error", "status 1"),
+        ("read n; echo 42; exit 1", "runtime_error", "status 1"),
+        (
+            "read n; echo 42; while :; do :; done",
+            "time_limit",
+            "CPU time",
+        ),
+        ("exec sleep 30", "time_limit", "Flush"),
+        ("read n; read m", "time_limit", "waiting for a reply"),
+    ] {
+        assert_verdict(&judge_script(&desk, script, &[]), verdict, words);
+    }
+    for (interactor, words) in [
+        ("exit 0", "not 42"),
+        ("while :; do :; done", "CPU time"),
+        ("sleep 30", "wall time"),
+    ] {
+        assert_verdict(
+            &judge_script(&with_interactor(interactor), "read n; echo 42", &[]),
+            "judge_error",
+            words,
+        );
+    }
+}
+
+#[test]
+fn a_rejection_stands_in_200_runs_whatever_the_program_does_next() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = with_interactor(DOUBLING);
+    for number in 1..=200 {
+        desk.write(&format!("p/data/{number}.in"), "21\n");
+        desk.write(&format!("p/data/{number}.ans"), "42\n");
+    }
+    for next in ["abort();", "for (;;);", "for (;;) puts(\"more\");"] {
+        let source = format!(
+            "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n\
+             int main() {{ char word[9]; alarm(60); scanf(\"%8s\", word); puts(\"7\"); fflush(stdout); scanf(\"%8s\", word); {next} }}"
+        );
+        desk.write("a.c", source);
+        let judgement = desk.judge(&["p", "a.c", "--time-limit", "20"]);
+        let cases = judgement["cases"].as_array().unwrap();
+        assert_eq!(
+            cases
+                .iter()
+                .filter(|case| case["verdict"] == "wrong_answer")
+                .count(),
+            200,
+            "{next}"
+        );
+    }
+}
+
+#[test]
+fn flooding_a_slow_interactor_is_a_time_limit() {
+    let desk = with_interactor("while read line; do sleep 0.2; done; exit 43");
+    assert_verdict(
+        &judge_script(&desk, "while :; do echo flood; done", &[]),
+        "time_limit",
+        "",
+    );
+}
+
+#[test]
+fn a_replayed_case_shows_the_whole_dialogue() {
+    let judgement = judge_script(
+        &with_interactor(DOUBLING),
+        "read n; echo 7; read reply",
+        &["--case", "1"],
+    );
+    assert_eq!(judgement["cases"][0]["dialogue"], "< 21\n> 7\n< no\n");
+}
+
+#[test]
+fn a_testlib_interactor_writes_a_file_for_the_checker() {
+    let desk = problem(
+        "[programs]\nconvention = 'testlib'\ninteractor = 'talk'\nchecker = 'check'",
+        "42\n",
+    );
+    desk.write(
+        "p/talk",
+        "#!/bin/sh\ncat \"$1\"; read got; echo \"$got\" > \"$2\"\n",
+    );
+    desk.write("p/check", "#!/bin/sh\ncmp -s \"$2\" \"$3\"\n");
+    assert_verdict(
+        &judge_script(&desk, "read n; echo $((n * 2))", &[]),
+        "accepted",
+        "",
+    );
+    assert_verdict(
+        &judge_script(&desk, "read n; echo $n", &[]),
+        "wrong_answer",
+        "",
+    );
+}
+
+#[test]
+fn a_deadlock_is_recognised_in_each_runtime_without_waiting_for_the_limit() {
+    let java = "public class A { public static void main(String[] a) throws Exception { while (System.in.read() >= 0); } }";
+    for (tool, name, source) in [
+        ("python3", "a.py", "open(0).read()"),
+        ("javac", "A.java", java),
+    ] {
+        if have(tool) {
+            let desk = Desk::new();
+            desk.write(name, source);
+            let judgement = desk.judge(&[
+                "guess-the-ball",
+                name,
+                "--case",
+                "sample/1",
+                "--time-limit",
+                "30",
+            ]);
+            assert_verdict(&judgement, "time_limit", "waiting for a reply");
+        }
+    }
+}
+
+#[test]
+fn a_slow_program_is_never_taken_for_a_deadlock() {
+    if !have("python3") {
+        return;
+    }
+    let desk = with_interactor(DOUBLING);
+    let answer = "lambda *_: (print(42, flush=True), os._exit(0))";
+    for waiting in [
+        format!("time.sleep(0.5); ({answer})()"),
+        format!("threading.Timer(0.5, {answer}).start(); input()"),
+        format!("signal.signal(signal.SIGALRM, {answer}); signal.setitimer(0, 0.5); input()"),
+    ] {
+        desk.write(
+            "a.py",
+            format!("import os, signal, threading, time\ninput()\n{waiting}"),
+        );
+        assert_verdict(
+            &desk.judge(&["p", "a.py", "--time-limit", "10"]),
+            "accepted",
+            "",
+        );
+    }
+    let slow = with_interactor(&format!("sleep 0.5; {DOUBLING}"));
+    assert_verdict(
+        &judge_script(&slow, "read n; echo 42", &["--time-limit", "10"]),
+        "accepted",
+        "",
+    );
+}

@@ -1,0 +1,267 @@
+//! A teacher's own problem: a bare folder, or `problem.toml` with programs.
+
+use crate::support::{Desk, assert_verdict, have};
+
+/// A problem `p` with one case, whose input is 21 and whose answer is `answer`.
+pub fn problem(keys: &str, answer: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/problem.toml", format!("format = 1\n{keys}\n"));
+    desk.write("p/data/1.in", "21\n");
+    desk.write("p/data/1.ans", answer);
+    desk
+}
+
+/// Judges a shell script, which needs no toolchain.
+pub fn judge_script(desk: &Desk, script: &str, flags: &[&str]) -> serde_json::Value {
+    desk.write("script", format!("#!/bin/sh\n{script}\n"));
+    desk.judge(&[&["p", "script"], flags].concat())
+}
+
+#[test]
+fn a_bare_folder_is_a_problem_and_needs_every_answer() {
+    let desk = Desk::new();
+    desk.write("p/1.in", "\u{feff}a\r\n");
+    desk.write("p/1.out", "a\r\n");
+    desk.write("p/2.in", "b\n");
+    desk.write("p/2.sol", "c\n");
+    assert_eq!(
+        judge_script(&desk, r#"read x; [ "$x" = a ] && echo a; true"#, &[])["score"],
+        50.0
+    );
+    desk.write("p/3.in", "");
+    desk.grader(&["judge", "p", "script"])
+        .exits(2)
+        .says("p/3.in has no answer");
+    desk.write("q/1.ans", "");
+    desk.grader(&["judge", "q", "script"])
+        .exits(2)
+        .says("q/1.ans has no input");
+    desk.write("q/Problem.toml.txt", "");
+    desk.grader(&["judge", "q", "script"])
+        .exits(2)
+        .says("must be called problem.toml");
+}
+
+#[test]
+fn comparison_follows_the_problems_settings() {
+    for (keys, answer, output, verdict) in [
+        ("", "Yes 1\n", "yes\\n1", "accepted"),
+        ("case_sensitive = true", "Yes\n", "yes", "wrong_answer"),
+        ("mode = 'exact'", "a b\r\n", "a b\\n", "accepted"),
+        ("mode = 'exact'", "a b\n", "a  b\\n", "wrong_answer"),
+        ("", "1.0", "1.00", "wrong_answer"),
+        ("absolute_tolerance = 0.01", "1.0", "1.005", "accepted"),
+        ("absolute_tolerance = 0.01", "1000", "1001", "wrong_answer"),
+        ("relative_tolerance = 0.01", "1000", "1001", "accepted"),
+    ] {
+        let desk = problem(&format!("[compare]\n{keys}"), answer);
+        assert_eq!(
+            judge_script(&desk, &format!("printf '{output}'"), &[])["verdict"],
+            verdict,
+            "{keys} {output}"
+        );
+    }
+}
+
+#[test]
+fn a_mistake_in_problem_toml_is_named_with_its_line() {
+    for (keys, line, words) in [
+        ("[limits]\ntime = 2", 3, "time_seconds"),
+        ("[limits]\ntime_seconds = -1", 3, "from 0.01"),
+        ("[limits]\nmemory_mb = '128'", 3, "invalid type"),
+        ("kind = 'interactive'", 2, "interactor"),
+        (
+            "[programs]\nchecker = 'gone.py'",
+            3,
+            "there is no p/gone.py",
+        ),
+        ("[library.pyhton]\nfiles = []", 2, "python"),
+        (
+            "[scoring]\npartial_credit = false",
+            2,
+            "built-in interactive",
+        ),
+        ("[[group]]\nname = '../up'", 3, "plain file name"),
+        (
+            "[[group]]\nname = 'a'\ncases = [{ generator = 'none' }]",
+            4,
+            "[generators]",
+        ),
+    ] {
+        problem(keys, "")
+            .grader(&["gen", "p", "--out", "o"])
+            .exits(2)
+            .says(&format!("p/problem.toml, line {line}:"))
+            .says(words);
+    }
+    let desk = problem("", "");
+    for (text, words) in [
+        ("format = 2\nnovelty = 1", "Upgrade grader"),
+        ("title = 'x'", "format = 1"),
+    ] {
+        desk.write("p/problem.toml", text);
+        desk.grader(&["gen", "p", "--out", "o"])
+            .exits(2)
+            .says(words);
+    }
+}
+
+#[test]
+fn a_generator_and_a_reference_make_the_data_for_every_command() {
+    if !have("python3") || !have("gcc") {
+        return;
+    }
+    let desk = Desk::new();
+    let keys = "format = 1\n[programs]\nreference = 'sum.c'\n[generators]\nlist = 'gen.py'\n\
+                [[group]]\nname = 'long'\ncases = [{ generator = 'list', size = 200, args = ['9'], count = 2 }]\n";
+    desk.write("p/problem.toml", keys);
+    desk.write("p/gen.py", "import random, sys\nseed, size, most = map(int, sys.argv[1:])\nrandom.seed(seed)\nprint(*[random.randint(1, most) for _ in range(size)])");
+    desk.write("p/sum.c", "#include <stdio.h>\nint main() { int n, sum = 0; while (scanf(\"%d\", &n) == 1) sum += n; printf(\"%d\\n\", sum); }");
+    desk.write("p/data/sample/1.in", "1 2\n");
+    desk.grader(&["gen", "p", "--out", "data"]).exits(0);
+    assert_eq!(desk.read("data/sample/1.ans"), "3\n");
+    assert_eq!(desk.read("data/long/list-1.in").split(' ').count(), 200);
+    assert_ne!(
+        desk.read("data/long/list-1.in"),
+        desk.read("data/long/list-2.in")
+    );
+    assert_eq!(
+        desk.grader(&["solve", "p", "data/long/list-2.in"])
+            .exits(0)
+            .stdout,
+        desk.read("data/long/list-2.ans")
+    );
+    desk.grader(&["judge", "p", "--reference"]).exits(0);
+
+    desk.write("set.py", "print(sum(set(map(int, input().split()))))");
+    let found = desk
+        .grader(&["stress", "p", "set.py", "--json"])
+        .exits(1)
+        .json();
+    assert!(
+        found["counterexample"]["input"]
+            .as_str()
+            .unwrap()
+            .split(' ')
+            .count()
+            <= 8,
+        "{found:#}"
+    );
+
+    desk.write("p/gen.py", "raise SystemExit('no luck')");
+    desk.grader(&["judge", "p", "set.py"])
+        .exits(2)
+        .says("the generator gen.py")
+        .says("no luck");
+}
+
+#[test]
+fn work_files_and_libraries_reach_the_submission() {
+    if !have("gcc") {
+        return;
+    }
+    let keys = "input_file = 'in.txt'\nwork_files = ['factor.txt']\nlanguages = ['c']\n[library.c]\nlink = ['lib']";
+    let desk = problem(keys, "42");
+    desk.write("p/factor.txt", "2");
+    desk.write("p/lib/number.h", "int number(const char *);");
+    desk.write("p/lib/number.c", "#include <stdio.h>\nint number(const char *name) { int n; fscanf(fopen(name, \"r\"), \"%d\", &n); return n; }");
+    desk.write("a.c", "#include <stdio.h>\n#include \"number.h\"\nint main() { printf(\"%d\", number(\"in.txt\") * number(\"factor.txt\")); }");
+    assert_verdict(&desk.judge(&["p", "a.c"]), "accepted", "");
+    assert_verdict(
+        &judge_script(&desk, "echo 42", &[]),
+        "compile_error",
+        "not allowed",
+    );
+}
+
+fn with_checker(convention: &str, checker: &str) -> Desk {
+    let desk = problem(
+        &format!(
+            "[limits]\nprogram_seconds = 0.5\n[programs]\nchecker = 'check'\nconvention = '{convention}'"
+        ),
+        "42\n",
+    );
+    desk.write("p/check", format!("#!/bin/sh\n{checker}\n"));
+    desk
+}
+
+#[test]
+fn a_kattis_checker_gives_messages_and_partial_scores() {
+    let checker = r#"read got; read input < "$1"; read answer < "$2"
+        [ "$got" = "$answer" ] && exit 42
+        [ "$got" = "$input" ] && echo 0.25 > "$3score_multiplier.txt" && exit 42
+        echo "wanted $answer" > "$3judgemessage.txt"; echo "try doubling" > "$3teammessage.txt"; exit 43"#;
+    let desk = with_checker("kattis", checker);
+    assert_verdict(&judge_script(&desk, "echo 42", &[]), "accepted", "");
+    let partial = judge_script(&desk, "echo 21", &[]);
+    assert_eq!(
+        (&partial["verdict"], &partial["score"]),
+        (&"partial".into(), &25.0.into())
+    );
+    let wrong = judge_script(&desk, "echo 0", &[]);
+    assert_verdict(&wrong, "wrong_answer", "wanted 42");
+    assert_eq!(wrong["cases"][0]["summary"], "try doubling");
+    for script in ["echo 21; exit 1", "echo 21; while :; do :; done"] {
+        assert_eq!(
+            judge_script(&desk, script, &["--time-limit", "0.1"])["score"],
+            0.0
+        );
+    }
+}
+
+#[test]
+fn a_testlib_checker_gets_the_output_second_and_gives_points() {
+    let checker = r#"read input < "$1"; read got < "$2"; read answer < "$3"
+        [ "$got" = "$answer" ] && exit 0
+        [ "$got" = "$input" ] && echo "points 0.5 half way" >&2 && exit 7
+        [ "$got" = x ] && echo "wrong output format not a number" >&2 && exit 2
+        echo "wrong answer it differs" >&2; exit 1"#;
+    let desk = with_checker("testlib", checker);
+    assert_verdict(&judge_script(&desk, "echo 42", &[]), "accepted", "");
+    assert_eq!(judge_script(&desk, "echo 21", &[])["score"], 50.0);
+    assert_verdict(
+        &judge_script(&desk, "echo x", &[]),
+        "wrong_answer",
+        "not a number",
+    );
+    assert_verdict(
+        &judge_script(&desk, "echo 0", &[]),
+        "wrong_answer",
+        "it differs",
+    );
+}
+
+#[test]
+fn a_broken_checker_is_one_judge_error_and_no_score() {
+    for (convention, checker, words) in [
+        ("kattis", "exit 0", "not 42"),
+        ("kattis", "kill -SEGV $$", "SIGSEGV"),
+        ("kattis", "sleep 30", "wall time"),
+        (
+            "kattis",
+            r#"echo 7 > "$3score.txt"; exit 42"#,
+            "from 0 to 1",
+        ),
+        ("kattis", r#"echo 0.5 > "$3score.txt"; exit 43"#, "rejected"),
+        ("kattis", r#"touch "$3nextpass.in"; exit 42"#, "multi-pass"),
+        (
+            "testlib",
+            "echo FAIL bad answer file >&2; exit 3",
+            "bad answer file",
+        ),
+        (
+            "testlib",
+            "echo 'Traceback (most recent call last):' >&2; exit 1",
+            "Traceback",
+        ),
+        ("testlib", "echo 'partially correct (0)' >&2; exit 0", "_pc"),
+    ] {
+        let desk = with_checker(convention, checker);
+        desk.write("p/data/2.in", "");
+        desk.write("p/data/2.ans", "");
+        let judgement = judge_script(&desk, "echo 42", &[]);
+        assert_verdict(&judgement, "judge_error", words);
+        assert!(judgement["score"].is_null());
+        assert_eq!(judgement["cases"][1]["verdict"], "skipped");
+    }
+}
