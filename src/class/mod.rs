@@ -6,6 +6,7 @@ mod out_dir;
 pub mod results;
 mod roster;
 mod students;
+pub mod worksheet;
 
 pub use download::{Download, Layout};
 pub use out_dir::OutDir;

@@ -1,5 +1,6 @@
 //! Made-up results for the reports' tests. Secret data always holds the word `SECRET`.
 
+use crate::class::{ClassResults, StudentResult};
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
 use crate::verdict::{Counterexample, Difference, Questions, Verdict};
 
@@ -166,4 +167,56 @@ pub fn with_every_text(text: &str) -> Judgement {
     let mut value = serde_json::to_value(wrong()).unwrap();
     replace(&mut value, text);
     serde_json::from_value(value).unwrap()
+}
+
+/// A student of a Moodle class; `missing` without a judgement.
+pub fn student(name: &str, id: usize, judgement: Option<Judgement>) -> StudentResult {
+    let folder = format!("{name}_{id}_assignsubmission_file");
+    let judged = judgement.as_ref();
+    StudentResult {
+        student: name.into(),
+        id: id.to_string(),
+        key: format!("student-{id}"),
+        source: judged.map(|_| folder.clone()).unwrap_or_default(),
+        moodle_folder: judged.map(|_| folder),
+        late: false,
+        verdict: judged.map_or(Verdict::Missing, |judged| judged.verdict),
+        score: judged.and_then(|judged| judged.score),
+        needs_look: Vec::new(),
+        unmatched: false,
+        content_digest: judged.map(|judged| judged.verdict.name().into()),
+        judgement,
+    }
+}
+
+pub fn class() -> ClassResults {
+    let like = wrong();
+    let right = like
+        .cases
+        .iter()
+        .map(|old| case(&old.name, Verdict::Accepted));
+    let mut students = vec![
+        student("Student Alpha", 1, Some(judged(right.collect()))),
+        student("Student Beta", 2, Some(wrong())),
+        student("Student Gamma", 3, Some(wrong())),
+        student("Student Delta", 4, Some(uncompiled())),
+        student("Student Epsilon", 5, Some(unjudged())),
+        student("Student Zeta", 6, None),
+    ];
+    students[1].late = true;
+    students[2].unmatched = true;
+    students[4].needs_look = vec!["The checker failed.".into()];
+    ClassResults {
+        format: 1,
+        grader_version: "0.1.0".into(),
+        problem: like.problem,
+        title: "Drop the Triples".into(),
+        seed: like.seed,
+        limits: like.limits,
+        isolation: like.isolation,
+        tests_digest: "0123abcd".into(),
+        toolchains: [("C".into(), "gcc 12.2.0".into())].into(),
+        groups: like.groups.into_iter().map(|group| group.name).collect(),
+        students,
+    }
 }

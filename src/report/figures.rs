@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::class::StudentResult;
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
 use crate::marks;
 use crate::units::ByteSize;
@@ -17,6 +18,19 @@ pub fn by_group(judgement: &Judgement) -> Vec<(&GroupResult, Vec<&CaseResult>)> 
     groups
         .map(|group| (group, cases.remove(group.name.as_str()).unwrap_or_default()))
         .collect()
+}
+
+/// A student's verdict and score from 0 to 100 in each of `groups`. No mark, no group scores.
+pub fn group_scores(student: &StudentResult, groups: &[String]) -> Vec<(Verdict, Option<f64>)> {
+    let judged = student.judgement.iter().flat_map(|judged| &judged.groups);
+    let judged: HashMap<&str, _> = judged.map(|group| (&*group.name, group)).collect();
+    let score_in = |name: &String| match (judged.get(&**name), student.score) {
+        (_, None) => (student.verdict, None),
+        _ if student.verdict == Verdict::CompileError => (student.verdict, Some(0.0)),
+        (Some(group), _) => (group.verdict, group.score.map(|score| score * 100.0)),
+        (None, _) => (Verdict::Skipped, None),
+    };
+    groups.iter().map(score_in).collect()
 }
 
 /// The most time and memory that any of some cases took, and all their questions.

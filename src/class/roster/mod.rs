@@ -35,6 +35,10 @@ pub struct Person {
 }
 
 impl Person {
+    pub fn new(name: String, ids: Vec<String>, logins: Vec<String>) -> Self {
+        Self { name, ids, logins }
+    }
+
     pub fn id(&self) -> &str {
         self.ids.first().map_or("", String::as_str)
     }
@@ -105,6 +109,10 @@ impl Columns {
 }
 
 impl Roster {
+    pub fn new(people: Vec<Person>, site: Site) -> Self {
+        Self { people, site }
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let is_header = |row: &Record| !Columns::of(row).person(row).label().is_empty();
         let table = Table::read(path, WANTED, is_header)?;
