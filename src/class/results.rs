@@ -8,6 +8,7 @@ use crate::judge::{Judgement, LimitsInForce};
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
+pub const FILE: &str = "results.json";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClassResults {

@@ -3,10 +3,14 @@
 mod console;
 mod doctor;
 mod generate;
+mod grade;
 mod judge;
 mod kit;
 mod list;
+mod merge;
+mod moves;
 mod own_files;
+mod publish;
 mod setup;
 mod solve;
 mod stress;
@@ -42,6 +46,8 @@ struct Cli {
 enum Command {
     List(list::Args),
     Judge(judge::Args),
+    Grade(grade::Args),
+    Merge(merge::Args),
     Solve(solve::Args),
     Gen(generate::Args),
     Stress(stress::Args),
@@ -97,6 +103,8 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::List(args) => list::run(&args),
         Command::Judge(args) => judge::run(&args),
+        Command::Grade(args) => grade::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Stress(args) => stress::run(&args),

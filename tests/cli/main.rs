@@ -1,11 +1,17 @@
 //! Tests through the real binary, with real compilers and pipes. One crate, so it links once.
 
+mod class_hand_ins;
+mod class_layouts;
+mod class_resume;
+mod class_roster;
+mod class_support;
 mod commands;
 mod confinement;
 mod honest;
 mod hosts;
 mod interactors;
 mod own_problems;
+mod shards;
 mod submissions;
 mod support;
 mod verdicts;

@@ -7,7 +7,7 @@ mod plain;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::out_dir;
 use crate::submission::intake::{self, Entry, Intake, Refusal};
@@ -62,7 +62,7 @@ impl HandIn {
 
 pub struct Download {
     pub hand_ins: Vec<HandIn>,
-    /// What was assumed or passed over, a sentence each.
+    /// What was assumed or passed over, a line each.
     pub notes: Vec<String>,
 }
 
@@ -77,7 +77,13 @@ impl Download {
         let hand_ins = if layout == Layout::One || !(root.is_folder() || root.is_archive()) {
             vec![plain::hand_in(root)]
         } else {
-            let entries = search.children(&root)?;
+            let entries = search.children(&root).map_err(|refusal| match refusal {
+                Refusal::OverLimit(excess) => anyhow!(
+                    "{} is too large ({excess}); unpack it and give the folder",
+                    path.display()
+                ),
+                other => other.into(),
+            })?;
             match layout {
                 Layout::Plain => plain::hand_ins(entries, Site::None, &mut search.notes),
                 _ => search.recognise(root, entries),
@@ -112,11 +118,11 @@ impl Search {
         children.retain(|child| match child.disk_folder() {
             Some(folder) if Some(folder) == self.out.as_deref() => false,
             Some(folder) if out_dir::is_one(folder) => {
-                let note = format!("{} holds results, and is not graded.", child.name);
+                let note = format!("{} holds results, and is not graded", child.name);
                 self.notes.push(note);
                 false
             }
-            _ => !intake::is_litter(&child.name),
+            _ => !intake::is_litter(&child.name) || is_named_by_a_site(child),
         });
         Ok(children)
     }
@@ -129,8 +135,8 @@ impl Search {
     fn recognise(&mut self, root: Entry, entries: Vec<Entry>) -> Vec<HandIn> {
         if site_of(&entries) == Site::None && plain::is_one_program(&entries) {
             self.notes.push(format!(
-                "{} looks like one program, so it is a class of one. If each of its files is a \
-                 student, give --layout plain.",
+                "{} looks like one program, so it is a class of one; if each of its files is a \
+                 student, give --layout plain",
                 root.name
             ));
             return vec![plain::hand_in(root)];
@@ -179,7 +185,7 @@ impl Search {
             return None;
         } else if programs.count() > 1 {
             self.notes.push(format!(
-                "The class was taken to be inside {}. If that is one student's, give --layout plain.",
+                "the class was taken to be inside {}; if that is one student's, give --layout plain",
                 wrapper.name
             ));
             inside
@@ -190,6 +196,12 @@ impl Search {
         plain::note_passed_over(beside.map(|entry| entry.name.clone()), &mut self.notes);
         Some(students)
     }
+}
+
+/// A student whose only file is a backup, or whose first name is entered as ".", must not vanish.
+fn is_named_by_a_site(entry: &Entry) -> bool {
+    let is_hidden = entry.name.starts_with(['.', '~', '#']) && !entry.name.starts_with(". ");
+    !is_hidden && moodle::part(entry).or(canvas::part(entry)).is_some()
 }
 
 fn site_of(entries: &[Entry]) -> Site {

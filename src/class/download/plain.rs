@@ -14,6 +14,8 @@ const PROJECT_FOLDERS: [&str; 9] = [
 ];
 /// More files than this side by side are a class, whatever they are called.
 const PROGRAM_FILES: usize = 20;
+/// How much of a file is searched for `main`.
+const SOURCE_BYTES: u64 = 1 << 18;
 
 /// Its name without the extension, and the extension in lower case.
 fn stem_and_extension(entry: &Entry) -> (&str, String) {
@@ -71,34 +73,38 @@ pub fn hand_ins(entries: Vec<Entry>, beside: Site, notes: &mut Vec<String>) -> V
 pub fn note_passed_over(names: impl IntoIterator<Item = String>, notes: &mut Vec<String>) {
     let names: Vec<String> = names.into_iter().collect();
     if !names.is_empty() {
-        notes.push(format!("Not taken for hand-ins: {}.", names.join(", ")));
+        notes.push(format!("not taken for hand-ins: {}", names.join(", ")));
     }
 }
 
 /// Whether `entries` are the parts of one program: they have a project's names, and one `main`.
 pub fn is_one_program(entries: &[Entry]) -> bool {
-    let is_project_folder = |entry: &Entry| PROJECT_FOLDERS.contains(&&*entry.name);
-    let is_students =
-        |entry: &Entry| entry.is_archive() || (entry.is_folder() && !is_project_folder(entry));
-    let is_project_part = |entry: &Entry| {
-        let (stem, extension) = stem_and_extension(entry);
-        matches!(
-            &*stem.to_ascii_lowercase(),
-            "main" | "__main__" | "src" | "makefile"
-        ) || matches!(&*extension, ".h" | ".hpp")
-            || entry.name == "Cargo.toml"
+    let has_stem = |stems: &[&str]| {
+        let mut own = entries.iter().map(|entry| stem_and_extension(entry).0);
+        own.any(|own| stems.contains(&&*own.to_ascii_lowercase()))
     };
-    // With a `main` file the other scripts are its modules; without one, each stands alone.
-    let has_main_file = (entries.iter()).any(|entry| entry.name.to_lowercase().contains("main"));
-    let starts_a_program = |entry: &&Entry| {
-        let text = entry.head(1 << 18).unwrap_or_default();
+    let is_header = |entry: &Entry| matches!(&*stem_and_extension(entry).1, ".h" | ".hpp");
+    let is_students = |entry: &Entry| {
+        entry.is_archive() || (entry.is_folder() && !PROJECT_FOLDERS.contains(&&*entry.name))
+    };
+    let has_main_file = has_stem(&["main", "__main__"]);
+    let is_project =
+        has_main_file || has_stem(&["src", "makefile", "cargo"]) || entries.iter().any(is_header);
+    if !is_project || entries.len() > PROGRAM_FILES || entries.iter().any(is_students) {
+        return false;
+    }
+    let (mut mains, mut executables) = (0, 0);
+    for entry in entries.iter().filter(|entry| could_be_program(entry)) {
+        let text = entry.head(SOURCE_BYTES).unwrap_or_default();
         let has = |word: &str| memchr::memmem::find(&text, word.as_bytes()).is_some();
-        let is_script = stem_and_extension(entry).1 == ".py";
-        has(" main(") || has(" main (") || has("\nmain(") || (is_script && !has_main_file)
-    };
-    let programs = entries.iter().filter(|entry| could_be_program(entry));
-    entries.len() <= PROGRAM_FILES
-        && entries.iter().any(is_project_part)
-        && !entries.iter().any(is_students)
-        && programs.filter(starts_a_program).count() <= 1
+        let extension = stem_and_extension(entry).1;
+        // Beside a `main` file the other scripts are its modules; without one, each stands alone.
+        let is_lone_script = extension == ".py" && !has_main_file;
+        if text.starts_with(b"\x7fELF") {
+            executables += usize::from(extension != ".o");
+        } else if is_lone_script || [" main(", " main (", "\nmain("].into_iter().any(has) {
+            mains += 1;
+        }
+    }
+    mains <= 1 && executables <= 1
 }

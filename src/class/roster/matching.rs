@@ -28,6 +28,13 @@ pub struct Matches {
     pub maybe: HashMap<usize, usize>,
 }
 
+/// What the roster says of one hand-in, before the others are considered.
+enum Finding {
+    Claim(Clue, usize),
+    Doubt(String, Vec<usize>),
+    Nobody,
+}
+
 struct Index<'a> {
     roster: &'a Roster,
     people: HashMap<(Clue, String), BTreeSet<usize>>,
@@ -49,44 +56,27 @@ impl Roster {
         };
         let mut claims: BTreeMap<usize, Vec<(Clue, usize)>> = BTreeMap::new();
         for (at, hand_in) in hand_ins.iter().enumerate() {
-            let found = by_id[at].map(|person| (Clue::Id, vec![person]));
-            let Some((clue, people)) = found.or_else(|| index.by_name(&hand_in.name)) else {
-                continue;
-            };
-            let first = &self.people[people[0]];
-            let has_other_id = by_id[at].is_none()
-                && !(hand_in.id.is_empty() || first.id().is_empty())
-                && (shares_ids || self.site == hand_in.site);
-            let doubt = match people[..] {
-                [person] if !has_other_id => {
-                    claims.entry(person).or_default().push((clue, at));
-                    continue;
+            let finding = match by_id[at] {
+                Some(person) => {
+                    matches.doubts[at].extend(group_doubt(hand_in, &self.people[person]));
+                    Finding::Claim(Clue::Id, person)
                 }
-                [_] => format!(
-                    "The roster has {} with another id, {}.",
-                    first.label(),
-                    first.id()
-                ),
-                _ => format!("It could be any of {} people on the roster.", people.len()),
+                None => index.without_id(hand_in, shares_ids || self.site == hand_in.site),
             };
-            matches.doubts[at].push(doubt);
-            matches
-                .maybe
-                .extend(people.iter().map(|&person| (person, at)));
+            match finding {
+                Finding::Claim(clue, person) => claims.entry(person).or_default().push((clue, at)),
+                Finding::Doubt(doubt, people) => {
+                    matches.doubts[at].push(doubt);
+                    matches
+                        .maybe
+                        .extend(people.into_iter().map(|person| (person, at)));
+                }
+                Finding::Nobody => {}
+            }
         }
         for (person, mut claims) in claims {
             claims.sort_unstable();
             matches.settle(person, self.people[person].label(), &claims);
-        }
-        for (at, hand_in) in hand_ins.iter().enumerate() {
-            let person = by_id[at].map(|person| &self.people[person]);
-            if person.is_some_and(|person| is_teams(hand_in, person)) {
-                let doubt = format!(
-                    "It is named {}: if that is a group, its other members have no mark.",
-                    hand_in.name
-                );
-                matches.doubts[at].push(doubt);
-            }
         }
         matches
     }
@@ -158,6 +148,29 @@ impl<'a> Index<'a> {
         (agrees || anonymous || name.is_empty()).then_some(at)
     }
 
+    /// For a hand-in whose id matched nobody. `same_ids`: the roster uses the site's ids.
+    fn without_id(&self, hand_in: &HandIn, same_ids: bool) -> Finding {
+        let person = |at: usize| &self.roster.people[at];
+        let id_matters = same_ids && !hand_in.id.is_empty();
+        let Some((clue, people)) = self.by_name(&hand_in.name) else {
+            let holder = self.find(Clue::Id, id_key(&hand_in.id)).next();
+            return holder.filter(|_| id_matters).map_or(Finding::Nobody, |at| {
+                let doubt = format!("The roster gives this id to {}.", person(at).label());
+                Finding::Doubt(doubt, vec![at])
+            });
+        };
+        let doubt = match people[..] {
+            [at] if !id_matters || person(at).id().is_empty() => return Finding::Claim(clue, at),
+            [at] => format!(
+                "The roster has {} with another id, {}.",
+                person(at).label(),
+                person(at).id()
+            ),
+            _ => format!("It could be any of {} people on the roster.", people.len()),
+        };
+        Finding::Doubt(doubt, people)
+    }
+
     /// The people whom the strongest clue in a hand-in's name points to.
     fn by_name(&self, name: &str) -> Option<(Clue, Vec<usize>)> {
         let is_long_id = |word: &&str| word.len() >= 5 && word.contains(|c: char| c.is_numeric());
@@ -203,7 +216,8 @@ fn anonymous_name(hand_ins: &[HandIn]) -> Option<&String> {
 }
 
 /// Canvas files a group's work under the group's name and one member's id.
-fn is_teams(hand_in: &HandIn, person: &Person) -> bool {
-    let named = hand_in.site == Site::Canvas && !person.name.is_empty();
-    named && !are_related(&person.name, &hand_in.name)
+fn group_doubt(hand_in: &HandIn, person: &Person) -> Option<String> {
+    let name = &hand_in.name;
+    (hand_in.site == Site::Canvas && person.has_name() && !are_related(&person.name, name))
+        .then(|| format!("It is named {name}: if that is a group, its other members have no mark."))
 }

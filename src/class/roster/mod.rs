@@ -102,7 +102,10 @@ impl Columns {
         };
         Person {
             name: cells(&self.name).join(" "),
-            ids: cells(&self.ids),
+            ids: (cells(&self.ids).iter())
+                .filter(|id| spelling::is_given(id))
+                .map(|id| spelling::bare_id(id).to_owned())
+                .collect(),
             logins: cells(&self.logins),
         }
     }
@@ -164,10 +167,11 @@ impl Roster {
     }
 }
 
-/// Canvas's rows of settings, and a sum below a list.
+/// Canvas's rows of settings, and a rule or a sum below a list.
 fn is_no_student(person: &Person) -> bool {
-    let label = person.label().to_lowercase();
-    matches!(&*label, "" | "points possible" | "total" | "total:")
+    let is_blank =
+        person.ids.is_empty() && person.logins.is_empty() && folded(&person.name).is_empty();
+    is_blank || matches!(&*folded(person.label()), "points possible" | "total")
 }
 
 /// The number in Moodle's "Participant 12", whose first word is translated.

@@ -51,15 +51,16 @@ pub fn is_given(id: &str) -> bool {
     !matches!(&*folded(id), "" | "n a" | "na" | "none" | "null")
 }
 
-/// An id without what spreadsheets add to numbers and take from them.
-pub fn id_key(id: &str) -> String {
+/// An id without what spreadsheets put around one: `="0042"`, `'0042` or `42.0`.
+pub fn bare_id(id: &str) -> &str {
     let id = id.trim_start_matches(['=', '\'']).trim_matches('"');
-    let id = id
-        .strip_suffix(".0")
-        .or(id.strip_suffix(".00"))
-        .unwrap_or(id);
-    let digits = id.replace([',', ' '], "");
-    match digits.parse::<u128>() {
+    let whole = id.strip_suffix(".0").or(id.strip_suffix(".00"));
+    whole.unwrap_or(id)
+}
+
+/// An id or address whatever its case, and a number whatever its leading zeros and grouping.
+pub fn id_key(id: &str) -> String {
+    match id.replace([',', ' '], "").parse::<u128>() {
         Ok(number) => number.to_string(),
         Err(_) => id.nfc().flat_map(char::to_lowercase).collect(),
     }

@@ -1,0 +1,140 @@
+//! Joining shards into the results that one run would have given, or saying why they do not fit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::shard::{Receipt, Shard};
+use super::{ClassResults, students};
+
+/// How many missing shards a message names.
+const NAMED: usize = 20;
+
+struct Part<'a> {
+    folder: &'a Path,
+    receipt: Receipt,
+    results: ClassResults,
+}
+
+/// The whole class, and a warning for each way in which the shards' machines differed.
+pub fn merge(folders: &[PathBuf]) -> Result<(ClassResults, Vec<String>)> {
+    let parts = load_all(folders)?;
+    let first = parts.first().context("name the shards' folders")?;
+    for part in &parts[1..] {
+        check_alike(first, part)?;
+    }
+    check_complete(&parts, first.receipt.shard.of)?;
+    let class_size = first.receipt.class_size;
+    let mut merged = ClassResults {
+        students: Vec::new(),
+        ..first.results.clone()
+    };
+    let mut isolations = BTreeSet::new();
+    let mut toolchains: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for Part { results, .. } in parts {
+        merged.students.extend(results.students);
+        isolations.insert(results.isolation);
+        for (language, version) in results.toolchains {
+            toolchains.entry(language).or_default().insert(version);
+        }
+    }
+    let held = merged.students.len();
+    ensure!(
+        held == class_size,
+        "the shards hold {held} of {class_size} students; grade them again"
+    );
+    merged.students.sort_by_cached_key(students::rank);
+    let mut warnings = Vec::new();
+    let mut joined = |what: &str, values: BTreeSet<String>| {
+        let (differ, all) = (values.len() > 1, Vec::from_iter(values).join("; "));
+        if differ {
+            warnings.push(format!("the shards differ in {what}: {all}"));
+        }
+        all
+    };
+    merged.isolation = joined("isolation", isolations);
+    for (language, versions) in toolchains {
+        let versions = joined(&format!("their {language} toolchain"), versions);
+        merged.toolchains.insert(language, versions);
+    }
+    Ok((merged, warnings))
+}
+
+/// Names every folder that is at fault, so that all can be rerun at once.
+fn load_all(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
+    let (mut parts, mut faults) = (Vec::new(), Vec::new());
+    for folder in folders {
+        match Receipt::load(folder) {
+            Ok((receipt, results)) => parts.push(Part {
+                folder,
+                receipt,
+                results,
+            }),
+            Err(fault) => faults.push(format!("{fault:#}")),
+        }
+    }
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(parts)
+}
+
+fn check_alike(first: &Part, other: &Part) -> Result<()> {
+    let facts = |Part {
+                     receipt, results, ..
+                 }: &Part| {
+        let short = |digest: &str| digest.chars().take(12).collect::<String>();
+        let limits = results.limits;
+        let (time, memory, output) = (limits.time_seconds, limits.memory_mb, limits.output_mb);
+        [
+            ("grader versions", results.grader_version.clone()),
+            ("problems", results.problem.clone()),
+            ("numbers of shards", receipt.shard.of.to_string()),
+            ("seeds", results.seed.to_string()),
+            (
+                "limits",
+                format!("{time} s, {memory} MB, {output} MB of output"),
+            ),
+            ("tests", short(&results.tests_digest)),
+            ("classes or rosters", short(&receipt.class_digest)),
+        ]
+    };
+    let mut pairs = facts(first).into_iter().zip(facts(other));
+    if let Some(((what, one), (_, another))) = pairs.find(|(one, another)| one != another) {
+        bail!(
+            "{} and {} have different {what} ({one} against {another}); grade every shard with \
+             the same command and files",
+            first.folder.display(),
+            other.folder.display()
+        );
+    }
+    Ok(())
+}
+
+fn check_complete(parts: &[Part], of: u32) -> Result<()> {
+    let mut folders = BTreeMap::new();
+    for Part {
+        folder, receipt, ..
+    } in parts
+    {
+        if let Some(twin) = folders.insert(receipt.shard.number, folder) {
+            let (twin, folder) = (twin.display(), folder.display());
+            bail!(
+                "shard {} is repeated, in {twin} and {folder}; give it once",
+                receipt.shard
+            );
+        }
+    }
+    let missing = (1..=of).filter(|number| !folders.contains_key(number));
+    let missing: Vec<String> = (missing.take(NAMED + 1))
+        .map(|number| Shard { number, of }.to_string())
+        .collect();
+    match &missing[..] {
+        [] => Ok(()),
+        [one] => bail!("shard {one} is missing; grade it, and give its folder too"),
+        many => bail!(
+            "shards {}{} are missing; grade them, and give their folders too",
+            many[..many.len().min(NAMED)].join(", "),
+            if many.len() > NAMED { " and more" } else { "" }
+        ),
+    }
+}

@@ -1,0 +1,94 @@
+//! What `grade` and `merge` share: writing a class's results, and telling the teacher of them.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{console, moves};
+use crate::class::worksheet::Worksheet;
+use crate::class::{ClassResults, Marks, OutDir, Receipt, results};
+use crate::report::feedback::Level;
+use crate::report::{folder, summary};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct PublishFlags {
+    /// The folder for the marks, the report and the feedback
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Your Moodle worksheet or Canvas gradebook; a copy gets the marks
+    #[arg(long, value_name = "FILE")]
+    worksheet: Option<PathBuf>,
+    /// What feedback files show: score, public (no secret data) or full
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    feedback: Level,
+    /// Print results.json in place of the summary
+    #[arg(long)]
+    json: bool,
+}
+
+pub struct Publisher<'a> {
+    pub out: OutDir,
+    flags: &'a PublishFlags,
+    worksheet: Option<Worksheet>,
+    last_shown: Option<Marks>,
+}
+
+impl PublishFlags {
+    /// Checks the worksheet and claims the folder, before any time is spent on judging.
+    pub fn prepare(&self, inputs: &[&Path]) -> Result<Publisher<'_>> {
+        Ok(Publisher {
+            worksheet: self.worksheet.as_deref().map(Worksheet::read).transpose()?,
+            out: OutDir::claim(&self.out, inputs)?,
+            flags: self,
+            last_shown: None,
+        })
+    }
+}
+
+impl Publisher<'_> {
+    /// From here on the folder counts as unfinished.
+    pub fn begin(&mut self, problem: &str) -> Result<()> {
+        self.last_shown = Marks::last_shown(&self.out, problem)?;
+        Receipt::withdraw(&self.out)
+    }
+
+    pub fn write(&self, results: &ClassResults) -> Result<()> {
+        let options = folder::Options {
+            feedback: self.flags.feedback,
+            worksheet: self.worksheet.as_ref(),
+        };
+        for warning in folder::write(self.out.path(), results, &options)? {
+            console::warn(&warning);
+        }
+        Ok(())
+    }
+
+    pub fn show(&self, results: &ClassResults) -> Result<()> {
+        let marks = Marks::of(results);
+        let moved =
+            (self.last_shown.as_ref()).map(|earlier| moves::list(&marks.moves_since(earlier)));
+        if self.flags.json {
+            // A large class's JSON is not built a second time in memory.
+            let path = self.out.path().join(results::FILE);
+            let mut stored = BufReader::new(File::open(path)?);
+            while let chunk @ [_, ..] = stored.fill_buf()? {
+                console::print_bytes(chunk)?;
+                let length = chunk.len();
+                stored.consume(length);
+            }
+            moved.inspect(|moved| console::note(moved.trim_end()));
+        } else {
+            let report = self.out.path().join("index.html");
+            let report = text::printable(&report.to_string_lossy());
+            let moved = moved.map(|moved| format!("\n{moved}")).unwrap_or_default();
+            let summary = summary::class_summary(results);
+            console::print(&format!(
+                "{summary}{moved}\nThe report is {report}, with grades.csv and feedback/ beside it.\n"
+            ))?;
+        }
+        marks.save(&self.out)
+    }
+}
