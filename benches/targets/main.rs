@@ -1,0 +1,37 @@
+//! The speed and memory targets, each measured beside its baseline. docs/benchmarks.md has the method.
+//!
+//! `cargo bench` runs them all; `cargo bench -- tiny dialogue` runs the named ones.
+
+mod bench;
+mod cases;
+mod class;
+mod dialogue;
+mod problems;
+
+use bench::Bench;
+
+type Section = (&'static str, fn(&Bench));
+
+const SECTIONS: [Section; 8] = [
+    ("tiny", cases::tiny),
+    ("compare", cases::compare),
+    ("kill", cases::kill),
+    ("dialogue", dialogue::round_trips),
+    ("deadlock", dialogue::deadlock),
+    ("problems", problems::bundled),
+    ("header", class::header),
+    ("class", class::scale),
+];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("{name}");
+            section(&Bench::new());
+        }
+    }
+}
