@@ -40,7 +40,6 @@ static int receive(void) {
 /* Priority 101 is the earliest, so this runs before the constructors of C++ globals. It avoids
  * read, open and dup, since programs often use those names for things of their own. */
 __attribute__((constructor(101))) static void take_the_pipes(void) {
-    int kind;
     if (isatty(STDIN_FILENO)) {
         give_up("this program plays against the computer; run it through play.py or grader");
     }
@@ -50,7 +49,7 @@ __attribute__((constructor(101))) static void take_the_pipes(void) {
         give_up("cannot take over stdin and stdout");
     }
     kinds = receive();
-    for (kind = 0; kind < kinds; kind++) {
+    for (int kind = 0; kind < kinds; kind++) {
         receive();
     }
     if (!freopen("balls.inp", "r", stdin)) {
@@ -59,11 +58,10 @@ __attribute__((constructor(101))) static void take_the_pipes(void) {
 }
 
 static int send_question(int size, const int *kind) {
-    int index;
     fprintf(to_computer, "? %d", size);
     /* A size out of range goes alone: the computer objects to it, and the array may be shorter. */
     if (size <= kinds && kind) {
-        for (index = 0; index < size; index++) {
+        for (int index = 0; index < size; index++) {
             fprintf(to_computer, " %d", kind[index]);
         }
     }

@@ -4,12 +4,11 @@ from guess_client import ask_kind, counts, tell
 
 
 def main() -> None:
-    count = dict(
-        enumerate(counts(), start=1)
-    )  # count[k] balls of kind k are in the box
+    # count[k] balls of kind k are in the box.
+    count = dict(enumerate(counts(), start=1))
     for _ in range(sum(count.values())):
-        for kind in count:
-            if count[kind] > 0 and ask_kind([kind]):
+        for kind, left in count.items():
+            if left > 0 and ask_kind([kind]):
                 tell(kind)
                 count[kind] -= 1
                 break
