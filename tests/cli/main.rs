@@ -7,6 +7,8 @@ mod class_roster;
 mod class_support;
 mod commands;
 mod confinement;
+mod guess_clients;
+mod guess_protocol;
 mod honest;
 mod hosts;
 mod interactors;

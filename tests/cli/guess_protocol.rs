@@ -1,0 +1,180 @@
+//! Guess the Ball through the binary: the protocol, the score and `solve`.
+
+use serde_json::Value;
+
+use crate::support::{Desk, assert_verdict, have, repository};
+
+pub const PROBLEM: &str = "guess-the-ball";
+
+/// A desk whose folder `cases` holds one box.
+pub fn desk_with(balls: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("cases/box.in", balls);
+    desk
+}
+
+pub fn judge_on_box(desk: &Desk, submission: &str) -> Value {
+    desk.judge(&[PROBLEM, submission, "--cases", "cases"])
+}
+
+/// Judges a program that prints `moves`, on a box whose two balls are both of kind 2 of 3.
+fn recite(moves: &str) -> Value {
+    let desk = desk_with("3\n0\n2\n0\n");
+    desk.write("moves.py", format!("import os\nos.write(1, b'{moves}')\n"));
+    judge_on_box(&desk, "moves.py")
+}
+
+fn known(submission: &str) -> String {
+    let folder = repository("problems/guess-the-ball/submissions");
+    folder.join(submission).display().to_string()
+}
+
+#[test]
+fn the_reference_asks_the_optimal_total_on_every_case() {
+    let judgement = Desk::new().judge(&[PROBLEM, "--reference", "--seed", "5"]);
+    assert_eq!(judgement["score"], 100.0, "{judgement:#}");
+    for case in judgement["cases"].as_array().unwrap() {
+        assert_eq!(case["asked"].as_u64().unwrap(), case["optimal"], "{case}");
+        assert_eq!(case["wasted"], 0.0, "{case}");
+    }
+}
+
+#[test]
+fn each_way_to_break_the_protocol_has_its_own_message_with_the_ball_and_the_line() {
+    if !have("python3") {
+        return;
+    }
+    for (moves, place, cause) in [
+        (r"hello\n", "ball 1 of 2, line 1", "neither a question"),
+        (
+            r"\xff\x1b[2J\n",
+            r"line 1 `\xff\x1b[2J`",
+            "neither a question",
+        ),
+        (r"! 2\n\n?\n", "ball 2 of 2, line 3", "lacks its size"),
+        (r"? 1 two\n", "ball 1 of 2, line 1", "not a whole number"),
+        (r"? 4 1 1 1 1\n", "ball 1 of 2, line 1", "from 0 to 3"),
+        (r"? -1\n", "ball 1 of 2, line 1", "size is out of range"),
+        (r"? 2 1\n", "ball 1 of 2, line 1", "announces 2 and lists 1"),
+        (
+            r"? 1 1 2\n",
+            "ball 1 of 2, line 1",
+            "announces 1 and lists 2",
+        ),
+        (r"? 1 0\n", "ball 1 of 2, line 1", "the kinds are 1 to 3"),
+        (
+            r"! 18446744073709551618\n",
+            "ball 1 of 2, line 1",
+            "kind is out of range",
+        ),
+        (r"! 2 2\n", "ball 1 of 2, line 1", "exactly one kind"),
+        (r"! 2\n! 1\n", "ball 2 of 2, line 2", "wrong kind"),
+        (r"", "ball 1 of 2, before line 1", "stopped early"),
+        (r"! 2\n", "ball 2 of 2, after line 1", "stopped early"),
+        (
+            r"! 2\n! 2\n? 0\n",
+            "ball 2 of 2, line 3",
+            "after the last ball",
+        ),
+    ] {
+        let judgement = recite(moves);
+        assert_verdict(&judgement, "wrong_answer", place);
+        assert_verdict(&judgement, "wrong_answer", cause);
+        assert_eq!(judgement["cases"][0]["optimal"], 0);
+    }
+}
+
+#[test]
+fn blanks_crlf_and_a_missing_last_newline_are_fine() {
+    if have("python3") {
+        for moves in [r"\r\n  !\t 2 \r\n\n! 2\r\n \n", r"! 2\n! 2"] {
+            assert_eq!(recite(moves)["score"], 100.0, "{moves}");
+        }
+    }
+}
+
+#[test]
+fn empty_and_repetitive_questions_are_legal_and_wasteful() {
+    if have("python3") {
+        let judgement = recite(r"? 0\n? 3 2 2 2\n! 2\n! 2\n");
+        assert_verdict(
+            &judgement,
+            "partial",
+            "2 questions where the best strategy asks 0",
+        );
+        assert_eq!(judgement["cases"][0]["wasted"], 2.0);
+        assert_eq!(judgement["counterexample"]["expected"], "! 2\n");
+    }
+}
+
+#[test]
+fn a_program_that_forgets_to_flush_is_told_so() {
+    if have("gcc") {
+        let program = known("time_limit/forgets_to_flush.c");
+        let args = [
+            PROBLEM,
+            &program,
+            "--case",
+            "sample/1",
+            "--time-limit",
+            "0.5",
+        ];
+        assert_verdict(&Desk::new().judge(&args), "time_limit", "flush");
+    }
+}
+
+#[test]
+fn a_teacher_can_allow_a_percentage_or_turn_partial_credit_off() {
+    if !have("gcc") {
+        return;
+    }
+    for (scoring, verdict) in [
+        ("", "partial"),
+        ("allowance_percent = 5", "partial"),
+        ("allowance_percent = 400", "accepted"),
+        ("partial_credit = false", "wrong_answer"),
+    ] {
+        let desk = Desk::new();
+        desk.write("mine/data/sample/1.in", format!("20\n{}", "3\n".repeat(20)));
+        let settings = format!(
+            "format = 1\ntitle = 'Mine'\nkind = 'interactive'\nbuiltin = '{PROBLEM}'\n\
+             input_file = 'balls.inp'\n[scoring]\n{scoring}\n"
+        );
+        desk.write("mine/problem.toml", settings);
+        let unbuffered = std::fs::read_to_string(known("time_limit/forgets_to_flush.c")).unwrap();
+        desk.write(
+            "slow.c",
+            unbuffered.replace("yes;", "yes; setbuf(stdout, NULL);"),
+        );
+        let judgement = desk.judge(&["./mine", "slow.c"]);
+        assert_eq!(judgement["verdict"], verdict, "{judgement:#}");
+        let number = |field: &str| judgement["cases"][0][field].as_f64().unwrap();
+        if verdict == "partial" {
+            assert_eq!(number("score"), number("optimal") / number("asked"));
+        }
+    }
+}
+
+#[test]
+fn solve_plays_a_messy_file_as_it_plays_a_clean_one() {
+    let desk = Desk::new();
+    let solve = |text: &str| {
+        desk.write("balls.inp", text);
+        desk.grader(&["solve", PROBLEM, "balls.inp"])
+            .exits(0)
+            .stdout
+    };
+    let clean = solve("5\n10\n8\n3\n7\n4\n");
+    assert_eq!(clean.matches("! ").count(), 32, "{clean}");
+    assert_eq!(solve("\u{feff}5 \r\n\r\n10 8\t3\r\n7\r\n4"), clean);
+}
+
+#[test]
+fn solve_names_the_file_and_the_line_of_a_bad_box() {
+    let desk = Desk::new();
+    for (text, line) in [("3\n1\n2\n", "3"), ("2\n1001\n1\n", "2"), ("101\n", "1")] {
+        desk.write("bad.inp", text);
+        let ran = desk.grader(&["solve", PROBLEM, "bad.inp"]).exits(2);
+        ran.says("bad.inp").says(&format!("line {line}"));
+    }
+}
