@@ -8,6 +8,7 @@ mod class;
 mod cli;
 mod judge;
 mod marks;
+mod parallel;
 mod problem;
 mod random;
 mod report;

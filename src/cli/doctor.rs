@@ -1,12 +1,15 @@
 //! `grader doctor`
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::setup::SiteFlags;
 use super::{Status, console};
+use crate::parallel;
 use crate::report::doctor::{self, Checkup, LanguageCheck};
 use crate::sandbox::{Isolation, Offer};
-use crate::submission::{BuildError, Workshop};
+use crate::submission::{BuildError, Language, Workshop};
 
 /// Show what this machine offers: confinement, toolchains, and the remedy for what is missing
 #[derive(clap::Args)]
@@ -94,7 +97,7 @@ fn notes(workshop: &Workshop) -> Vec<String> {
 }
 
 fn check_languages(workshop: &Workshop) -> Vec<LanguageCheck> {
-    let check = |language| {
+    let check = |language: &Arc<Language>| {
         let toolchain = workshop.toolchain(language);
         let health = toolchain
             .as_ref()
@@ -118,13 +121,6 @@ fn check_languages(workshop: &Workshop) -> Vec<LanguageCheck> {
             remedy: health.err(),
         }
     };
-    std::thread::scope(|scope| {
-        let checks: Vec<_> = workshop
-            .languages
-            .all()
-            .iter()
-            .map(|language| scope.spawn(move || check(language)))
-            .collect();
-        checks.into_iter().flat_map(|check| check.join()).collect()
-    })
+    let languages = workshop.languages.all();
+    parallel::map(languages, languages.len(), check)
 }

@@ -1,11 +1,12 @@
 //! Runs a test set's cases side by side, with the result that running them in order would give.
 
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::attempt::Tried;
 use super::scoring::Skips;
+use crate::parallel;
 use crate::verdict::Verdict;
 
 /// Runs the case of an index. It is told if its result stops mattering.
@@ -25,36 +26,22 @@ pub fn run_cases(
             _ => Vec::new(),
         }
     };
-    let results: Vec<OnceLock<Tried>> = (0..count).map(|_| OnceLock::new()).collect();
     let unwanted: Vec<AtomicBool> = (0..count).map(|_| AtomicBool::new(false)).collect();
-    let next = AtomicUsize::new(0);
-    let work = || {
-        while let index = next.fetch_add(1, Relaxed)
-            && index < count
-        {
-            let is_unwanted = || unwanted[index].load(Relaxed);
-            let tried = (!is_unwanted()).then(|| run(index, &is_unwanted));
-            if let Some(tried) = tried.filter(|_| !is_unwanted()) {
-                skipped_by(index, &tried)
-                    .into_iter()
-                    .flatten()
-                    .for_each(|later| unwanted[later].store(true, Relaxed));
-                results[index].get_or_init(|| tried);
-            }
+    let results = parallel::map(&Vec::from_iter(0..count), threads, |&index| {
+        let is_unwanted = || unwanted[index].load(Relaxed);
+        let tried = (!is_unwanted())
+            .then(|| run(index, &is_unwanted))
+            .filter(|_| !is_unwanted())?;
+        for later in skipped_by(index, &tried).into_iter().flatten() {
+            unwanted[later].store(true, Relaxed);
         }
-    };
-    std::thread::scope(|scope| {
-        for _ in 1..threads.min(count) {
-            scope.spawn(work);
-        }
-        work();
+        Some(tried)
     });
 
     // A case that ran ahead may itself turn out to be skipped, and then what it ruled out is needed.
     let mut skipped = vec![false; count];
     let in_order = results.into_iter().enumerate().map(|(index, ran)| {
-        let tried =
-            (!skipped[index]).then(|| ran.into_inner().unwrap_or_else(|| run(index, &|| false)))?;
+        let tried = (!skipped[index]).then(|| ran.unwrap_or_else(|| run(index, &|| false)))?;
         skipped_by(index, &tried)
             .into_iter()
             .for_each(|later| skipped[later].fill(true));

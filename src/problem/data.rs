@@ -7,10 +7,14 @@ use anyhow::{Context, Result, ensure};
 
 use super::roles::Order;
 use super::{Blob, Case, Group, Member, Problem, Source, TestSet};
+use crate::parallel;
 use crate::random::Seed;
 
 /// The one group that students may see. It earns no marks unless the plan says so.
 pub const SAMPLE: &str = "sample";
+
+/// A generator may be a program that takes 2 GB.
+const MOST_THREADS: usize = 4;
 
 pub enum Data {
     /// Cases stored under `folder`, each subfolder a group, and those of `groups`.
@@ -44,8 +48,12 @@ impl Problem {
             Data::Planned { folder, .. } => folder,
         };
         let mut cases = self.stored_cases(&self.source, folder)?;
-        for planned in self.plan().iter().flat_map(|group| &group.cases) {
-            cases.push(self.generated_case(planned, seed)?);
+        let planned: Vec<_> = self.plan().iter().flat_map(|group| &group.cases).collect();
+        let threads = num_cpus::get().min(MOST_THREADS);
+        for case in parallel::map(&planned, threads, |planned| {
+            self.generated_case(planned, seed)
+        }) {
+            cases.push(case?);
         }
         for group in self.plan() {
             let has_cases = cases.iter().any(|case| group_of(case) == Some(&group.name));

@@ -21,7 +21,7 @@ mod workshop;
 
 pub use cache::{Cache, digest};
 pub use files::Files;
-pub use languages::Languages;
+pub use languages::{Language, Languages};
 pub use plan::Plan;
 pub use program::Program;
 pub use recipe::{BuildError, Contents, Library, Recipe};

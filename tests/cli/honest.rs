@@ -113,6 +113,8 @@ def deep(n): return n and deep(n - 1)
 total = sum(map(int, open('/dev/stdin').read().split())) + ThreadPoolExecutor().submit(deep, 20000).result()
 print('é', file=sys.stderr)
 with open('/dev/stdout', 'w') as out: print(total, file=out)
+assert __name__ == '__main__' and sys.argv == [__file__] and 'site' not in globals()
+exit()
 ";
     passes("python3", "a.py", source);
 }
