@@ -16,4 +16,5 @@ mod own_problems;
 mod shards;
 mod submissions;
 mod support;
+mod triples;
 mod verdicts;
