@@ -1,8 +1,9 @@
 use std::env;
 
 fn main() {
-    // The folder is built into the binary, and cargo cannot see that a file was added to it.
+    // These are built into the binary, and cargo cannot see that a file was added to one.
     println!("cargo::rerun-if-changed=problems");
+    println!("cargo::rerun-if-changed=templates");
 
     // Here rather than in the crate, where it would be one error among hundreds.
     let target = |part: &str| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();

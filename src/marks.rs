@@ -27,6 +27,11 @@ pub fn percent(score: f64) -> f64 {
     rounded(score, 100.0)
 }
 
+/// A score for a cell of a sheet or table: empty if there is none.
+pub fn percent_or_blank(score: Option<f64>) -> String {
+    score.map_or(String::new(), |score| percent(score).to_string())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

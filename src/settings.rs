@@ -1,4 +1,7 @@
-//! Reading the versioned TOML files that teachers edit.
+//! Reading the settings files that teachers edit, with errors that name the line.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
@@ -44,6 +47,23 @@ pub fn located(name: &str, text: &str, offset: usize, message: &str) -> anyhow::
         .take(offset)
         .filter(|byte| *byte == b'\n')
         .count();
-    let line = text::visible(text.lines().nth(number).unwrap_or_default().as_bytes(), 100);
-    anyhow!("{name}, line {}: {message}\n    {line}", number + 1)
+    on_line(name, text, number + 1, message)
+}
+
+/// An error about a line of `text`, counted from 1.
+pub fn on_line(name: &str, text: &str, number: usize, message: &str) -> anyhow::Error {
+    let line = text.lines().nth(number.saturating_sub(1));
+    let line = text::visible(line.unwrap_or_default().as_bytes(), 100);
+    anyhow!("{name}, line {number}: {message}\n    {line}")
+}
+
+pub fn within<T: PartialOrd + Display>(value: T, range: RangeInclusive<T>) -> Result<T, String> {
+    match range.contains(&value) {
+        true => Ok(value),
+        false => Err(format!(
+            "this must be from {} to {}",
+            range.start(),
+            range.end()
+        )),
+    }
 }

@@ -11,6 +11,9 @@ use crate::problem::{Builtins, Source};
 
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 
+static BATCH_TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/batch");
+static INTERACTIVE_TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/interactive");
+
 pub const BUILTINS: Builtins = &[
     ("triples", triples::builtin),
     ("guess-the-ball", guess_the_ball::builtin),
@@ -25,6 +28,14 @@ pub fn source(name: &str) -> Option<Source> {
         .find(|known| *known == name)
         .and_then(|name| PROBLEMS.get_dir(name))
         .map(Source::Embedded)
+}
+
+/// What `grader new` writes.
+pub fn template(interactive: bool) -> Source {
+    Source::Embedded(match interactive {
+        true => &INTERACTIVE_TEMPLATE,
+        false => &BATCH_TEMPLATE,
+    })
 }
 
 pub fn builtin(name: &str) -> Option<Builtin> {

@@ -1,16 +1,12 @@
 //! `grader grade`: a class's download in, marks and feedback out.
 
-use std::fmt::Write;
-use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::publish::PublishFlags;
 use super::setup::JudgeFlags;
-use super::{Status, console};
+use super::{Status, console, progress};
 use crate::class::{self, Download, Layout, Progress, Receipt, Roster, Shard, Survey};
 use crate::text::counted;
 
@@ -63,7 +59,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let students = class::enrol(download.hand_ins, roster.as_ref());
     let survey = Survey::of(students, &judge, args.shard);
-    let (bar, mut done) = (progress_bar(), Progress::default());
+    let (bar, mut done) = (progress::bar(), Progress::default());
     let graded = class::grade(&survey, &judge, &publisher.out, |progress| {
         bar.set_length(progress.to_judge as u64);
         bar.set_position(progress.judged as u64);
@@ -86,22 +82,4 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     publisher.show(&results)?;
     Ok(Status::Success)
-}
-
-fn progress_bar() -> ProgressBar {
-    if !std::io::stderr().is_terminal() {
-        return ProgressBar::hidden();
-    }
-    // Until one program is done there is nothing to estimate from.
-    let left = |state: &ProgressState, text: &mut dyn Write| {
-        if state.pos() > 0 {
-            write!(text, ", about {} left", HumanDuration(state.eta())).ok();
-        }
-    };
-    let style = ProgressStyle::with_template("Judging {bar:30} {pos}/{len}{left}")
-        .expect("a valid template")
-        .with_key("left", left);
-    let bar = ProgressBar::new(0).with_style(style);
-    bar.enable_steady_tick(Duration::from_millis(250));
-    bar
 }

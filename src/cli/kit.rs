@@ -8,12 +8,10 @@ use anyhow::{Result, ensure};
 use super::generate::case_files;
 use super::setup::SiteFlags;
 use super::{Status, console, own_files};
+use crate::problem::{Blob, Problem};
 use crate::text::counted;
 
-/// Where problems keep their statement: this format's place, and Kattis's two.
 const STATEMENT_FILES: [&str; 2] = ["statement.md", "statement.pdf"];
-const STATEMENT_FOLDERS: [&str; 2] = ["statement", "problem_statement"];
-const HANDOUT_FOLDERS: [&str; 2] = ["kit", "attachments"];
 
 /// Write the students' handout: statement, samples, starter code and client library
 #[derive(clap::Args)]
@@ -30,32 +28,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let problem = args.site.open_problem(&args.problem, &[])?;
-    let (source, samples) = (&problem.source, problem.samples()?);
-    let mut files: BTreeMap<_, _> = case_files(&problem, &samples, "data/")
-        .into_iter()
-        .collect();
-    files.extend(
-        problem
-            .input_file
-            .clone()
-            .zip(samples.first().map(|sample| sample.input.clone())),
-    );
-    files.extend(
-        STATEMENT_FILES
-            .iter()
-            .filter_map(|name| Some((name.to_string(), source.file(name)?))),
-    );
-    for folder in STATEMENT_FOLDERS {
-        files.extend(
-            source
-                .files_under(folder)?
-                .into_iter()
-                .map(|(name, file)| (format!("statement/{name}"), file)),
-        );
-    }
-    for folder in HANDOUT_FOLDERS {
-        files.extend(source.files_under(folder)?);
-    }
+    let files = match &problem.package {
+        Some(package) => package.handout()?,
+        None => handout(&problem)?,
+    };
     ensure!(
         !files.is_empty(),
         "{} has nothing to hand out: no statement.md, sample cases or kit folder",
@@ -69,4 +45,18 @@ pub fn run(args: &Args) -> Result<Status> {
         args.out.display()
     ));
     Ok(Status::Success)
+}
+
+fn handout(problem: &Problem) -> Result<BTreeMap<String, Blob>> {
+    let (source, samples) = (&problem.source, problem.samples()?);
+    let mut files = BTreeMap::from_iter(case_files(problem, &samples, "data/"));
+    let first_input = samples.first().map(|sample| sample.input.clone());
+    files.extend(problem.input_file.clone().zip(first_input));
+    files.extend(
+        STATEMENT_FILES
+            .iter()
+            .filter_map(|name| Some((name.to_string(), source.file(name)?))),
+    );
+    files.extend(source.files_under("kit")?);
+    Ok(files)
 }

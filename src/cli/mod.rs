@@ -9,11 +9,14 @@ mod kit;
 mod list;
 mod merge;
 mod moves;
+mod new;
 mod own_files;
+mod progress;
 mod publish;
 mod setup;
 mod solve;
 mod stress;
+mod verify;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -51,7 +54,9 @@ enum Command {
     Solve(solve::Args),
     Gen(generate::Args),
     Stress(stress::Args),
+    Verify(verify::Args),
     Kit(kit::Args),
+    New(new::Args),
     Doctor(doctor::Args),
     /// Print a shell's completion script
     #[command(
@@ -108,7 +113,9 @@ fn run(command: Command) -> Result<Status> {
         Command::Solve(args) => solve::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Stress(args) => stress::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Kit(args) => kit::run(&args),
+        Command::New(args) => new::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

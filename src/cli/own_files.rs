@@ -75,7 +75,12 @@ pub fn write(folder: &Path, writer: &str, files: &[(String, Blob)]) -> Result<()
         RECORD.to_owned(),
         serde_json::to_vec_pretty(&record)?.into(),
     );
-    for (name, blob) in files.iter().chain([&record]) {
+    write_over(folder, files)?;
+    write_over(folder, &[record])
+}
+
+pub fn write_over(folder: &Path, files: &[(String, Blob)]) -> Result<()> {
+    for (name, blob) in files {
         let (path, bytes) = (folder.join(name), blob.bytes()?);
         let write = || {
             fs::create_dir_all(path.parent().unwrap_or(folder))

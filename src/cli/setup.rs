@@ -58,7 +58,7 @@ impl SiteFlags {
                 }
                 (source, private.to_vec())
             }
-            None if path.exists() => (Source::Disk(path.to_owned()), [private, &[path]].concat()),
+            None if path.exists() => (Source::at(path)?, [private, &[path]].concat()),
             None => return Err(unknown_problem(name)),
         };
         problem::load(source, self.site(&private)?, bundled::BUILTINS)
@@ -79,7 +79,7 @@ fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
     )
 }
 
-fn unknown_problem(name: &str) -> anyhow::Error {
+pub fn unknown_problem(name: &str) -> anyhow::Error {
     let is_close = |known: &&str| strsim::jaro_winkler(known, &name.to_lowercase()) > 0.8;
     let guess = bundled::names()
         .find(is_close)
@@ -115,7 +115,9 @@ pub fn parse_seconds(text: &str) -> Result<Duration> {
 
 impl LimitFlags {
     pub fn apply(&self, problem: &mut Problem) {
-        problem.limits.time = self.time_limit.unwrap_or(problem.limits.time);
+        if let Some(time) = self.time_limit {
+            (problem.limits.time, problem.time_rule) = (time, None);
+        }
         problem.limits.memory = self
             .memory_limit
             .map_or(problem.limits.memory, ByteSize::mib);
@@ -164,6 +166,12 @@ impl JudgeFlags {
             .collect();
         let mut problem = self.site.open_problem(problem, &private)?;
         self.limits.apply(&mut problem);
+        if let Some(rule) = problem.time_rule {
+            let options = self.options(&problem);
+            let (timed, how) = judge::timing::derive(problem, rule, options)?;
+            console::note(&how);
+            problem = timed;
+        }
         let tests = match &self.cases {
             Some(folder) => problem
                 .tests_from(folder)

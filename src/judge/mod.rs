@@ -4,6 +4,7 @@
 
 mod attempt;
 mod failure;
+mod fingerprint;
 mod interaction;
 mod refereed;
 pub mod result;
@@ -13,7 +14,9 @@ mod seats;
 mod shrink;
 pub mod stress;
 mod submission;
+pub mod timing;
 mod transcript;
+pub mod verify;
 
 pub use result::{CaseResult, GroupResult, Judgement, LimitsInForce};
 pub use seats::usual_jobs;

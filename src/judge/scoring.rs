@@ -79,6 +79,21 @@ pub fn standing(tests: &TestSet, cases: &[CaseResult]) -> Standing {
     }
 }
 
+/// The points of the root and of every group under it, by name.
+pub fn points_by_group<'a>(tests: &'a TestSet, cases: &[CaseResult]) -> Vec<(&'a str, f64)> {
+    let earned = Tally::of(tests, Some(cases), Worth::Points);
+    let (mut points, mut unvisited) = (Vec::new(), vec![(&tests.root, &earned)]);
+    while let Some((group, tally)) = unvisited.pop() {
+        points.push((group.name.as_str(), tally.points));
+        for (member, tally) in group.members.iter().zip(&tally.members) {
+            if let Member::Group(inner) = member {
+                unvisited.push((inner, tally));
+            }
+        }
+    }
+    points
+}
+
 /// For each case, the name of its entry in `Standing::groups`.
 pub fn group_names(tests: &TestSet) -> Vec<&str> {
     let perfect = Tally::of(tests, None, Worth::OneEach);

@@ -2,16 +2,17 @@
 
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::attempt::{Attempt, Tried};
 use super::result::{self, Judgement, LimitsInForce};
 use super::scoring::{self, Skips};
 use super::seats::Seats;
 use super::{schedule, shrink};
+use crate::problem::known::Known;
 use crate::problem::{Case, Problem, Reference, Rules, TestSet};
 use crate::random::Seed;
-use crate::submission::{self, BuildError, Files, Plan, Program, Workshop};
+use crate::submission::{BuildError, Files, Plan, Program, Workshop};
 use crate::verdict::{Counterexample, Verdict};
 
 /// The first argument that makes the grader's binary run the built-in reference named by the second.
@@ -36,10 +37,10 @@ pub struct Judge {
     pub problem: Problem,
     pub tests: TestSet,
     pub options: Options,
-    isolation: &'static str,
+    pub(super) isolation: &'static str,
     seats: Seats,
     skips: Skips,
-    tests_digest: OnceLock<String>,
+    pub(super) tests_digest: OnceLock<String>,
 }
 
 impl Judge {
@@ -90,65 +91,6 @@ impl Judge {
             .filter(|name| seen.insert(*name))
             .map(str::to_owned)
             .collect()
-    }
-
-    /// Of the tests, the rules, the seed and the limits. It is the same on every machine.
-    pub fn tests_digest(&self) -> &str {
-        self.tests_digest.get_or_init(|| {
-            let problem = &self.problem;
-            let describe = |case: &Case| {
-                let files = case.working_files(&problem.work_files, None);
-                let blobs = files
-                    .into_iter()
-                    .chain([("input", &case.input), ("answer", &case.answer)]);
-                // A file that cannot be read is a judge error when its case is run.
-                let blobs: Vec<_> = blobs
-                    .map(|(name, blob)| (name, blob.digest().ok()))
-                    .collect();
-                format!(
-                    "{:?}",
-                    (
-                        &case.name,
-                        case.public,
-                        case.points,
-                        &case.args,
-                        &case.checker_args,
-                        &case.hint,
-                        blobs
-                    )
-                )
-            };
-            let cases: Vec<_> = self.tests.cases.iter().map(describe).collect();
-            let scoring = format!(
-                "{:?}",
-                (&self.tests.root, self.tests.full_points, problem.limits)
-            );
-            submission::digest(&(
-                env!("CARGO_PKG_VERSION"),
-                &problem.rules_digest,
-                &problem.recipe,
-                self.seed(),
-                scoring,
-                cases,
-            ))
-        })
-    }
-
-    /// Changes whenever the judgement of `files` could.
-    pub fn fingerprint(&self, files: &Files) -> String {
-        let toolchain = || {
-            let workshop = self.workshop().ok()?;
-            let language = workshop.plan(files, &self.problem.recipe).ok()?.language?;
-            Some(workshop.toolchain(&language).ok()?.digest.clone())
-        };
-        let options = (self.options.all, self.options.shrink);
-        submission::digest(&(
-            self.tests_digest(),
-            files.digest().to_string(),
-            toolchain(),
-            self.isolation,
-            options,
-        ))
     }
 
     pub fn workshop(&self) -> Result<&Workshop> {
@@ -218,6 +160,14 @@ impl Judge {
         }
     }
 
+    pub(super) fn build_known(&self, known: &Known) -> Result<Program, BuildError> {
+        if let Some(language) = &known.foreign {
+            return Err(BuildError::NoToolchain(format!("it is {language}")));
+        }
+        let (workshop, recipe) = (self.workshop()?, known.recipe(&self.problem.recipe));
+        self.build(&workshop.plan(&known.files, &recipe)?)
+    }
+
     pub fn build(&self, plan: &Plan) -> Result<Program, BuildError> {
         self.seats
             .with_one(|| self.workshop()?.build(plan, &self.problem.recipe))
@@ -242,12 +192,7 @@ impl Judge {
     pub fn judge_reference(&self) -> Result<Judgement> {
         let reference = self.problem.reference.as_ref();
         Ok(
-            match reference.with_context(|| {
-                format!(
-                    "{} has no reference; name one under [programs] in problem.toml",
-                    self.problem.name
-                )
-            })? {
+            match reference.ok_or_else(|| self.problem.no_reference())? {
                 Reference::Program(tool) => self.judge_program(tool.program()?, self.jobs()),
                 Reference::Builtin(name) => self.judge_program(
                     &self.workshop()?.own_binary(&[REFERENCE_ARGUMENT, name])?,
@@ -258,13 +203,28 @@ impl Judge {
     }
 
     pub fn judge_program(&self, program: &Program, parallel_cases: usize) -> Judgement {
-        self.try_judge_program(program, parallel_cases)
+        self.judge_cases(program, parallel_cases, self.options.all)
+    }
+
+    /// With `all`, also the cases that can no longer change the score.
+    pub(super) fn judge_cases(
+        &self,
+        program: &Program,
+        parallel_cases: usize,
+        all: bool,
+    ) -> Judgement {
+        self.try_judge_cases(program, parallel_cases, all)
             .unwrap_or_else(|fault| self.unscored(format!("{fault:#}")))
     }
 
-    fn try_judge_program(&self, program: &Program, parallel_cases: usize) -> Result<Judgement> {
+    fn try_judge_cases(
+        &self,
+        program: &Program,
+        parallel_cases: usize,
+        all: bool,
+    ) -> Result<Judgement> {
         let (attempt, cases) = (self.attempt(program)?, &self.tests.cases);
-        let skips = (!self.options.all).then_some(&self.skips);
+        let skips = (!all).then_some(&self.skips);
         let run = |index: usize, unwanted: &(dyn Fn() -> bool + Sync)| {
             self.run_fairly(
                 &Attempt {

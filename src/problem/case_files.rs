@@ -45,27 +45,37 @@ impl Problem {
         }
         let mut cases = pairs
             .into_iter()
-            .map(|(name, pair)| self.stored_case(name, pair))
+            .map(|(name, pair)| {
+                let case = Case::new(name, Vec::new().into(), Vec::new().into());
+                self.with_stored_data(case, pair.input, pair.answer)
+            })
             .collect::<Result<Vec<_>>>()?;
         cases.sort_by_cached_key(|case| natural_order(&case.name));
         Ok(cases)
     }
 
-    fn stored_case(&self, name: String, pair: Pair) -> Result<Case> {
-        let Some((shown, input)) = pair.input else {
+    /// Each file comes with its path for a message.
+    pub(super) fn with_stored_data(
+        &self,
+        mut case: Case,
+        input: Option<(String, Blob)>,
+        answer: Option<(String, Blob)>,
+    ) -> Result<Case> {
+        let Some((shown, input)) = input else {
             bail!(
-                "{} has no input. Add {name}.in, or remove it",
-                pair.answer.map(|(shown, _)| shown).unwrap_or_default()
+                "{} has no input. Add {}.in, or remove it",
+                answer.map(|(shown, _)| shown).unwrap_or_default(),
+                case.name
             );
         };
-        let mut case = Case::new(name, self.clean_input(&shown, input)?, Vec::new().into());
-        match pair.answer {
+        case.input = self.clean_input(&shown, input)?;
+        match answer {
             Some((shown, answer)) => case.answer = plain_text(answer).context(shown)?,
             None if self.is_interactive() || self.solver.is_some() => {
                 case.answer = self.answer_to(&case)?
             }
             None => bail!(
-                "{shown} has no answer. Add {}.ans (or .out, or .sol), or name a reference in problem.toml",
+                "{shown} has no answer. Add {}.ans, or a reference solution that can supply it",
                 case.name
             ),
         }

@@ -89,22 +89,13 @@ impl Problem {
         self.arrange(cases, &folder.display().to_string())
     }
 
-    /// The cases that students may see, without generating the others.
+    /// The plan's cases that students may see, without generating the others.
     pub fn samples(&self) -> Result<Vec<Case>> {
-        let mut samples = match &self.data {
-            Data::Fixed(tests) => {
-                return Ok(tests
-                    .cases
-                    .iter()
-                    .filter(|case| case.public)
-                    .cloned()
-                    .collect());
-            }
-            Data::Planned { folder, .. } => self.stored_cases(
-                &self.source,
-                format!("{folder}/{SAMPLE}").trim_start_matches('/'),
-            )?,
+        let Data::Planned { folder, .. } = &self.data else {
+            return Ok(Vec::new());
         };
+        let folder = format!("{folder}/{SAMPLE}");
+        let mut samples = self.stored_cases(&self.source, folder.trim_start_matches('/'))?;
         samples
             .iter_mut()
             .for_each(|case| case.name = format!("{SAMPLE}/{}", case.name));
@@ -158,12 +149,7 @@ impl Problem {
         if self.is_interactive() {
             return Ok(Vec::new().into());
         }
-        let solver = self.solver.as_ref().with_context(|| {
-            format!(
-                "{} has no reference; name one under [programs] in problem.toml",
-                self.name
-            )
-        })?;
+        let solver = self.solver.as_ref().ok_or_else(|| self.no_reference())?;
         solver
             .solve(case)
             .with_context(|| format!("cannot compute the answer to {}", case.name))

@@ -2,37 +2,61 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::case_files::read_bounded;
 use super::compare::Comparison;
 use super::native::{self, Builtins};
-use super::{Data, Problem, Rules, Source, manifest};
+use super::{Data, Problem, Rules, Source, kattis};
 use crate::submission::Site;
 
 pub fn load(source: Source, site: Arc<Site>, builtins: Builtins) -> Result<Problem> {
-    if let Some(file) = source.file(manifest::FILE) {
-        let bytes =
-            read_bounded(&mut *file.open()?).with_context(|| source.shown(manifest::FILE))?;
+    if let Some(file) = source.file(native::FILE) {
+        let bytes = read_bounded(&mut *file.open()?).with_context(|| source.shown(native::FILE))?;
         return native::load(source, &bytes, site, builtins);
     }
-    // Judging by the default rules would silently ignore the teacher's.
-    for (name, _) in source.files_under("")? {
-        ensure!(
-            !name.to_lowercase().starts_with(manifest::FILE),
-            "{} must be called {} exactly",
-            source.shown(&name),
-            manifest::FILE
-        );
+    if source.file(kattis::FILE).is_some() {
+        return kattis::load(source, site);
+    }
+    refuse_unread_settings(&source)?;
+    if source.file(kattis::DOMJUDGE_FILE).is_some() {
+        return kattis::load(source, site);
     }
     let bare = Data::Planned {
         folder: "",
         groups: Vec::new(),
     };
-    Ok(Problem::new(
-        source,
-        site,
-        Rules::Batch(Arc::new(Comparison::default())),
-        bare,
-    ))
+    let rules = Rules::Batch(Arc::new(Comparison::default()));
+    Ok(Problem::new(source, site, rules, bare))
+}
+
+/// Judging by the default rules would silently ignore the teacher's.
+fn refuse_unread_settings(source: &Source) -> Result<()> {
+    for (path, _) in source.files_under("")? {
+        let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let proper = [
+            ("problem.toml", native::FILE),
+            ("problem.yaml", kattis::FILE),
+            ("problem.yml", kattis::FILE),
+        ];
+        if let Some((_, proper)) = proper.iter().find(|(start, _)| name.starts_with(start)) {
+            let folder = path
+                .rsplit_once('/')
+                .map(|(folder, _)| source.shown(folder));
+            match folder {
+                Some(folder) => bail!(
+                    "{} holds a problem of its own. Name that: {folder}",
+                    source.shown("")
+                ),
+                None => bail!("{} must be called {proper} exactly", source.shown(&path)),
+            }
+        }
+        ensure!(
+            !path.starts_with("output_validator"),
+            "{} looks like a Kattis package, but it has no {}. Add one",
+            source.shown(""),
+            kattis::FILE
+        );
+    }
+    Ok(())
 }

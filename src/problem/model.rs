@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::external::{Interactor, Tool};
 use super::roles::{Checker, Generator, Referee, Shrinker, Solver, Tidy, Validator};
-use super::{Blob, Data, Source};
+use super::{Blob, Data, Source, kattis};
 use crate::run;
 use crate::submission::{Recipe, Site};
 use crate::units::ByteSize;
@@ -19,6 +19,8 @@ pub struct Problem {
     pub source: Source,
     pub site: Arc<Site>,
     pub limits: Limits,
+    /// Present while the time limit has yet to be derived from the known submissions.
+    pub time_rule: Option<TimeRule>,
     pub rules: Rules,
     /// Changes whenever the rules or one of the problem's programs does.
     pub rules_digest: String,
@@ -34,6 +36,9 @@ pub struct Problem {
     pub validators: Vec<Arc<dyn Validator>>,
     pub tidy: Option<Tidy>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
+    /// The checks that it asks for and that cannot be made here, a sentence each.
+    pub unchecked: Vec<String>,
+    pub package: Option<kattis::Package>,
 }
 
 impl Problem {
@@ -45,6 +50,7 @@ impl Problem {
             source,
             site,
             limits: Limits::default(),
+            time_rule: None,
             rules,
             rules_digest: String::new(),
             data,
@@ -57,6 +63,8 @@ impl Problem {
             validators: Vec::new(),
             tidy: None,
             shrinker: None,
+            unchecked: Vec::new(),
+            package: None,
         }
     }
 
@@ -70,6 +78,14 @@ impl Problem {
         } else {
             "batch"
         }
+    }
+
+    pub fn no_reference(&self) -> anyhow::Error {
+        let remedy = match self.package {
+            Some(_) => "put a solution in an installed language in submissions/accepted",
+            None => "name one under [programs] in problem.toml",
+        };
+        anyhow::anyhow!("{} has no reference; {remedy}", self.name)
     }
 
     pub fn generator(&self, name: &str) -> Result<&dyn Generator> {
@@ -106,6 +122,22 @@ pub enum Reference {
     /// The name of the built-in problem whose reference the grader's own binary runs.
     Builtin(String),
     Program(Arc<Tool>),
+}
+
+/// The time limit is the slowest right run times `factor`, rounded up to a multiple of `step`.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeRule {
+    pub factor: f64,
+    pub step: Duration,
+}
+
+impl TimeRule {
+    pub const WHILE_MEASURING: Duration = Duration::from_secs(60);
+
+    pub fn limit_for(&self, slowest: Duration) -> Duration {
+        let steps = slowest.mul_f64(self.factor).div_duration_f64(self.step);
+        self.step * (steps.ceil() as u32).max(1)
+    }
 }
 
 /// What a submission may use on one case.

@@ -1,27 +1,55 @@
-//! A problem's folder, on disk or built into the binary.
+//! A problem's folder: on disk, in a zip, or built into the binary.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, DirEntry};
 use walkdir::WalkDir;
 
 use super::Blob;
+use super::unpacked::Unpacked;
 use crate::submission::Files;
 
-const MOST_FILES: usize = 200_000;
+pub(super) const MOST_FILES: usize = 200_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Source {
     Disk(PathBuf),
+    Zip(Arc<Unpacked>),
     Embedded(&'static Dir<'static>),
 }
 
 impl Source {
+    /// A folder, a zip of one, or the settings file at the top of one.
+    pub fn at(path: &Path) -> Result<Self> {
+        let is_settings = |name: &OsStr| name == "problem.toml" || name == "problem.yaml";
+        Ok(if path.is_dir() {
+            Self::Disk(path.to_owned())
+        } else if path.file_name().is_some_and(is_settings) {
+            let folder = path
+                .parent()
+                .filter(|folder| !folder.as_os_str().is_empty());
+            Self::Disk(folder.unwrap_or(Path::new(".")).to_owned())
+        } else {
+            Self::Zip(Arc::new(Unpacked::from(path)?))
+        })
+    }
+
+    pub fn on_disk(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(root) => Some(root),
+            Self::Zip(zip) => Some(&zip.root),
+            Self::Embedded(_) => None,
+        }
+    }
+
     /// The folder's own name.
     pub fn name(&self) -> String {
         let path = match self {
             Self::Disk(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+            Self::Zip(zip) => zip.archive.with_extension(""),
             Self::Embedded(folder) => folder.path().to_owned(),
         };
         path.file_name()
@@ -34,6 +62,7 @@ impl Source {
     pub fn shown(&self, name: &str) -> String {
         let root = match self {
             Self::Disk(path) => path,
+            Self::Zip(zip) => &zip.archive,
             Self::Embedded(folder) => folder.path(),
         };
         if name.is_empty() {
@@ -47,12 +76,12 @@ impl Source {
 
     pub fn file(&self, name: &str) -> Option<Blob> {
         match self {
-            Self::Disk(root) => Some(root.join(name))
-                .filter(|path| path.is_file())
-                .map(Blob::File),
             Self::Embedded(root) => Some(Blob::Memory(
                 root.get_file(root.path().join(name))?.contents().into(),
             )),
+            _ => Some(self.on_disk()?.join(name))
+                .filter(|path| path.is_file())
+                .map(Blob::File),
         }
     }
 
@@ -62,6 +91,7 @@ impl Source {
         let mut files = Vec::new();
         match self {
             Self::Disk(root) => list_disk(&root.join(folder), &mut files)?,
+            Self::Zip(zip) => list_disk(&zip.root.join(folder), &mut files)?,
             Self::Embedded(root) => {
                 let start = if folder.is_empty() {
                     Some(*root)
@@ -96,13 +126,15 @@ impl Source {
     }
 }
 
+pub(super) fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
+}
+
 fn list_disk(folder: &Path, files: &mut Vec<(String, Blob)>) -> Result<()> {
     if !folder.is_dir() {
         return Ok(());
     }
-    let is_hidden = |name: &std::ffi::OsStr| {
-        name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
-    };
+
     let walk = WalkDir::new(folder)
         .follow_links(true)
         .min_depth(1)

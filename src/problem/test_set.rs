@@ -13,6 +13,7 @@ pub struct Case {
     pub public: bool,
     /// What a fully right answer is worth inside its group.
     pub points: f64,
+    pub score_file: ScoreFile,
     /// Arguments for the submission.
     pub args: Vec<String>,
     /// Arguments for the checker or interactor, such as `float_tolerance 1e-6`.
@@ -32,6 +33,7 @@ impl Case {
             answer,
             public: false,
             points: 1.0,
+            score_file: ScoreFile::Fraction,
             args: Vec::new(),
             checker_args: Vec::new(),
             validator_args: ValidatorArgs::default(),
@@ -54,6 +56,19 @@ impl Case {
             .chain(input_file.map(|name| (name, &self.input)))
             .collect()
     }
+}
+
+/// What it means when a checker in the Kattis convention writes `score.txt` for a case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScoreFile {
+    /// From 0 to 1.
+    Fraction,
+    /// From 0 to the case's points. A right answer without the file earns `unwritten`.
+    Points {
+        unwritten: f64,
+    },
+    Ignored,
+    Forbidden,
 }
 
 /// Arguments for the input validators.

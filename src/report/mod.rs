@@ -13,3 +13,4 @@ mod stories;
 pub mod style;
 pub mod summary;
 pub mod terminal;
+pub mod verify;

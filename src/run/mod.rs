@@ -22,3 +22,4 @@ pub use capture::{Captured, pipe, readable_within};
 pub use folder::Folder;
 pub use outcome::{Ending, Limits, Outcome};
 pub use runner::{Job, Runner, Running};
+pub use workspace::Workspace;

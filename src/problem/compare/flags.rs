@@ -41,6 +41,24 @@ impl Comparison {
         );
         Ok(changed)
     }
+
+    /// The flags that make this comparison out of the default one.
+    pub fn flags(&self) -> Vec<String> {
+        let switches = [
+            ("case_sensitive", self.case_sensitive),
+            ("space_change_sensitive", self.space_sensitive),
+        ];
+        let tolerances = [
+            ("float_absolute_tolerance", self.absolute_tolerance),
+            ("float_relative_tolerance", self.relative_tolerance),
+        ];
+        let switches = switches.into_iter().filter(|(_, is_on)| *is_on);
+        let tolerances = (tolerances.into_iter())
+            .filter_map(|(flag, value)| Some([flag.to_owned(), format!("{:e}", value?)]));
+        (switches.map(|(flag, _)| flag.to_owned()))
+            .chain(tolerances.flatten())
+            .collect()
+    }
 }
 
 fn tolerance(flag: &str, word: Option<&str>) -> Result<f64> {

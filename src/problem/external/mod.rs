@@ -5,5 +5,5 @@ mod output_validator;
 mod tool;
 
 pub use makers::{Generator, Solver, Validator};
-pub use output_validator::{Convention, Interactor, OutputValidator, ScoreUnit};
+pub use output_validator::{AllOf, Convention, Interactor, OutputValidator};
 pub use tool::Tool;

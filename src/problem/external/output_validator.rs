@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Tool;
 use crate::problem::roles::Checker;
-use crate::problem::{Case, Stream};
+use crate::problem::{Case, ScoreFile, Stream};
 use crate::run::{Ending, Folder, Job, Outcome};
 use crate::submission::Contents;
 use crate::text;
@@ -31,19 +31,9 @@ pub enum Convention {
     Testlib,
 }
 
-/// What the number in `score.txt` means.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ScoreUnit {
-    /// From 0 to 1.
-    Fraction,
-    /// From 0 to the case's points.
-    Points,
-}
-
 pub struct OutputValidator {
     pub tool: Arc<Tool>,
     pub convention: Convention,
-    pub unit: ScoreUnit,
 }
 
 impl OutputValidator {
@@ -111,16 +101,19 @@ impl OutputValidator {
             "it asked for another pass, and multi-pass problems are not supported"
         );
         let read = |name: &str| feedback.get(name).map(|bytes| message(bytes));
-        let full = if self.unit == ScoreUnit::Points {
-            case.points
-        } else {
-            1.0
+        let (full, unwritten) = match case.score_file {
+            ScoreFile::Points { unwritten } => (case.points, unwritten),
+            _ => (1.0, 1.0),
         };
         let score = match (read("score.txt"), read("score_multiplier.txt")) {
-            (None, None) => 1.0,
+            _ if case.score_file == ScoreFile::Ignored || full == 0.0 => 1.0,
+            (None, None) => (unwritten / full).min(1.0),
             (Some(_), Some(_)) => bail!("it wrote both score.txt and score_multiplier.txt"),
             (Some(score), None) if !accepted && score.parse() == Ok(0.0) => 0.0,
             _ if !accepted => bail!("it wrote a score for an answer that it rejected"),
+            _ if case.score_file == ScoreFile::Forbidden => {
+                bail!("it wrote a score for a case that the package only passes or fails")
+            }
             (Some(score), None) => fraction(&score, full).context("score.txt")?,
             (None, Some(multiplier)) => {
                 fraction(&multiplier, 1.0).context("score_multiplier.txt")?
@@ -153,6 +146,25 @@ impl Checker for OutputValidator {
         let job = self.job(&folder, case)?;
         let run = self.tool.run(&job, &mut output)?;
         self.ruling(&job, &run.outcome, case)
+    }
+}
+
+/// An output is as good as the harshest of these finds it.
+pub struct AllOf(pub Vec<OutputValidator>);
+
+impl Checker for AllOf {
+    fn check(&self, case: &Case, output: &mut dyn Stream) -> Result<Ruling> {
+        let mut harshest = Ruling::right(1.0);
+        for validator in &self.0 {
+            output.rewind()?;
+            let ruling = validator.check(case, output)?;
+            if ruling.verdict.is_failure() {
+                return Ok(ruling);
+            } else if ruling.score <= harshest.score {
+                harshest = ruling;
+            }
+        }
+        Ok(harshest)
     }
 }
 

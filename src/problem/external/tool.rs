@@ -55,13 +55,16 @@ impl Tool {
         }
     }
 
+    pub fn is_scripted(files: &Files) -> bool {
+        ["build", "run"]
+            .iter()
+            .any(|script| files.contents.contains_key(*script))
+    }
+
     pub fn build(&self) -> &Result<Program, BuildError> {
         self.built.get_or_init(|| {
             let workshop = self.site.workshop()?;
-            if ["build", "run"]
-                .iter()
-                .any(|script| self.files.contents.contains_key(*script))
-            {
+            if Self::is_scripted(&self.files) {
                 return workshop.build_scripted(&self.files, &self.recipe);
             }
             workshop.build(&workshop.plan(&self.files, &self.recipe)?, &self.recipe)

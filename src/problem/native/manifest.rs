@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::external::Convention;
+use crate::problem::external::Convention;
 
 pub const FILE: &str = "problem.toml";
 pub const FORMAT: u32 = 1;

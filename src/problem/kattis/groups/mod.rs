@@ -1,0 +1,66 @@
+//! From a package's folders to the tree of groups that scores as the package says.
+
+mod current;
+mod legacy;
+
+use anyhow::{Result, bail, ensure};
+
+use super::Package;
+use super::folders::{Entry, Folder, Settings};
+use super::metadata::Version;
+use crate::problem::{Case, Member, ScoreFile, TestSet};
+
+pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<TestSet> {
+    let is_secret = |entry: &Entry| matches!(entry, Entry::Folder(inner) if inner.name == "secret");
+    ensure!(
+        data.entries.iter().any(is_secret),
+        "there is no test case in {}. If the package generates its data, run its tools first",
+        package.source.shown("data/secret")
+    );
+    let metadata = &package.metadata;
+    let legacy_file = first_file_with(&data, &|settings| {
+        settings.on_reject.is_some()
+            || settings.grader_flags.is_some()
+            || (settings.accept_score.or(settings.reject_score)).is_some()
+            || settings.range.is_some()
+    });
+    let current_file = first_file_with(&data, &|settings| {
+        settings.max_score.is_some()
+            || settings.score_aggregation.is_some()
+            || settings.require_pass.is_some()
+    });
+    match (legacy_file, current_file) {
+        (Some(legacy), Some(current)) => {
+            bail!("{legacy} scores in the legacy way, and {current} as 2025-09 does; use one way")
+        }
+        (_, Some(file)) if !metadata.is_scored() => {
+            bail!("{file} gives scores, but problem.yaml does not say `type: scoring`")
+        }
+        (None, file)
+            if metadata.is_scored() && (file.is_some() || metadata.version != Version::Legacy) =>
+        {
+            current::arrange(package, data)
+        }
+        _ => legacy::arrange(package, data, has_checker),
+    }
+}
+
+fn first_file_with(folder: &Folder, has: &dyn Fn(&Settings) -> bool) -> Option<String> {
+    let mut inner = folder.entries.iter().filter_map(|entry| match entry {
+        Entry::Folder(inner) => first_file_with(inner, has),
+        Entry::Case(_) => None,
+    });
+    let own = folder.settings_file.clone();
+    own.filter(|_| has(&folder.settings))
+        .or_else(|| inner.next())
+}
+
+/// Appends a case to the test set's list.
+fn enlist(cases: &mut Vec<Case>, case: Case, points: f64, score_file: ScoreFile) -> Member {
+    cases.push(Case {
+        points,
+        score_file,
+        ..case
+    });
+    Member::Case(cases.len() - 1)
+}

@@ -1,0 +1,181 @@
+//! A package's validators and included files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
+use super::metadata::Version;
+use super::yaml::Size;
+use super::{FILE, Package, is_ignored, language_key, unsupported};
+use crate::problem::compare::Comparison;
+use crate::problem::external::{AllOf, Convention, Interactor, OutputValidator, Tool, Validator};
+use crate::problem::{Limits, Problem, Rules};
+use crate::submission::{Files, Library, Recipe};
+use crate::units::ByteSize;
+
+const OUTPUT_VALIDATOR: &str = "output_validator";
+const OUTPUT_VALIDATORS: &str = "output_validators";
+const INPUT_VALIDATORS: [&str; 2] = ["input_validators", "input_format_validators"];
+
+impl Package {
+    /// With a digest of each output validator.
+    pub(super) fn rules(&self) -> Result<(Rules, Vec<String>)> {
+        if !self.programs_in("static_validator")?.is_empty() {
+            let place = self.source.shown("static_validator");
+            return Err(unsupported(&place, "static validators"));
+        }
+        let mut validators = Vec::new();
+        for path in self.output_validators()? {
+            let files = self.program(&path)?;
+            if let Some(language) = self.foreign_language(&files) {
+                bail!("{} is {language}", self.source.shown(&path));
+            }
+            let label = format!("the output validator {path}");
+            validators.push(OutputValidator {
+                tool: self.tool(label, files, Recipe::default()),
+                convention: Convention::Kattis,
+            });
+        }
+        let digest = |validator: &OutputValidator| validator.tool.files.digest().to_string();
+        let digests = validators.iter().map(digest).collect();
+        let rules = match (self.metadata.has("interactive"), validators.len()) {
+            (false, 0) => Rules::Batch(Arc::new(Comparison::default())),
+            (false, _) => Rules::Batch(Arc::new(AllOf(validators))),
+            (true, 1) => Rules::Interactor(Interactor {
+                program: validators.remove(0),
+                checker: None,
+            }),
+            (true, _) => {
+                let place = self.source.shown(OUTPUT_VALIDATORS);
+                return Err(unsupported(&place, "several interactors at once"));
+            }
+        };
+        Ok((rules, digests))
+    }
+
+    fn output_validators(&self) -> Result<Vec<String>> {
+        let mut paths = self.programs_in(OUTPUT_VALIDATORS)?;
+        match &self.programs_in(OUTPUT_VALIDATOR)?[..] {
+            [] => {}
+            // The folder is the program, but drafts put the program's own folder inside it.
+            [only] if self.source.file(only).is_none() => paths.push(only.clone()),
+            _ => paths.push(OUTPUT_VALIDATOR.to_owned()),
+        }
+        let (metadata, shown) = (&self.metadata, self.source.shown(FILE));
+        let is_needed = metadata.has("custom") || metadata.has("interactive");
+        ensure!(
+            !is_needed || !paths.is_empty(),
+            "{shown} calls for an output validator, but there is none in {OUTPUT_VALIDATOR}/ or {OUTPUT_VALIDATORS}/"
+        );
+        if is_needed || (metadata.version != Version::Legacy && !metadata.has("default")) {
+            return Ok(paths);
+        }
+        ensure!(
+            paths.is_empty() || metadata.has("default"),
+            "{shown} does not say whether {} is to be used. Add `validation: custom` or `validation: default`",
+            paths.join(", ")
+        );
+        Ok(Vec::new())
+    }
+
+    pub(super) fn add_input_validators(&self, problem: &mut Problem) -> Result<()> {
+        for folder in INPUT_VALIDATORS {
+            for path in self.programs_in(folder)? {
+                let files = self.program(&path)?;
+                if let Some(language) = self.foreign_language(&files) {
+                    let skipped = format!("{path} was skipped: it is {language}");
+                    problem.unchecked.push(skipped);
+                    continue;
+                }
+                problem.validators.push(Arc::new(Validator {
+                    name: program_name(&path).to_owned(),
+                    tool: self.tool(path, files, Recipe::default()),
+                    valid_statuses: &[42],
+                }));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn included_files(&self) -> Result<BTreeMap<String, Library>> {
+        let mut libraries = BTreeMap::new();
+        for path in self.programs_in("include")? {
+            let library = Library {
+                files: self.program(&path)?.contents,
+                ..Library::default()
+            };
+            libraries.insert(language_key(program_name(&path)).to_owned(), library);
+        }
+        Ok(libraries)
+    }
+
+    /// The path of each file or folder in `folder`.
+    fn programs_in(&self, folder: &str) -> Result<Vec<String>> {
+        let files = self.source.files_under(folder)?;
+        let names = files.iter().filter_map(|(path, _)| path.split('/').next());
+        let is_program = |name: &&str| !is_ignored(name) && !name.starts_with("README");
+        let names: BTreeSet<_> = names.filter(is_program).collect();
+        Ok(Vec::from_iter(
+            names.iter().map(|name| format!("{folder}/{name}")),
+        ))
+    }
+
+    pub(super) fn program(&self, path: &str) -> Result<Files> {
+        let mut files = self.source.program(path)?;
+        files.contents.retain(|name, _| !is_ignored(name));
+        for bytes in files.contents.values_mut() {
+            self.constants.fill_file(bytes);
+        }
+        Ok(files)
+    }
+
+    /// Words to follow "it is", if no language of the table would run the program as it was meant.
+    pub(super) fn foreign_language(&self, files: &Files) -> Option<String> {
+        let language_of = |(name, bytes): (&String, &Vec<u8>)| {
+            let first_line = bytes.split(|byte| *byte == b'\n').next()?;
+            let says_two = first_line.starts_with(b"#!")
+                && memchr::memmem::find(first_line, b"python2").is_some();
+            let language = self.site.languages.of(name, bytes)?;
+            Some(says_two && language.key == "python")
+        };
+        let is_python_two: Vec<bool> = files.contents.iter().filter_map(language_of).collect();
+        let language = if Tool::is_scripted(files) {
+            return None;
+        } else if is_python_two.contains(&true) {
+            "Python 2".to_owned()
+        } else if is_python_two.is_empty() {
+            let name = files.contents.keys().next()?;
+            name[name.rfind('.').unwrap_or(0)..].to_owned()
+        } else {
+            return None;
+        };
+        Some(in_foreign_language(&language))
+    }
+
+    pub(super) fn tool(&self, label: String, files: Files, recipe: Recipe) -> Arc<Tool> {
+        let (given, usual) = (&self.metadata.limits, Tool::usual_limits());
+        let at_least = |given: Option<Size>, usual: ByteSize| {
+            given.map_or(usual, |size| ByteSize::mib(size.0).max(usual))
+        };
+        let limits = Limits {
+            time: (given.validation_time).map_or(Duration::from_secs(60), |time| time.0),
+            memory: at_least(given.validation_memory, usual.memory),
+            output: at_least(given.validation_output, usual.output),
+            scratch: at_least(given.validation_output, usual.scratch),
+            ..usual
+        };
+        Arc::new(Tool::new(self.site.clone(), label, files, recipe, limits))
+    }
+}
+
+pub(super) fn in_foreign_language(name: &str) -> String {
+    format!("in a language that is not in the table ({name})")
+}
+
+/// By which other files refer to a program: without its folder and its extension.
+pub(super) fn program_name(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

@@ -1,0 +1,192 @@
+//! A package's example submissions: what their folders and `submissions.yaml` expect of them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::metadata::Version;
+use super::yaml::{self, Loose, Words};
+use super::{Package, is_ignored, language_key};
+use crate::problem::external::Tool;
+use crate::problem::known::Fate::{Ac, Rte, Tle, Wa};
+use crate::problem::known::{self, Demand, FOLDER, Fate, Known, Scope};
+use crate::submission::Recipe;
+
+const FILE: &str = "submissions/submissions.yaml";
+
+/// A reference makes answers, so the faster languages come first.
+const REFERENCE_LANGUAGES: [&str; 4] = ["cpp", "c", "rust", "java"];
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Rules {
+    permitted: Option<Vec<Fate>>,
+    required: Option<Vec<Fate>>,
+    score: Option<Words>,
+    message: Option<String>,
+    use_for_time_limit: Option<Loose>,
+    language: Option<String>,
+    entrypoint: Option<String>,
+    authors: IgnoredAny,
+    model_solution: IgnoredAny,
+    /// Any other key is a pattern of cases.
+    #[serde(flatten)]
+    within: BTreeMap<String, Rules>,
+}
+
+impl Package {
+    pub fn known_submissions(&self) -> Result<Vec<Known>> {
+        self.known_where(|_| true)
+    }
+
+    fn known_where(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Known>> {
+        let written: BTreeMap<String, Option<Rules>> =
+            yaml::read(&self.source, FILE, &self.constants)?;
+        let mut patterns = Vec::new();
+        for (pattern, rules) in written {
+            let scope = Scope::matching(&pattern).with_context(|| self.source.shown(FILE))?;
+            patterns.push((pattern, scope, rules.unwrap_or_default()));
+        }
+        let mut all = Vec::new();
+        for name in known::names(&self.source)? {
+            if is_ignored(&name) || !wanted(&name) {
+                continue;
+            }
+            let files = self.program(&format!("{FOLDER}/{name}"))?;
+            let folder = name.split('/').next().unwrap_or_default();
+            let mut known = Known {
+                name: name.clone(),
+                foreign: self.foreign_language(&files),
+                files,
+                ..Known::default()
+            };
+            // The folder's own entry replaces its defaults; any other adds to them.
+            let own = patterns.iter().find(|(pattern, ..)| pattern == folder);
+            let others = patterns
+                .iter()
+                .filter(|(pattern, scope, _)| pattern != folder && scope.holds(&name));
+            let own = own.map(|(.., rules)| rules.clone()).unwrap_or_default();
+            let shown = || self.source.shown(FILE);
+            self.apply_folder(&mut known, folder, own)
+                .with_context(shown)?;
+            for (.., rules) in others {
+                self.apply(&mut known, rules, &Scope::default(), true)
+                    .with_context(shown)?;
+            }
+            all.push(known);
+        }
+        Ok(all)
+    }
+
+    fn apply_folder(&self, known: &mut Known, folder: &str, mut rules: Rules) -> Result<()> {
+        let is_current = self.metadata.version == Version::Current;
+        let (permitted, required): (&[Fate], &[Fate]) = match folder {
+            "accepted" => (&[Ac], &[]),
+            "wrong_answer" => (&[Ac, Wa], &[Wa]),
+            "time_limit_exceeded" if is_current => (&[Ac, Tle], &[Tle]),
+            "time_limit_exceeded" => (&[Ac, Wa, Tle], &[Tle]),
+            "run_time_error" if is_current => (&[Ac, Rte], &[Rte]),
+            "run_time_error" => (&[], &[Rte]),
+            "rejected" => (&[], &[Wa, Tle, Rte]),
+            "brute_force" => (&[Ac, Tle, Rte], &[Tle, Rte]),
+            _ => (&[], &[]),
+        };
+        // Before 2025-09, packages were checked by their overall verdict alone, so many published
+        // ones go on to fail in other ways after their first failure.
+        let binding = is_current || rules.permitted.is_some();
+        match folder {
+            "accepted" if !binding => known.demands.push(Demand::Passes),
+            "partially_accepted" => known.demands.push(Demand::PassesInPart),
+            _ => {}
+        }
+        let unless_empty = |fates: &[Fate]| (!fates.is_empty()).then(|| fates.to_vec());
+        rules.permitted = rules.permitted.or(unless_empty(permitted));
+        rules.required = rules.required.or(unless_empty(required));
+        self.apply(known, &rules, &Scope::default(), binding)
+    }
+
+    fn apply(&self, known: &mut Known, rules: &Rules, scope: &Scope, binding: bool) -> Result<()> {
+        let may_time_out = (rules.permitted.as_ref()).is_none_or(|fates| fates.contains(&Tle));
+        let is_timed = match rules.use_for_time_limit.as_ref().map(Loose::text) {
+            None | Some(Some("true")) => !may_time_out && (binding || known.is_filed_as_accepted()),
+            Some(Some("false")) => false,
+            Some(Some("lower")) => {
+                known.demands.push(Demand::Only {
+                    scope: scope.clone(),
+                    fates: vec![Ac, Wa, Rte],
+                    binding,
+                });
+                true
+            }
+            Some(Some("upper")) => {
+                known.demands.push(Demand::Once(scope.clone(), vec![Tle]));
+                false
+            }
+            _ => bail!("`use_for_time_limit` must be true, false, lower or upper"),
+        };
+        known.timed_on.extend(is_timed.then(|| scope.clone()));
+        let only = rules.permitted.clone().map(|fates| Demand::Only {
+            scope: scope.clone(),
+            fates,
+            binding,
+        });
+        let once = (rules.required.clone()).map(|fates| Demand::Once(scope.clone(), fates));
+        let message = (rules.message.clone()).map(|text| Demand::Message(scope.clone(), text));
+        known
+            .demands
+            .extend([only, once, message].into_iter().flatten());
+        if let Some(Words(score)) = &rules.score {
+            let numbers: Result<Vec<f64>, _> = score.iter().map(|word| word.parse()).collect();
+            let (Ok(&[least @ most]) | Ok(&[least, most])) = numbers.as_deref() else {
+                bail!("`score` must be a number, or a list of two");
+            };
+            known
+                .demands
+                .push(Demand::Score(scope.clone(), least..=most));
+        }
+        known.entry = rules.entrypoint.clone().or(known.entry.take());
+        let is_foreign = |code: &&String| self.site.languages.named(language_key(code)).is_none();
+        if let Some(code) = rules.language.as_ref().filter(is_foreign) {
+            known.foreign = Some(super::programs::in_foreign_language(code));
+        }
+        for (pattern, inner) in &rules.within {
+            self.apply(known, inner, &Scope::matching(pattern)?, true)?;
+        }
+        Ok(())
+    }
+
+    /// An accepted submission whose language is installed.
+    pub(super) fn reference(&self, recipe: &Recipe) -> Result<Option<Arc<Tool>>> {
+        let Ok(workshop) = self.site.workshop() else {
+            return Ok(None);
+        };
+        let may_fail =
+            |demand: &Demand| matches!(demand, Demand::Only { fates, .. } if fates != &[Ac]);
+        let accepted = self.known_where(|name| name.starts_with("accepted/"))?;
+        let mut usable: Vec<_> = (accepted.into_iter())
+            .filter(|known| known.foreign.is_none() && !known.demands.iter().any(may_fail))
+            .filter_map(|known| {
+                let plan = workshop.plan(&known.files, &known.recipe(recipe)).ok()?;
+                Some((plan.language?, known))
+            })
+            .collect();
+        usable.sort_by_key(|(language, _)| {
+            let rank = REFERENCE_LANGUAGES
+                .iter()
+                .position(|key| *key == language.key);
+            rank.unwrap_or(usize::MAX)
+        });
+        let mut installed =
+            (usable.into_iter()).filter(|(language, _)| workshop.toolchain(language).is_ok());
+        Ok(installed.next().map(|(_, known)| {
+            let (label, recipe) = (
+                format!("the reference {}", known.name),
+                known.recipe(recipe),
+            );
+            self.tool(label, known.files, recipe)
+        }))
+    }
+}

@@ -1,0 +1,84 @@
+//! The test plan: the `[[group]]` tables.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::Loader;
+use crate::problem::data::SAMPLE;
+use crate::problem::roles::Builtin;
+use crate::problem::{PlannedCase, PlannedGroup};
+
+const MOST_GENERATED_CASES: usize = 10_000;
+
+impl Loader<'_> {
+    pub(super) fn plan(&self, builtin: Option<&Builtin>) -> Result<Vec<PlannedGroup>> {
+        let families: Vec<_> = builtin
+            .iter()
+            .flat_map(|builtin| builtin.generators.keys())
+            .chain(self.manifest.generators.keys())
+            .cloned()
+            .collect();
+        let (mut groups, mut names) = (Vec::<PlannedGroup>::new(), BTreeSet::new());
+        for group in &self.manifest.group {
+            let name = self.plain_name(&group.name)?;
+            if groups.iter().any(|earlier| earlier.name == name) {
+                return Err(self.error(&group.name, "an earlier group has this name; rename one"));
+            }
+            let mut cases = Vec::new();
+            for entry in &group.cases {
+                let generator = entry.generator.get_ref();
+                if !families.contains(generator) {
+                    let known = if families.is_empty() {
+                        "none".to_owned()
+                    } else {
+                        families.join(", ")
+                    };
+                    return Err(self.error(
+                        &entry.generator,
+                        &format!(
+                            "no generator has this name; add it under [generators]. Known: {known}"
+                        ),
+                    ));
+                }
+                let label = entry.name.as_ref().unwrap_or(&entry.generator);
+                let stem = format!("{name}/{}", self.plain_name(label)?);
+                let count = self
+                    .within(&entry.count, 1..=MOST_GENERATED_CASES)?
+                    .unwrap_or(1);
+                for number in 1..=count {
+                    let name = if count == 1 {
+                        stem.clone()
+                    } else {
+                        format!("{stem}-{number}")
+                    };
+                    if !names.insert(name.clone()) {
+                        return Err(self.error(label, &format!("an earlier case is also called {name}; give this one its own `name`")));
+                    }
+                    cases.push(PlannedCase {
+                        name,
+                        generator: generator.clone(),
+                        size: entry.size,
+                        args: entry.args.clone(),
+                    });
+                }
+                if names.len() > MOST_GENERATED_CASES {
+                    return Err(self.error(
+                        label,
+                        &format!("the plan passes the limit of {MOST_GENERATED_CASES} cases"),
+                    ));
+                }
+            }
+            let weight = self
+                .within(&group.weight, 0.0..=1e6)?
+                .unwrap_or(if name == SAMPLE { 0.0 } else { 1.0 });
+            groups.push(PlannedGroup {
+                name,
+                weight,
+                description: group.description.clone(),
+                cases,
+            });
+        }
+        Ok(groups)
+    }
+}
