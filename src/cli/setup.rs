@@ -61,7 +61,9 @@ impl SiteFlags {
             None if path.exists() => (Source::at(path)?, [private, &[path]].concat()),
             None => return Err(unknown_problem(name)),
         };
-        problem::load(source, self.site(&private)?, bundled::BUILTINS)
+        let problem = problem::load(source, self.site(&private)?, bundled::BUILTINS)?;
+        problem.warning.iter().for_each(|text| console::warn(text));
+        Ok(problem)
     }
 }
 

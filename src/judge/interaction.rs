@@ -1,8 +1,8 @@
 //! A dialogue between a program and an interactor that is a program too.
 //!
-//! The two talk over direct pipes. The grader holds every end as well, so neither side sees an
-//! end of file or a broken pipe until the grader lets it, and the verdict never depends on which
-//! process the kernel happened to reap first.
+//! The two talk over direct pipes. The grader holds their ends as well, so neither side sees a
+//! broken pipe, and the interactor sees no end of file until the grader lets it. The verdict then
+//! never depends on which process the kernel happened to reap first.
 
 use std::io::{PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -38,15 +38,18 @@ pub fn play(
     let mut its_job = interactor.program.job(&folder, case)?;
     // It must outlast the program, however slow that is.
     its_job.limits.wall += job.limits.wall * 2;
+    // Some problems have the program read to the end of its input.
+    its_job.may_hang_up = true;
     let rule = |outcome: &Outcome| interactor.ruling(&its_job, outcome, case);
     std::thread::scope(|scope| {
-        let to_program = Channel::new(scope, transcript, TO_PROGRAM)?;
+        let mut to_program = Channel::new(scope, transcript, TO_PROGRAM)?;
         let from_program = Channel::new(scope, transcript, FROM_PROGRAM)?;
         let interactor = attempt.runner.start(
             &its_job,
             from_program.exit.as_fd(),
             to_program.entrance()?.as_fd(),
         )?;
+        to_program.close();
         let program = attempt.runner.start(
             job,
             to_program.exit.as_fd(),
@@ -126,7 +129,6 @@ impl Dialogue<'_> {
             self.program.kill();
             return Ok((self.program.wait()?, Conclusion::Foul(ruling)));
         }
-        self.to_program.close();
         let most = self.job.limits.output.0;
         let overflowed =
             self.from_program
@@ -242,10 +244,15 @@ impl Channel {
     /// of bytes when that ends, has written more than `most`, or `time` is up.
     fn discard_until_end_of(&mut self, writer: &Running, most: u64, time: Duration) -> Result<u64> {
         let (started, mut size, mut chunk) = (Instant::now(), 0, [0; 1 << 14]);
+        let pause = time.min(LOOK_EVERY);
         while !writer.is_known_to_have_ended() && size <= most && started.elapsed() < time {
-            match run::readable_within([writer.as_fd(), self.exit.as_fd()], time.min(LOOK_EVERY))? {
+            match run::readable_within([writer.as_fd(), self.exit.as_fd()], pause)? {
                 [true, _] => break,
-                [_, true] => size += self.exit.read(&mut chunk)? as u64,
+                [_, true] => match self.exit.read(&mut chunk)? {
+                    // It has hung up, so there is only its end to wait for.
+                    0 if run::readable_within([writer.as_fd()], pause)? == [true] => break,
+                    length => size += length as u64,
+                },
                 _ => {}
             }
         }

@@ -161,8 +161,8 @@ impl Judge {
     }
 
     pub(super) fn build_known(&self, known: &Known) -> Result<Program, BuildError> {
-        if let Some(language) = &known.foreign {
-            return Err(BuildError::NoToolchain(format!("it is {language}")));
+        if let Some(why) = &known.foreign {
+            return Err(BuildError::NoToolchain(why.clone()));
         }
         let (workshop, recipe) = (self.workshop()?, known.recipe(&self.problem.recipe));
         self.build(&workshop.plan(&known.files, &recipe)?)

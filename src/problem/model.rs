@@ -38,6 +38,8 @@ pub struct Problem {
     pub shrinker: Option<Arc<dyn Shrinker>>,
     /// The checks that it asks for and that cannot be made here, a sentence each.
     pub unchecked: Vec<String>,
+    /// What its every user should be told.
+    pub warning: Option<String>,
     pub package: Option<kattis::Package>,
 }
 
@@ -64,6 +66,7 @@ impl Problem {
             tidy: None,
             shrinker: None,
             unchecked: Vec::new(),
+            warning: None,
             package: None,
         }
     }

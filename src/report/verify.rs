@@ -8,6 +8,7 @@ use super::terminal::layout::{Align, block, heading, one_line, table};
 use crate::judge::verify::{Inputs, Status, Trial, Verification};
 use crate::marks;
 use crate::text::counted;
+use crate::verdict::Verdict;
 
 const MOST_GROUPS: usize = 8;
 const MOST_INVALID_INPUTS: usize = 10;
@@ -80,13 +81,16 @@ fn submissions(trials: &[Trial]) -> String {
     let row = |trial: &Trial| {
         let (style, word) = word(trial.status);
         let mut row = vec![(style, word.to_owned()), (style::PLAIN, trial.name.clone())];
-        let (verdict, slowest, last) = match trial.verdict {
-            Some(verdict) => (
+        let ran = |verdict: Verdict| {
+            (
                 verdict.words(),
                 format!("{:.2} s", trial.slowest_cpu_ms / 1000.0),
-                some_of(&trial.caught_by, MOST_GROUPS),
-            ),
-            None => (String::new(), String::new(), format!("({})", trial.message)),
+            )
+        };
+        let (verdict, slowest) = trial.verdict.map(ran).unwrap_or_default();
+        let last = match trial.status {
+            Status::Skipped => format!("({})", trial.message),
+            _ => some_of(&trial.caught_by, MOST_GROUPS),
         };
         let cells = [verdict, marks::percent_or_blank(trial.score), slowest, last];
         row.extend(cells.map(|cell| (style::PLAIN, cell)));

@@ -32,6 +32,8 @@ pub struct Job<'a> {
     /// Paths of its toolchain that it may read.
     pub toolchain: Vec<PathBuf>,
     pub stderr_to_stdout: bool,
+    /// Whether its reader sees at once when it closes stdout. Otherwise that waits until it has ended.
+    pub may_hang_up: bool,
     /// The starts of the names of its runtime's own threads.
     pub background_threads: Vec<String>,
 }
@@ -95,6 +97,7 @@ impl Runner {
             )?,
             forks: job.phase == Phase::Tool,
             stderr_to_stdout: job.stderr_to_stdout,
+            may_hang_up: job.may_hang_up,
             background_threads: job.background_threads.clone(),
         };
         let idle = self

@@ -59,17 +59,15 @@ impl Supervisor {
         // A kill or a probe that arrives here was meant for a run that has ended.
         if let (Request::Start(launch), stdio) = wire::receive(&self.grader)? {
             let outcome = self
-                .run(&launch, &stdio)
+                .run(&launch, stdio)
                 .map_err(|fault| format!("{fault:#}"));
-            // Only now does the other end see the end of the program's output.
-            drop(stdio);
             wire::send(&self.grader, &Reply::Finished(outcome), &[])?;
         }
         Ok(())
     }
 
-    fn run(&mut self, launch: &Launch, stdio: &[OwnedFd]) -> Result<Outcome> {
-        let [stdin, stdout] = stdio else {
+    fn run(&mut self, launch: &Launch, stdio: Vec<OwnedFd>) -> Result<Outcome> {
+        let Ok([stdin, stdout]) = <[OwnedFd; 2]>::try_from(stdio) else {
             bail!("the supervisor got no stdin and stdout")
         };
         if self.prepared.as_ref().map(|prepared| &prepared.confinement)
@@ -86,6 +84,8 @@ impl Supervisor {
         let (scratch, started) = (watch::scratch_in_use(launch), Instant::now());
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr];
         let pid = child::spawn(launch, self.prepared.as_mut(), streams, &self.reports.1)?;
+        // While this is open, the other end cannot see the end of the program's output.
+        let _held = (!launch.may_hang_up).then_some(stdout);
 
         let mut run = Run {
             launch,
@@ -97,7 +97,7 @@ impl Supervisor {
             },
             gate: None,
         };
-        let attended = self.attend(&mut run, stdin);
+        let attended = self.attend(&mut run, &stdin);
         let mut outcome = run.watch.finish();
         while readable_within([self.reports.0.as_fd()], Duration::ZERO)? == [true] {
             self.take_report()?;

@@ -36,6 +36,7 @@ pub struct Launch {
     /// Whether the program is expected to start others.
     pub forks: bool,
     pub stderr_to_stdout: bool,
+    pub may_hang_up: bool,
     pub background_threads: Vec<String>,
 }
 

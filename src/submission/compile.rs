@@ -217,6 +217,7 @@ pub fn build_job<'a>(
             .map(|toolchain| toolchain.readable.clone())
             .unwrap_or_default(),
         stderr_to_stdout: true,
+        may_hang_up: false,
         background_threads: Vec::new(),
     }
 }

@@ -68,6 +68,7 @@ impl Program {
                 .map(|toolchain| toolchain.readable.clone())
                 .unwrap_or_default(),
             stderr_to_stdout: false,
+            may_hang_up: false,
             background_threads: language
                 .map(|language| language.background_threads.clone())
                 .unwrap_or_default(),

@@ -56,6 +56,19 @@ fn the_first_matching_rule_gives_the_verdict() {
 }
 
 #[test]
+fn a_program_sees_the_end_of_its_input_when_the_interactor_closes_it() {
+    let desk = with_interactor(
+        r#"echo 20; echo 22; exec >&-; read got; [ "$got" = 42 ] && exit 42; exit 43"#,
+    );
+    let sums = "s=0; while read n; do s=$((s + n)); done; echo $s";
+    for flags in [&[][..], &["--case", "1"]] {
+        assert_verdict(&judge_script(&desk, sums, flags), "accepted", "");
+        let crashes = format!("{sums}; exit 1");
+        assert_verdict(&judge_script(&desk, &crashes, flags), "runtime_error", "");
+    }
+}
+
+#[test]
 fn a_rejection_stands_in_200_runs_whatever_the_program_does_next() {
     if !have("gcc") {
         return;

@@ -204,8 +204,8 @@ impl Judge {
             trial.warnings.clear();
         }
         if demands.is_empty() {
-            let warning = "its folder names no verdict, so nothing is expected of it";
-            trial.warnings.push(warning.to_owned());
+            let why = "its folder names no verdict, so nothing is expected of it";
+            (trial.status, trial.message) = (Status::Skipped, why.to_owned());
         }
         let limit = self.problem.limits.time;
         if judgement.verdict.is_right() && slowest > milliseconds(limit) * SAFE_SHARE {

@@ -26,6 +26,13 @@ pub struct Folder {
     pub entries: Vec<Entry>,
 }
 
+impl Folder {
+    pub fn has_folder(&self, name: &str) -> bool {
+        (self.entries.iter())
+            .any(|entry| matches!(entry, Entry::Folder(inner) if inner.name == name))
+    }
+}
+
 pub enum Entry {
     Case(Box<Case>),
     Folder(Box<Folder>),

@@ -16,7 +16,7 @@ mod yaml;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::external::Solver;
 use super::{Data, Limits, Problem, Reference, Source};
@@ -61,6 +61,17 @@ pub fn load(source: Source, site: Arc<Site>) -> Result<Problem> {
         problem.reference = Some(Reference::Program(tool));
     }
     let data = folders::read(&package, &problem, checkers.is_empty())?;
+    if !data.has_folder("secret") {
+        let missing = format!(
+            "there is no test case in {}. If the package generates its data, run its tools first",
+            package.source.shown("data/secret")
+        );
+        ensure!(
+            data.has_folder("sample") && !package.metadata.is_scored(),
+            missing
+        );
+        problem.warning = Some(format!("{missing}. Only the samples are used"));
+    }
     problem.data = Data::Fixed(groups::arrange(&package, data, !checkers.is_empty())?);
     problem.package = Some(package);
     Ok(problem)

@@ -29,8 +29,8 @@ impl Package {
         let mut validators = Vec::new();
         for path in self.output_validators()? {
             let files = self.program(&path)?;
-            if let Some(language) = self.foreign_language(&files) {
-                bail!("{} is {language}", self.source.shown(&path));
+            if let Some(why) = self.foreign_language(&files) {
+                bail!("cannot run {}: {why}", self.source.shown(&path));
             }
             let label = format!("the output validator {path}");
             validators.push(OutputValidator {
@@ -84,8 +84,8 @@ impl Package {
         for folder in INPUT_VALIDATORS {
             for path in self.programs_in(folder)? {
                 let files = self.program(&path)?;
-                if let Some(language) = self.foreign_language(&files) {
-                    let skipped = format!("{path} was skipped: it is {language}");
+                if let Some(why) = self.foreign_language(&files) {
+                    let skipped = format!("{path} was skipped: {why}");
                     problem.unchecked.push(skipped);
                     continue;
                 }
@@ -131,7 +131,7 @@ impl Package {
         Ok(files)
     }
 
-    /// Words to follow "it is", if no language of the table would run the program as it was meant.
+    /// The reason, if no language of the table would run the program as it was meant.
     pub(super) fn foreign_language(&self, files: &Files) -> Option<String> {
         let language_of = |(name, bytes): (&String, &Vec<u8>)| {
             let first_line = bytes.split(|byte| *byte == b'\n').next()?;
@@ -151,7 +151,7 @@ impl Package {
         } else {
             return None;
         };
-        Some(in_foreign_language(&language))
+        Some(not_in_table(&language))
     }
 
     pub(super) fn tool(&self, label: String, files: Files, recipe: Recipe) -> Arc<Tool> {
@@ -170,8 +170,8 @@ impl Package {
     }
 }
 
-pub(super) fn in_foreign_language(name: &str) -> String {
-    format!("in a language that is not in the table ({name})")
+pub(super) fn not_in_table(name: &str) -> String {
+    format!("the table of languages has no {name}")
 }
 
 /// By which other files refer to a program: without its folder and its extension.

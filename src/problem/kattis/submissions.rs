@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::metadata::Version;
+use super::programs::not_in_table;
 use super::yaml::{self, Loose, Words};
 use super::{Package, is_ignored, language_key};
 use crate::problem::external::Tool;
@@ -150,7 +151,7 @@ impl Package {
         known.entry = rules.entrypoint.clone().or(known.entry.take());
         let is_foreign = |code: &&String| self.site.languages.named(language_key(code)).is_none();
         if let Some(code) = rules.language.as_ref().filter(is_foreign) {
-            known.foreign = Some(super::programs::in_foreign_language(code));
+            known.foreign = Some(not_in_table(code));
         }
         for (pattern, inner) in &rules.within {
             self.apply(known, inner, &Scope::matching(pattern)?, true)?;

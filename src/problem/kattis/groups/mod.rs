@@ -3,7 +3,7 @@
 mod current;
 mod legacy;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::Package;
 use super::folders::{Entry, Folder, Settings};
@@ -11,12 +11,6 @@ use super::metadata::Version;
 use crate::problem::{Case, Member, ScoreFile, TestSet};
 
 pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<TestSet> {
-    let is_secret = |entry: &Entry| matches!(entry, Entry::Folder(inner) if inner.name == "secret");
-    ensure!(
-        data.entries.iter().any(is_secret),
-        "there is no test case in {}. If the package generates its data, run its tools first",
-        package.source.shown("data/secret")
-    );
     let metadata = &package.metadata;
     let legacy_file = first_file_with(&data, &|settings| {
         settings.on_reject.is_some()

@@ -1,0 +1,34 @@
+//! The manual's commands, run as they are written.
+
+use std::path::Path;
+
+use crate::support::{Desk, GRADER, Ran, have, repository};
+
+fn shell_blocks(page: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(repository(page)).unwrap();
+    let blocks = text.split("```sh\n").skip(1);
+    blocks
+        .map(|rest| rest.split("```").next().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn the_tutorial_leads_from_an_empty_folder_to_a_graded_class() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let folder = Path::new(GRADER).parent().unwrap().display();
+    let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+    let script = shell_blocks("docs/tutorial.md").concat();
+    Ran::of(desk.command("sh").env("PATH", path).args(["-ec", &script]))
+        .exits(0)
+        .says("Verified. Known submissions: 1 as expected");
+    let grades = desk.read("marks/grades.csv");
+    assert!(
+        grades.contains(",accepted,100,") && grades.contains(",wrong_answer,"),
+        "{grades}"
+    );
+    assert!(desk.read("handout/statement.md").contains("Second largest"));
+    assert!(!desk.path("handout/reference.py").exists());
+}

@@ -1,0 +1,237 @@
+//! `grader verify` and `grader new`.
+
+use serde_json::Value;
+
+use crate::kattis::{CURRENT, package};
+use crate::own_problems::problem;
+use crate::support::{Desk, have};
+
+fn verified(desk: &Desk, args: &[&str], status: i32) -> Value {
+    desk.grader(&[&["verify", "--json"], args].concat())
+        .exits(status)
+        .json()
+}
+
+fn submission<'a>(found: &'a Value, name: &str) -> &'a Value {
+    let mut all = found["submissions"].as_array().unwrap().iter();
+    all.find(|trial| trial["name"] == name)
+        .unwrap_or_else(|| panic!("no {name} in {found:#}"))
+}
+
+#[test]
+fn both_bundled_problems_verify_on_a_few_seeds() {
+    if !["gcc", "g++", "rustc", "python3", "javac"]
+        .into_iter()
+        .all(have)
+    {
+        return;
+    }
+    for (problem, least) in [("triples", 25), ("guess-the-ball", 15)] {
+        for seed in ["0", "2027"] {
+            let found = verified(&Desk::new(), &[problem, "--seed", seed], 0);
+            let trials = found["submissions"].as_array().unwrap();
+            assert!(trials.len() >= least);
+            assert!(trials.iter().all(|trial| trial["status"] == "ok"));
+            assert_eq!(found["inputs"]["status"], "ok");
+            assert_eq!(found["reference"]["verdict"], "accepted");
+        }
+    }
+}
+
+#[test]
+fn a_new_problem_verifies_and_never_replaces_a_file() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.grader(&["new", "batch"]).exits(0);
+    desk.grader(&["new", "talks", "--interactive"]).exits(0);
+    for name in ["batch", "talks"] {
+        desk.grader(&["verify", name, "--seed", "5"])
+            .exits(0)
+            .says("2 as expected, 0 not, 0 skipped")
+            .says("large");
+    }
+    desk.grader(&["new", "batch"])
+        .exits(2)
+        .says("already holds something");
+}
+
+#[test]
+fn a_copy_of_a_bundled_problem_has_its_data_and_can_be_edited() {
+    let desk = Desk::new();
+    desk.grader(&["new", "copy", "--from", "tripels"])
+        .exits(2)
+        .says("Did you mean `triples`?");
+    desk.grader(&["new", "copy", "--from", "triples"]).exits(0);
+    for (problem, out) in [("triples", "one"), ("copy", "other")] {
+        desk.grader(&["gen", problem, "--out", out]).exits(0);
+    }
+    assert_eq!(
+        desk.read("one/.grader-files.json"),
+        desk.read("other/.grader-files.json")
+    );
+    let edited = desk
+        .read("copy/problem.toml")
+        .replace("time_seconds = 5", "time_seconds = 7");
+    desk.write("copy/problem.toml", edited);
+    assert_eq!(
+        desk.judge(&["copy", "--reference"])["limits"]["time_seconds"],
+        7.0
+    );
+}
+
+#[test]
+fn each_kind_of_flaw_in_a_problem_fails_it() {
+    let desk = problem(
+        "[programs]\nreference = 'right'\nvalidator = 'valid'",
+        "42\n",
+    );
+    desk.write("p/right", "#!/bin/sh\nread n; echo $((n * 2))");
+    desk.write(
+        "p/valid",
+        "#!/bin/sh\nread n; [ $n -lt 50 ] || { echo too large; exit 1; }",
+    );
+    desk.write("p/submissions/wrong_answer/adds", "#!/bin/sh\necho 23");
+    desk.write("p/submissions/accepted/a.kt", "fun main() {}");
+    let found = verified(&desk, &["p"], 0);
+    assert_eq!(submission(&found, "wrong_answer/adds")["caught_by"][0], "1");
+    assert_eq!(submission(&found, "accepted/a.kt")["status"], "skipped");
+
+    let fails_with = |file: &str, text: &str, words: &str| {
+        let path = desk.write(file, text);
+        desk.grader(&["verify", "p"]).exits(1).says(words);
+        std::fs::remove_file(path).unwrap();
+    };
+    fails_with("p/data/2.in", "50\n", "too large");
+    fails_with(
+        "p/submissions/wrong_answer/lucky",
+        "#!/bin/sh\necho 42",
+        "expected wrong answer, but got accepted",
+    );
+    fails_with(
+        "p/data/1.ans",
+        "41\n",
+        "expected accepted, but got wrong answer on 1",
+    );
+    desk.write("p/submissions/slow/a", "");
+    desk.grader(&["verify", "p"])
+        .exits(2)
+        .says("p/submissions/slow is not named for a verdict");
+}
+
+#[test]
+fn a_right_submission_near_the_time_limit_is_warned_of() {
+    if !have("python3") {
+        return;
+    }
+    let desk = problem("[limits]\ntime_seconds = 1", "42\n");
+    let spins = "import time\nwhile time.process_time() < 0.55: pass\nprint(42)";
+    desk.write("p/submissions/accepted/slow.py", spins);
+    desk.grader(&["verify", "p"])
+        .exits(0)
+        .says("accepted/slow.py: it is right, but near the time limit");
+}
+
+/// A Python program that does one thing on the input 1 and another on 2.
+fn does(first: &str, second: &str) -> String {
+    format!("n = int(input())\nif n == 1: {first}\nelse: {second}\n")
+}
+
+const RIGHT: &str = "print(2 * n)";
+const WRONG: &str = "print(0)";
+const CRASH: &str = "exit(1)";
+
+#[test]
+fn the_versions_of_the_kattis_format_expect_different_things_of_a_folder() {
+    if !have("python3") {
+        return;
+    }
+    for (version, statuses) in [
+        ("", ["ok", "failed", "ok", "ok"]),
+        (CURRENT, ["failed", "failed", "failed", "ok"]),
+    ] {
+        let desk = package(version, &["secret/1", "secret/2"]);
+        let programs = [
+            ("wrong_answer/then_crashes.py", does(WRONG, CRASH)),
+            ("wrong_answer/crashes_first.py", does(CRASH, WRONG)),
+            ("run_time_error/wrong_first.py", does(WRONG, CRASH)),
+            ("rejected/any.py", does(RIGHT, CRASH)),
+        ];
+        for (name, source) in &programs {
+            desk.write(&format!("p/submissions/{name}"), source);
+        }
+        desk.write(
+            "p/submissions/accepted/old.py",
+            "#!/usr/bin/env python2\nprint 2",
+        );
+        desk.write("p/input_validators/strict.ctd", "INT(1, 9) NEWLINE");
+        let found = verified(&desk, &["p"], 1);
+        assert_eq!(
+            programs.map(|(name, _)| submission(&found, name)["status"].clone()),
+            statuses
+        );
+        assert_eq!(submission(&found, "accepted/old.py")["status"], "skipped");
+        assert!(
+            found["warnings"][0]
+                .as_str()
+                .unwrap()
+                .contains("strict.ctd was skipped")
+        );
+    }
+}
+
+#[test]
+fn submissions_yaml_and_validator_arguments_are_checked() {
+    if !have("python3") {
+        return;
+    }
+    let desk = package(
+        &format!("{CURRENT}type: scoring"),
+        &["secret/easy", "secret/hard"],
+    );
+    desk.write("p/submissions/mixed/half/start.py", does(RIGHT, WRONG));
+    desk.write("p/submissions/mixed/half/other.py", CRASH);
+    desk.write(
+        "p/input_validators/bound/run",
+        "read n; [ $n -le $1 ] && exit 42",
+    );
+    desk.write(
+        "p/data/secret/test_group.yaml",
+        "input_validator_args: {bound: [2]}",
+    );
+    for (rules, status, words) in [
+        (
+            "score: 50\n  secret/e*: {permitted: [AC]}\n  secret/{hard,x}: {required: [WA]}",
+            0,
+            "1 as expected",
+        ),
+        (
+            "score: [60, 70]",
+            1,
+            "expected from 60 to 70 points, but it has 50",
+        ),
+        (
+            "secret/hard: {permitted: [AC, TLE]}",
+            1,
+            "in secret/hard, but got wrong answer",
+        ),
+        ("message: too high", 1, "never said `too high`"),
+        ("permitted: [OK]", 2, "submissions.yaml, line 3"),
+    ] {
+        desk.write(
+            "p/submissions/submissions.yaml",
+            format!("mixed/*:\n  entrypoint: start.py\n  {rules}"),
+        );
+        desk.grader(&["verify", "p"]).exits(status).says(words);
+    }
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "mixed: {entrypoint: start.py}",
+    );
+    desk.write("p/data/secret/hard.yaml", "input_validator_args: [1]");
+    assert_eq!(
+        verified(&desk, &["p"], 1)["inputs"]["invalid"][0]["case"],
+        "secret/hard"
+    );
+}
