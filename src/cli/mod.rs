@@ -4,6 +4,7 @@ mod console;
 mod doctor;
 mod generate;
 mod grade;
+mod gradescope;
 mod judge;
 mod kit;
 mod list;
@@ -51,6 +52,11 @@ enum Command {
     Judge(judge::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    Gradescope(gradescope::Args),
+    #[command(hide = true)]
+    GradescopeRun {
+        file: std::path::PathBuf,
+    },
     Solve(solve::Args),
     Gen(generate::Args),
     Stress(stress::Args),
@@ -110,6 +116,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Judge(args) => judge::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Gradescope(args) => gradescope::run(&args),
+        Command::GradescopeRun { file } => gradescope::run_stored(&file),
         Command::Solve(args) => solve::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Stress(args) => stress::run(&args),

@@ -21,6 +21,9 @@ pub struct PublishFlags {
     /// Your Moodle worksheet or Canvas gradebook; a copy gets the marks
     #[arg(long, value_name = "FILE")]
     worksheet: Option<PathBuf>,
+    /// The column that takes the marks, where the sheet has several: a title or Canvas's id
+    #[arg(long, value_name = "TITLE", requires = "worksheet")]
+    worksheet_column: Option<String>,
     /// What feedback files show: score, public (no secret data) or full
     #[arg(long, value_name = "LEVEL", default_value_t)]
     feedback: Level,
@@ -39,8 +42,9 @@ pub struct Publisher<'a> {
 impl PublishFlags {
     /// Checks the worksheet and claims the folder, before any time is spent on judging.
     pub fn prepare(&self, inputs: &[&Path]) -> Result<Publisher<'_>> {
+        let read = |path| Worksheet::read(path, self.worksheet_column.as_deref());
         Ok(Publisher {
-            worksheet: self.worksheet.as_deref().map(Worksheet::read).transpose()?,
+            worksheet: self.worksheet.as_deref().map(read).transpose()?,
             out: OutDir::claim(&self.out, inputs)?,
             flags: self,
             last_shown: None,

@@ -8,6 +8,12 @@ use crate::marks;
 use crate::units::ByteSize;
 use crate::verdict::{Questions, Verdict};
 
+/// Whether the program was run at all.
+pub fn ran_tests(judgement: &Judgement) -> bool {
+    let ran = |case: &CaseResult| case.verdict != Verdict::Skipped;
+    judgement.verdict != Verdict::CompileError && judgement.cases.iter().any(ran)
+}
+
 /// Each group with its cases, in order.
 pub fn by_group(judgement: &Judgement) -> Vec<(&GroupResult, Vec<&CaseResult>)> {
     let mut cases: HashMap<&str, Vec<&CaseResult>> = HashMap::new();

@@ -39,14 +39,12 @@ pub fn write(out: &mut dyn Write, results: &ClassResults) -> io::Result<()> {
 }
 
 fn row(student: &StudentResult, groups: &[String]) -> impl Iterator<Item = String> {
-    let number =
-        |score: Option<f64>| score.map_or(String::new(), |s| marks::percent(s).to_string());
     let language = (student.judgement.as_ref()).and_then(|judged| judged.language.as_deref());
     let cells = [
         inert(&student.student),
         inert(&student.id),
         student.verdict.name().to_owned(),
-        number(student.score),
+        marks::percent_or_blank(student.score),
         student.late.to_string(),
         inert(language.unwrap_or("")),
         inert(&student.needs_look.join(" ")),
@@ -54,7 +52,7 @@ fn row(student: &StudentResult, groups: &[String]) -> impl Iterator<Item = Strin
     let scores = figures::group_scores(student, groups).into_iter();
     cells
         .into_iter()
-        .chain(scores.map(move |(_, score)| number(score)))
+        .chain(scores.map(|(_, score)| marks::percent_or_blank(score)))
 }
 
 /// `raw` as a cell that no spreadsheet takes for a formula, even one that splits at semicolons.

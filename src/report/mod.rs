@@ -1,5 +1,6 @@
 //! Results as people and other programs read them, one format a file.
 
+pub mod autograder;
 pub mod doctor;
 #[cfg(test)]
 mod examples;
@@ -8,6 +9,7 @@ mod figures;
 pub mod folder;
 mod grades;
 pub mod gradescope;
+mod html;
 mod overview;
 mod stories;
 pub mod style;

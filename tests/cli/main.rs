@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real compilers and pipes. One crate, so it links once.
 
+mod browser;
 mod class_hand_ins;
 mod class_layouts;
 mod class_resume;
@@ -7,6 +8,8 @@ mod class_roster;
 mod class_support;
 mod commands;
 mod confinement;
+mod feedback;
+mod gradescope;
 mod guess_clients;
 mod guess_protocol;
 mod honest;
@@ -15,6 +18,7 @@ mod interactors;
 mod kattis;
 mod kattis_scoring;
 mod own_problems;
+mod report_page;
 mod shards;
 mod submissions;
 mod support;
@@ -22,3 +26,4 @@ mod triples;
 mod tutorial;
 mod verdicts;
 mod verify;
+mod worksheets;

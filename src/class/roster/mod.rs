@@ -35,7 +35,10 @@ pub struct Person {
 }
 
 impl Person {
+    /// From the cells of a sheet, as a spreadsheet may have left them.
     pub fn new(name: String, ids: Vec<String>, logins: Vec<String>) -> Self {
+        let ids = ids.iter().filter(|id| spelling::is_given(id));
+        let ids = ids.map(|id| spelling::bare_id(id).to_owned()).collect();
         Self { name, ids, logins }
     }
 
@@ -100,14 +103,11 @@ impl Columns {
             let tidy = cells.map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" "));
             tidy.filter(|cell| !cell.is_empty()).collect()
         };
-        Person {
-            name: cells(&self.name).join(" "),
-            ids: (cells(&self.ids).iter())
-                .filter(|id| spelling::is_given(id))
-                .map(|id| spelling::bare_id(id).to_owned())
-                .collect(),
-            logins: cells(&self.logins),
-        }
+        Person::new(
+            cells(&self.name).join(" "),
+            cells(&self.ids),
+            cells(&self.logins),
+        )
     }
 }
 

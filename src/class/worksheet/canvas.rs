@@ -31,9 +31,7 @@ pub fn find(table: &Table, wanted: Option<&str>) -> Result<Found> {
     let column = assignment(&table.header, points, wanted)?;
     let title = quoted(table.header.cell(column));
     let written_maximum = points.cell(column);
-    let maximum = number::parse(written_maximum)
-        .filter(|&maximum| maximum > 0.0 && !number::could_be_thousands(written_maximum));
-    let Some(maximum) = maximum else {
+    let Some(maximum) = number::maximum(written_maximum) else {
         bail!(
             "line {}: {title} is worth {}; give it points above 0, written like 10.00",
             points.line,

@@ -54,16 +54,17 @@ struct Place {
 }
 
 impl Worksheet {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::read_column(path, None)
-    }
-
     /// `column` is the title of the column for the marks, where the sheet leaves that open.
-    pub fn read_column(path: &Path, column: Option<&str>) -> Result<Self> {
+    pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
         let is_header = |row: &Record| canvas::is_header(row) || moodle::is_header(row);
         let table = Table::read(path, WANTED, is_header)
             .or_else(|error| moodle::translated(path).ok_or(error))?;
         Self::of(path, table, column).with_context(|| path.display().to_string())
+    }
+
+    /// Whether Moodle has the assignment as group work.
+    pub fn has_teams(&self) -> bool {
+        self.places.iter().any(|place| !place.team.is_empty())
     }
 
     fn of(path: &Path, table: Table, column: Option<&str>) -> Result<Self> {

@@ -80,11 +80,10 @@ pub fn find(table: &Table, wanted: Option<&str>) -> Result<Found> {
 
 fn maximum_of(row: &Record, column: usize) -> Result<f64> {
     let (line, cell) = (row.line, row.cell(column));
-    let maximum = number::parse(cell).filter(|&maximum| maximum > 0.0);
-    maximum.with_context(|| {
+    number::maximum(cell).with_context(|| {
         let cell = quoted(cell);
         format!(
-            "line {line}: the maximum grade is {cell}, not a plain number above 0; {USE_POINTS}"
+            "line {line}: the maximum grade is {cell}, not a number above 0 written like 10.00; {USE_POINTS}"
         )
     })
 }

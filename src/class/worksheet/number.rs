@@ -7,8 +7,13 @@ pub fn parse(cell: &str) -> Option<f64> {
     value.filter(|value: &f64| cell.chars().all(is_plain) && value.is_finite())
 }
 
+/// What a mark is out of, if the cell says so beyond doubt.
+pub fn maximum(cell: &str) -> Option<f64> {
+    parse(cell).filter(|&maximum| maximum > 0.0 && !could_be_thousands(cell))
+}
+
 /// Whether a spreadsheet could have meant a thousand by what `parse` reads as one: `1,000`.
-pub fn could_be_thousands(cell: &str) -> bool {
+fn could_be_thousands(cell: &str) -> bool {
     let parts = cell.split_once(['.', ',']);
     parts.is_some_and(|(whole, rest)| whole.len() == 1 && whole != "0" && rest.len() == 3)
 }

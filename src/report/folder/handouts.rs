@@ -14,7 +14,7 @@ use crate::class::{ClassResults, StudentResult};
 use crate::report::feedback::{self, Level};
 
 const FOLDER: &str = "feedback";
-const MOODLE_ZIP: &str = "moodle-feedback.zip";
+pub const MOODLE_ZIP: &str = "moodle-feedback.zip";
 /// Lists the files that we wrote, so that a teacher's own notes among them are never removed.
 const INVENTORY: &str = ".feedback-files";
 

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::feedback::Level;
 use super::terminal::layout::one_line;
-use super::{figures, grades};
+use super::{figures, grades, html};
 use crate::class::ClassResults;
 use crate::class::worksheet::Worksheet;
 use drafts::Drafts;
@@ -32,6 +32,7 @@ pub fn write(dir: &Path, results: &ClassResults, options: &Options) -> Result<Ve
     drafts.replace(&dir.join("grades.csv"), |out| {
         Ok(grades::write(out, results)?)
     })?;
+    drafts.replace(&dir.join("index.html"), |out| html::write(out, results))?;
     handouts::write(dir, &drafts, results, options.feedback)?;
     drafts.replace(&dir.join("results.json"), |out| {
         serde_json::to_writer(&mut *out, results)?;
@@ -63,7 +64,13 @@ fn write_worksheet(
         let names = figures::some_of(&names, MOST_NAMES);
         format!("{WORKSHEET} {concern} {names}")
     });
-    Ok(warnings.collect())
+    let teams = format!(
+        "this is group work, so do not upload {}: Moodle can take a group's id for a student's",
+        handouts::MOODLE_ZIP
+    );
+    Ok(warnings
+        .chain(worksheet.has_teams().then_some(teams))
+        .collect())
 }
 
 #[cfg(test)]

@@ -31,8 +31,7 @@ pub fn judgement(judgement: &Judgement, every_case: bool) -> String {
 
 pub(super) fn report(judgement: &Judgement, every_case: bool, seed: Seed) -> String {
     let mut shown = opening(judgement, seed);
-    let ran = |case: &CaseResult| case.verdict != Verdict::Skipped;
-    if judgement.verdict != Verdict::CompileError && judgement.cases.iter().any(ran) {
+    if figures::ran_tests(judgement) {
         shown.push('\n');
         shown += &scores::table(judgement, every_case || judgement.cases.len() <= FEW_CASES);
         shown += &legend(judgement);

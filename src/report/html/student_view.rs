@@ -1,0 +1,179 @@
+//! What the page says of one student, worded and ready for the template.
+
+use serde::Serialize;
+
+use super::class_view::{Badge, tags};
+use crate::class::{ClassResults, StudentResult};
+use crate::judge::{CaseResult, Judgement};
+use crate::marks;
+use crate::report::figures::{self, Usage};
+use crate::report::stories::{Story, stories};
+use crate::verdict::{Counterexample, Questions};
+
+const MOST_STORIES: usize = 8;
+const MOST_NAMES: usize = 20;
+
+#[derive(Serialize)]
+pub struct StudentView<'a> {
+    key: &'a str,
+    name: &'a str,
+    id: &'a str,
+    source: &'a str,
+    verdict: Badge,
+    meaning: &'static str,
+    score: String,
+    tags: Vec<&'static str>,
+    needs_look: &'a [String],
+    judged: Option<Judged<'a>>,
+    command: String,
+}
+
+#[derive(Serialize)]
+struct Judged<'a> {
+    language: String,
+    message: &'a str,
+    repairs: &'a [String],
+    groups: Vec<Group<'a>>,
+    has_questions: bool,
+    stories: Vec<Told<'a>>,
+    untold: usize,
+    counterexample: Option<&'a Counterexample>,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    name: &'a str,
+    verdict: Badge,
+    marks: String,
+    time: String,
+    memory: String,
+    chart: Option<Chart>,
+}
+
+/// Two bars. Groups differ a thousandfold in size, so each is drawn to its own scale.
+#[derive(Serialize)]
+struct Chart {
+    asked: u64,
+    optimal: u64,
+    wasted: String,
+    asked_percent: u64,
+    optimal_percent: u64,
+}
+
+#[derive(Serialize)]
+struct Told<'a> {
+    name: &'a str,
+    public: bool,
+    verdict: Badge,
+    message: &'a str,
+    line: u64,
+    /// Each line after the class that labels it. A sign would make `-1` look like a number.
+    diff: Vec<(&'static str, &'a str)>,
+    stderr: &'a str,
+    others: String,
+}
+
+impl<'a> StudentView<'a> {
+    pub fn of(student: &'a StudentResult, results: &ClassResults) -> Self {
+        Self {
+            key: &student.key,
+            name: &student.student,
+            id: &student.id,
+            source: &student.source,
+            verdict: student.verdict.into(),
+            meaning: figures::meaning(student.verdict),
+            score: marks::percent_or_blank(student.score),
+            tags: tags(student),
+            needs_look: &student.needs_look,
+            judged: student.judgement.as_ref().map(Judged::of),
+            command: super::reproduction(results, &format!("./{}", student.source)),
+        }
+    }
+}
+
+impl<'a> Judged<'a> {
+    fn of(judgement: &'a Judgement) -> Self {
+        let cases: &[CaseResult] = match figures::ran_tests(judgement) {
+            true => &judgement.cases,
+            false => &[],
+        };
+        let groups = figures::by_group(judgement)
+            .into_iter()
+            .filter(|_| !cases.is_empty());
+        let groups = groups.map(|(group, cases)| {
+            let usage = Usage::of(&cases);
+            Group {
+                name: &group.name,
+                verdict: group.verdict.into(),
+                marks: figures::group_marks_in_words(group),
+                time: usage.as_ref().map(Usage::time).unwrap_or_default(),
+                memory: usage.as_ref().map(Usage::memory).unwrap_or_default(),
+                chart: usage.and_then(|usage| usage.questions).map(Chart::of),
+            }
+        });
+        let stories = stories(cases);
+        let language = [&judgement.language, &judgement.toolchain]
+            .into_iter()
+            .flatten();
+        Self {
+            language: language.cloned().collect::<Vec<_>>().join(": "),
+            message: &judgement.message,
+            repairs: &judgement.repairs,
+            groups: groups.collect(),
+            has_questions: cases.iter().any(|case| case.questions.is_some()),
+            stories: stories.iter().take(MOST_STORIES).map(Told::of).collect(),
+            untold: (stories.iter().skip(MOST_STORIES))
+                .map(|story| 1 + story.others.len())
+                .sum(),
+            counterexample: judgement.counterexample.as_ref(),
+        }
+    }
+}
+
+impl Chart {
+    fn of(questions: Questions) -> Self {
+        let Questions {
+            asked,
+            optimal,
+            wasted,
+        } = questions;
+        let longest = asked.max(optimal).max(1);
+        Self {
+            asked,
+            optimal,
+            wasted: figures::wasted(wasted),
+            asked_percent: asked.saturating_mul(100) / longest,
+            optimal_percent: optimal.saturating_mul(100) / longest,
+        }
+    }
+}
+
+impl<'a> Told<'a> {
+    fn of(story: &Story<'a>) -> Self {
+        let case = story.first;
+        let lines = case.difference.iter().flat_map(|found| found.diff.lines());
+        let class = |line: &str| match line.chars().next() {
+            Some('-') => "expected",
+            Some('+') => "got",
+            _ => "same",
+        };
+        let others: Vec<&str> = story.others.iter().map(|case| &*case.name).collect();
+        Self {
+            name: &case.name,
+            public: case.public,
+            verdict: case.verdict.into(),
+            message: &case.message,
+            line: case.difference.as_ref().map_or(0, |found| found.line),
+            diff: lines
+                .map(|line| {
+                    (
+                        class(line),
+                        line.strip_prefix(['-', '+', ' ']).unwrap_or(line),
+                    )
+                })
+                .collect(),
+            stderr: case.stderr.trim_end(),
+            others: figures::some_of(&others, MOST_NAMES),
+        }
+    }
+}

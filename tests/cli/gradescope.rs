@@ -1,0 +1,178 @@
+//! The autograder zip, unpacked and run as Gradescope does it.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::class_support::{RIGHT, WRONG};
+use crate::feedback::{leaking, write_problem_with_a_secret};
+use crate::support::{Desk, Ran, have, open_folder, repository};
+
+/// A stand-in for `/autograder`, open to every user as the real one is.
+struct Container<'a> {
+    desk: &'a Desk,
+    root: TempDir,
+}
+
+impl<'a> Container<'a> {
+    /// Writes an autograder with `args`, and builds it. Packages are not installed again.
+    fn build(desk: &'a Desk, args: &[&str]) -> Self {
+        let write = [&["gradescope", "--out", "autograder.zip"], args].concat();
+        desk.grader(&write).exits(0);
+        let apt = desk.write("bin/apt-get", "#!/bin/sh\n");
+        fs::set_permissions(apt, fs::Permissions::from_mode(0o755)).unwrap();
+        let root = open_folder();
+        let container = Self { desk, root };
+        let script = r#"unzip -q autograder.zip -d "$AUTOGRADER/source"
+            PATH=$PWD/bin:$PATH
+            cd "$AUTOGRADER"
+            mkdir results submission
+            cp source/run_autograder .
+            bash source/setup.sh"#;
+        container.shell(script).exits(0);
+        container
+    }
+
+    fn shell(&self, script: &str) -> Ran {
+        let mut shell = self.desk.command("sh");
+        Ran::of(
+            shell
+                .args(["-ec", script])
+                .env("AUTOGRADER", self.root.path()),
+        )
+    }
+
+    /// `wrapper` is a command that runs `run_autograder`.
+    fn submit(&self, wrapper: &str, sources: &[&str]) -> (Ran, Value) {
+        self.shell(r#"cd "$AUTOGRADER"; rm -f submission/* results/*"#);
+        for (number, source) in sources.iter().enumerate() {
+            let path = self.root.path().join(format!("submission/try{number}.c"));
+            fs::write(path, source).unwrap();
+        }
+        let ran = self.shell(&format!(r#"{wrapper} "$AUTOGRADER/run_autograder""#));
+        let results = fs::read(self.root.path().join("results/results.json")).unwrap();
+        (ran, serde_json::from_slice(&results).unwrap())
+    }
+}
+
+fn seen_by_students(results: &Value) -> String {
+    let tests = results["tests"].as_array().unwrap().iter();
+    let visible = tests.filter(|test| test["visibility"] == "visible");
+    let outputs = visible.chain([results]).map(|part| &part["output"]);
+    outputs.filter_map(Value::as_str).collect()
+}
+
+#[track_caller]
+fn assert_no_mark(results: &Value) {
+    let is_marked = results.get("score").or(results.get("tests")).is_some();
+    let output = results["output"].as_str().unwrap();
+    assert!(!is_marked && output.contains("course staff"), "{results}");
+}
+
+#[test]
+fn a_bundled_problem_is_marked_as_judge_marks_it() {
+    if !have("gcc") || !have("unzip") {
+        return;
+    }
+    let desk = Desk::new();
+    let flags = ["--seed=424242", "--time-limit=7", "--memory-limit=99"];
+    let args = [&["guess-the-ball", "--points=20"], &flags[..]].concat();
+    let container = Container::build(&desk, &args);
+    let path = repository("problems/guess-the-ball/submissions/partial/halving.c");
+    let local = desk.judge(&[&["guess-the-ball", path.to_str().unwrap()], &flags[..]].concat());
+    let (ran, results) = container.submit("", &[&fs::read_to_string(path).unwrap()]);
+    ran.exits(0).says("424242");
+    let [score, points] = [&local, &results].map(|of| of["score"].as_f64().unwrap());
+    assert!(0.0 < score && score < 100.0 && (points - score / 5.0).abs() < 0.006);
+    let seen = seen_by_students(&results);
+    assert!(seen.contains("7 s") && seen.contains("99 MB"), "{seen}");
+    assert!(!seen.contains("424242"), "{seen}");
+}
+
+#[test]
+fn a_teachers_problem_travels_in_the_zip_and_a_fault_is_never_a_mark() {
+    if !have("gcc") || !have("unzip") {
+        return;
+    }
+    let desk = Desk::new();
+    write_problem_with_a_secret(&desk, "it's $week 1");
+    symlink("secret", desk.path("it's $week 1/linked")).unwrap();
+    desk.write("it's $week 1/.setting", "kept");
+    desk.write("it's $week 1/.git/HEAD", "left out");
+    let container = Container::build(&desk, &["it's $week 1"]);
+    fs::remove_dir_all(desk.path("it's $week 1")).unwrap();
+    let listed = container.shell(r#"LC_ALL=C ls -A "$AUTOGRADER"/source/problem/*"#);
+    assert_eq!(listed.stdout, ".setting\nlinked\nsample\nsecret\n");
+
+    let right = leaking(r#"puts(*word == 'o' ? "openanswer" : "hiddenanswer");"#);
+    assert_eq!(container.submit("", &[&right]).1["score"], 100.0);
+    let (ran, echoed) = container.submit("", &[&leaking("puts(word); fputs(word, stderr);")]);
+    ran.exits(0);
+    assert!(echoed["tests"].to_string().contains("hiddeninput"));
+    let seen = seen_by_students(&echoed);
+    assert_eq!(echoed["score"], 0.0);
+    assert!(seen.contains("openinput"), "{seen}");
+    assert!(!seen.contains("hiddeninput") && !seen.contains("hiddenanswer"));
+
+    let (ran, two_programs) = container.submit("", &[RIGHT, WRONG]);
+    ran.exits(2).says("try1.c");
+    assert_no_mark(&two_programs);
+    container.shell(r#"rm "$AUTOGRADER"/source/problem/*/secret/1.ans"#);
+    let (ran, broken_problem) = container.submit("", &[&right]);
+    ran.exits(2).says("1.in");
+    assert_no_mark(&broken_problem);
+}
+
+#[test]
+fn without_landlock_root_keeps_the_tests_and_seed_from_a_submission() {
+    if !have("gcc") || !have("unzip") {
+        return;
+    }
+    let desk = Desk::new();
+    write_problem_with_a_secret(&desk, "problem");
+    let container = Container::build(&desk, &["problem", "--seed=424242"]);
+    desk.compile(&repository("tests/programs/without.c"), "without");
+    let answer = container.root.path();
+    let answer = answer.join("source/problem/problem/secret/1.ans");
+    assert!(answer.exists());
+    let reader = leaking(&format!(
+        r#"puts(fopen({answer:?}, "r") ? "hiddenanswer" : "closed");"#
+    ));
+    let (ran, results) = container.submit("./without landlock", &[&reader]);
+    if rustix::process::geteuid().is_root() {
+        ran.exits(0).says("uid+seccomp");
+        assert!(seen_by_students(&results).contains("closed"), "{results}");
+    } else {
+        assert_no_mark(&results);
+    }
+    // Any user can read a command line, so the seed must be on none.
+    let script = fs::read_to_string(container.root.path().join("run_autograder")).unwrap();
+    assert!(!script.contains("424242"));
+    let (ran, results) = container.submit("./without seccomp", &[&reader]);
+    ran.exits(2).says("--unconfined");
+    assert_no_mark(&results);
+}
+
+#[test]
+fn a_wrong_call_writes_nothing_and_replaces_nothing() {
+    let desk = Desk::new();
+    write_problem_with_a_secret(&desk, "problem");
+    desk.write("mine.zip", "the teacher's");
+    desk.write("broken/1.in", "1");
+    for (args, words) in [
+        ("triple --out a.zip", "Did you mean"),
+        ("broken --out a.zip", "1.in"),
+        ("problem --out a.zip --points 0", "above 0"),
+        ("problem --out a.zip --binary mine.zip", "x86-64"),
+        ("problem --out problem/a.zip", "inside the problem"),
+        ("problem --out nowhere/a.zip", "no folder"),
+        ("problem --out mine.zip", "move it away"),
+    ] {
+        let args: Vec<_> = ["gradescope"].into_iter().chain(args.split(' ')).collect();
+        desk.grader(&args).exits(2).says(words);
+    }
+    assert!(!desk.path("a.zip").exists());
+    assert_eq!(desk.read("mine.zip"), "the teacher's");
+}

@@ -1,0 +1,163 @@
+//! `index.html` as a teacher uses it, in a real browser.
+
+use std::fs;
+
+use crate::browser::Browser;
+use crate::class_support::{HALF, RIGHT, WRONG, classroom, graded};
+use crate::support::{Desk, have, repository};
+
+const PAGE: &str = "out/index.html";
+const NAMES: &str = "#grid tbody a";
+
+fn visit(browser: &mut Browser, name: &str) {
+    browser.click(NAMES, name);
+    wait_for_page(browser, name);
+}
+
+fn wait_for_page(browser: &mut Browser, name: &str) {
+    browser.wait_until(&format!(
+        "document.querySelector('#student:not([hidden]) h1')?.textContent == {name:?}"
+    ));
+}
+
+fn go_back(browser: &mut Browser) {
+    browser.press("Escape");
+    browser.wait_until("!document.querySelector('#class').hidden");
+}
+
+#[test]
+fn the_grid_sorts_and_leads_to_each_students_page() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    let desk = classroom(&[
+        ("Alpha.c", HALF),
+        ("Béta.c", RIGHT),
+        ("Delta.c", WRONG),
+        ("Gamma.c", HALF),
+        ("Zeta/a.c", RIGHT),
+        ("Zeta/b.c", WRONG),
+    ]);
+    desk.write("roster.csv", "name\nAlpha\nBéta\nDelta\nEta\nGamma\nZeta\n");
+    graded(&desk, "class", &["--roster", "roster.csv"]);
+    let mut browser = Browser::open(&desk, PAGE);
+    let bands = browser.texts(".spread li:has(rect) :is(text, span)");
+    assert_eq!(bands, ["1", "0-9", "2", "50-59", "1", "100"]);
+    assert_eq!(browser.texts(".hardest td.number"), ["3 of 4", "1 of 4"]);
+    assert_eq!(browser.texts("#identical a"), ["Alpha", "Gamma"]);
+    assert_eq!(browser.texts("#attention a"), ["Zeta", "Eta"]);
+
+    // As text, 100 would come before 50. No mark stays last both ways.
+    browser.click("#grid button", "Score");
+    let scores = browser.texts("#grid .score");
+    assert_eq!(scores, ["0", "50", "50", "100", "", ""]);
+    browser.click("#grid button", "Score");
+    let names = browser.texts(NAMES);
+    assert_eq!(names, ["Béta", "Alpha", "Gamma", "Delta", "Eta", "Zeta"]);
+
+    visit(&mut browser, "Béta");
+    assert_eq!(browser.texts(".total"), ["100 / 100"]);
+    browser.press("ArrowRight");
+    wait_for_page(&mut browser, "Alpha");
+    assert_eq!(browser.texts(".total"), ["50 / 100"]);
+    assert_eq!(browser.texts(".diff .expected"), ["2"]);
+    assert_eq!(browser.texts(".diff .got"), ["0"]);
+    go_back(&mut browser);
+
+    browser.press("/");
+    browser.type_text("BETA");
+    assert_eq!(browser.texts(NAMES), ["Béta"]);
+    browser.assert_offline_and_quiet();
+}
+
+#[test]
+fn hostile_names_and_output_stay_text() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    const OUTPUT: &str = "</template></pre><img src=x onerror=document.title=1>";
+    let program = format!(
+        "#include <stdio.h>\nint main(void) {{ puts({OUTPUT:?}); fputs({OUTPUT:?}, stderr); }}"
+    );
+    let names = ["<script>", "=1+1", "\"><img src=x>", "{{ 7 }} &amp; %41#"];
+    let desk = classroom(&[("broken.c", &format!("#error {OUTPUT}\nint main() {{}}"))]);
+    for name in names {
+        desk.write(&format!("class/{name}.c"), &program);
+    }
+    graded(&desk, "class", &[]);
+    let mut browser = Browser::open(&desk, PAGE);
+    for name in names.into_iter().chain(["broken"]) {
+        visit(&mut browser, name);
+        assert!(browser.texts("#page pre").concat().contains(OUTPUT));
+        let counts = "[document.scripts.length, document.images.length].join()";
+        assert_eq!(browser.evaluate(counts), "1,0");
+        go_back(&mut browser);
+    }
+    browser.assert_offline_and_quiet();
+    assert!(desk.read("out/grades.csv").contains("\n'=1+1,"));
+}
+
+#[test]
+fn a_large_class_shows_its_first_rows_but_sorts_all() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    let desk = classroom(&[("s250.c", RIGHT)]);
+    for number in 0..250 {
+        desk.write(&format!("class/s{number:03}.c"), HALF);
+    }
+    graded(&desk, "class", &[]);
+    let mut browser = Browser::open(&desk, PAGE);
+    assert_eq!(browser.texts(NAMES).len(), 200);
+    browser.click("#grid button", "Score");
+    browser.click("#grid button", "Score");
+    assert_eq!(browser.texts(NAMES)[0], "s250");
+    browser.click("button", "Show all 251");
+    assert_eq!(browser.texts(NAMES).len(), 251);
+}
+
+/// Grades one of a bundled problem's known submissions, and opens its page by its address.
+fn page_of(desk: &Desk, problem: &str, submission: &str) -> (Browser, serde_json::Value) {
+    let path = repository(&format!("problems/{problem}/submissions/{submission}"));
+    desk.write("class/alpha.c", fs::read(path).unwrap());
+    let ran = desk.grader(&["grade", problem, "class", "--out", "out", "--json"]);
+    let judgement = ran.exits(0).json()["students"][0]["judgement"].take();
+    let browser = Browser::open(desk, &format!("{PAGE}#student/alpha"));
+    (browser, judgement)
+}
+
+#[test]
+fn a_students_page_shows_the_counterexample() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    let desk = Desk::new();
+    let (mut browser, judgement) = page_of(&desk, "triples", "wrong_answer/flat_triangles.c");
+    let part = |name| judgement["counterexample"][name].as_str().unwrap().trim();
+    let parts = ["input", "expected", "got"].map(part);
+    assert_eq!(browser.texts(".example pre"), parts);
+    browser.assert_offline_and_quiet();
+}
+
+#[test]
+fn a_games_page_charts_questions_asked_against_optimal() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    let desk = Desk::new();
+    let (mut browser, judgement) = page_of(&desk, "guess-the-ball", "partial/halving.c");
+    let last_group = &judgement["groups"].as_array().unwrap().last().unwrap()["name"];
+    let total = |field: &str| -> f64 {
+        let cases = judgement["cases"].as_array().unwrap().iter();
+        let cases = cases.filter(|case| case["group"] == *last_group);
+        cases.filter_map(|case| case[field].as_f64()).sum()
+    };
+    let drawn = browser.evaluate(
+        "{ const [asked, optimal] = [...document.querySelectorAll('#page rect')].slice(-2);
+           optimal.getBBox().width / asked.getBBox().width }",
+    );
+    let ratio = total("optimal") / total("asked");
+    assert!(ratio < 0.98, "{ratio}");
+    assert!((drawn.as_f64().unwrap() - ratio).abs() < 0.011, "{drawn}");
+    browser.assert_offline_and_quiet();
+}
