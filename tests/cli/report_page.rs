@@ -75,7 +75,7 @@ fn hostile_names_and_output_stay_text() {
     if !have("gcc") || !have("chromium") {
         return;
     }
-    const OUTPUT: &str = "</template></pre><img src=x onerror=document.title=1>";
+    const OUTPUT: &str = "<!--<script></script></pre><img src=x onerror=document.title=1>";
     let program = format!(
         "#include <stdio.h>\nint main(void) {{ puts({OUTPUT:?}); fputs({OUTPUT:?}, stderr); }}"
     );
@@ -89,8 +89,8 @@ fn hostile_names_and_output_stay_text() {
     for name in names.into_iter().chain(["broken"]) {
         visit(&mut browser, name);
         assert!(browser.texts("#page pre").concat().contains(OUTPUT));
-        let counts = "[document.scripts.length, document.images.length].join()";
-        assert_eq!(browser.evaluate(counts), "1,0");
+        let injected = "document.querySelectorAll('img, main script').length";
+        assert_eq!(browser.evaluate(injected), 0);
         go_back(&mut browser);
     }
     browser.assert_offline_and_quiet();

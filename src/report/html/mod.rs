@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn no_text_of_a_student_or_problem_becomes_markup() {
-        const HOSTILE: &str = "\"'></template><x-evil>\u{202e}";
+        const HOSTILE: &str = "\"'></script><x-evil>\u{202e}";
         let mut class = examples::class();
         let judged = examples::with_every_text(HOSTILE);
         class.groups = judged.groups.iter().map(|g| g.name.clone()).collect();

@@ -99,8 +99,9 @@ function showPage() {
   if (!classPage.hidden) classScroll = scrollY;
   classPage.hidden = page !== null;
   studentPage.hidden = page === null;
-  if (page instanceof HTMLTemplateElement) {
-    find("#page", HTMLElement).replaceChildren(page.content.cloneNode(true));
+  if (page instanceof HTMLScriptElement) {
+    const parsed = new DOMParser().parseFromString(page.text, "text/html");
+    find("#page", HTMLElement).replaceChildren(...parsed.body.children);
     const place = matching.findIndex((student) => student.key === key);
     aim("#previous", matching[place - 1]);
     aim("#next", matching[place + 1]);
