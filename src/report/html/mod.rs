@@ -46,7 +46,7 @@ pub fn write(out: &mut dyn Write, results: &ClassResults) -> Result<()> {
     };
     render("overview.html", whole.clone())?;
     for (place, student) in results.students.iter().enumerate() {
-        let row = Row::of(student, place, &class.groups);
+        let row = Row::of(student, place, class.groups);
         render("row.html", Serde(row).into())?;
     }
     render("method.html", whole)?;
