@@ -1,6 +1,6 @@
 //! `grader stress`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.json {
         console::print_json(&as_json(&judge, &search))?;
     } else {
-        console::print(&as_text(&judge, &search))?;
+        console::print(&as_text(&judge, &search, args.out.as_deref()))?;
     }
     Ok(if search.failure.is_some() {
         Status::Failure
@@ -115,20 +115,30 @@ fn as_json(judge: &Judge, search: &Search) -> serde_json::Value {
     })
 }
 
-fn as_text(judge: &Judge, search: &Search) -> String {
+fn as_text(judge: &Judge, search: &Search, saved_in: Option<&Path>) -> String {
     let (inputs, isolation) = (counted(search.tried as usize, "input"), judge.isolation());
     let Some(failure) = &search.failure else {
         return format!("No failure in {inputs} (isolation: {isolation}).\n");
     };
     let result = &failure.result;
-    let story = printable(&format!(
+    let mut story = format!(
         "Found a failure after {inputs} (isolation: {isolation}): {}.\n{}\nTo replay it, judge with --seed {} --case {}\n",
         result.verdict.words(),
         format!("{}\n{}", result.message, result.stderr).trim(),
         failure.seed,
         result.name,
-    ));
-    failure.counterexample.iter().fold(story, |story, example| {
-        story + "\n" + &report::terminal::counterexample(example)
-    })
+    );
+    if let Some(folder) = saved_in {
+        // The seed too, as it picks an interactive problem's draw.
+        story += &format!(
+            "To replay the smallest failure, judge with --seed {} --cases {}\n",
+            failure.seed,
+            folder.display()
+        );
+    }
+    let example = failure.counterexample.as_ref();
+    printable(&story)
+        + &example
+            .map(report::terminal::counterexample)
+            .unwrap_or_default()
 }

@@ -156,6 +156,37 @@ fn a_teacher_can_allow_a_percentage_or_turn_partial_credit_off() {
 }
 
 #[test]
+fn stress_saves_a_small_box_and_says_how_to_replay_it() {
+    if !have("python3") {
+        return;
+    }
+    let (desk, player) = (Desk::new(), known("partial/tree_built_once.py"));
+    let search = [
+        "stress",
+        PROBLEM,
+        &player,
+        "--seconds",
+        "600",
+        "--out",
+        "failing",
+    ];
+    let found = desk.grader(&search).exits(1).says("so it wastes");
+    let advice = "To replay the smallest failure, judge with ";
+    let flags = found
+        .stdout
+        .lines()
+        .find_map(|line| line.strip_prefix(advice));
+    let mut args = vec![PROBLEM, &player];
+    args.extend(flags.expect(advice).split(' '));
+    let replayed = desk.judge(&args);
+    assert_eq!(replayed["verdict"], "partial", "{replayed:#}");
+    assert!(
+        replayed["cases"][0]["asked"].as_u64().unwrap() < 10,
+        "{replayed:#}"
+    );
+}
+
+#[test]
 fn solve_plays_a_messy_file_as_it_plays_a_clean_one() {
     let desk = Desk::new();
     let solve = |text: &str| {
