@@ -20,7 +20,7 @@ struct Family {
     counts: fn(balls: usize, kinds: usize, &mut Random) -> Vec<usize>,
 }
 
-const FAMILIES: [Family; 8] = [
+const FAMILIES: [Family; 10] = [
     Family {
         name: "random",
         about: "counts cut at random",
@@ -76,6 +76,20 @@ const FAMILIES: [Family; 8] = [
         usual_balls: 100,
         usual_kinds: 12,
         counts: tiers,
+    },
+    Family {
+        name: "borderline",
+        about: "one kind has a little over a third of the balls, often too few to ask for it alone",
+        usual_balls: 100,
+        usual_kinds: 4,
+        counts: borderline,
+    },
+    Family {
+        name: "deep",
+        about: "many single balls at the foot of a tall tree",
+        usual_balls: 1000,
+        usual_kinds: 24,
+        counts: deep,
     },
 ];
 
@@ -153,6 +167,30 @@ fn top_heavy(balls: usize, kinds: usize, random: &mut Random) -> Vec<usize> {
     beside(heavy, balls, kinds, random, |balls, kinds, random| {
         dealt(balls, &vec![1; kinds], random)
     })
+}
+
+/// From 40% on, the heaviest kind is always best asked for alone, and under a third hardly ever.
+/// In between it depends on the other kinds, so every rule of thumb errs here.
+fn borderline(balls: usize, kinds: usize, random: &mut Random) -> Vec<usize> {
+    let heavy = balls * random.within(36..=39) / 100;
+    beside(heavy, balls, kinds, random, flat)
+}
+
+/// As few single balls as leave room for the other kinds to grow from them as Fibonacci's numbers
+/// do. A plain Fibonacci tree is deeper, but has lost its depth by the time a deep ball is drawn.
+fn deep(balls: usize, kinds: usize, _: &mut Random) -> Vec<usize> {
+    let above = |singles: usize| {
+        let first = (singles.div_ceil(2), singles);
+        let terms = std::iter::successors(Some(first), |&(a, b)| Some((b, a + b)));
+        series(
+            balls - singles,
+            kinds - singles,
+            terms.map(|(term, _)| term),
+        )
+    };
+    let boxes = (1..kinds).map(|singles| [vec![1; singles], above(singles)].concat());
+    let mut whole = boxes.filter(|counts| counts.len() == kinds && counts.is_sorted());
+    whole.next().unwrap_or(vec![balls])
 }
 
 /// The heavy kinds keep overtaking each other, so the best tree changes long before one runs out.

@@ -69,6 +69,8 @@ fn every_family_gives_the_box_ordered_and_its_bytes_and_draws_never_change() {
         "skewed",
         "tiers",
         "top-heavy",
+        "borderline",
+        "deep",
     ] {
         for size in [1, 2, 3, 17, 100, 1000] {
             for (kinds, empty) in [(1, 0), (2, 0), (2, 1), (9, 3), (100, 0), (100, 99)] {
@@ -81,7 +83,7 @@ fn every_family_gives_the_box_ordered_and_its_bytes_and_draws_never_change() {
             }
         }
     }
-    assert_eq!(&digest.finalize().to_hex()[..16], "c2a9e143cad66286");
+    assert_eq!(&digest.finalize().to_hex()[..16], "157af9963b4eebc4");
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn the_plan_differs_by_seed_and_needs_few_round_trips() {
     let questions =
         |(counts, draw): &(Vec<usize>, Seed)| total(sorted_piles(counts), &drawn(counts, *draw));
     let round_trips: u64 = planned(0).iter().map(questions).sum();
-    assert!(round_trips < 40_000, "{round_trips}");
+    assert!(round_trips < 60_000, "{round_trips}");
 }
 
 #[test]
@@ -124,6 +126,14 @@ fn top_heavy_boxes_defeat_splitting_by_weight_whatever_the_luck() {
             Verdict::Partial
         );
     }
+}
+
+#[test]
+fn a_deep_box_has_many_single_balls_under_a_tall_tree() {
+    let mut counts = generate("deep", 1000, &["kinds=21".to_owned()], Seed(0));
+    counts.sort_unstable();
+    assert_eq!(counts[..12], [1; 12]);
+    assert_eq!(counts[12..], [6, 12, 18, 30, 48, 78, 126, 204, 466]);
 }
 
 #[test]
