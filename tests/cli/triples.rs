@@ -94,6 +94,35 @@ fn a_greedy_solution_earns_the_easy_groups_and_a_short_counterexample() {
 }
 
 #[test]
+fn shrinking_can_be_switched_off_and_changes_no_mark() {
+    if !have("gcc") {
+        return;
+    }
+    let (desk, file) = (Desk::new(), "wrong_answer/nearby_cards_only.c");
+    let shrunk = judge_known(&desk, file, &[]);
+    let plain = judge_known(&desk, file, &["--no-shrink"]);
+    let games = confirmed_counterexample(&desk, file, &shrunk);
+    assert!(matches!(games[..], [..=30]), "{games:?}");
+    assert_eq!(plain["counterexample"], Value::Null);
+    assert_eq!(plain["groups"], shrunk["groups"]);
+    assert_eq!(plain["score"], shrunk["score"]);
+}
+
+#[test]
+fn stress_gives_up_on_a_right_solution() {
+    if !have("gcc") {
+        return;
+    }
+    let right = repository("problems/triples/submissions/accepted/search.c");
+    let limits = ["--inputs", "3", "--seconds", "600"];
+    let args = [&["stress", "triples", right.to_str().unwrap()], &limits[..]].concat();
+    Desk::new()
+        .grader(&args)
+        .exits(0)
+        .says("No failure in 3 inputs");
+}
+
+#[test]
 fn counts_kept_between_games_get_a_counterexample_of_two_games() {
     if !have("gcc") {
         return;
@@ -117,7 +146,7 @@ fn gen_writes_the_same_bytes_for_a_seed_and_others_for_another() {
             .map(|path| fs::read(path).unwrap())
             .collect::<Vec<_>>()
     });
-    assert_eq!(&blake3::hash(&first.concat()).to_hex()[..16], "DIGEST");
+    assert_eq!(&blake3::hash(&first.concat()).to_hex()[..16], "acb3b35354d94884");
     let unchanged = first.iter().zip(&second).filter(|(a, b)| a == b);
     assert_eq!(unchanged.count(), 1, "only the sample is the same");
 }

@@ -127,13 +127,26 @@ impl Request {
         self.duels(hands, Some(Doubt::TooFew))
     }
 
-    /// Most games tie two narrow hands, and so test both. The rest have a plain rival, lest a
-    /// program that is wrong on every narrow hand should pass.
     pub fn narrow(&mut self) -> Vec<Game> {
-        let pairs = self.games * 3 / 4;
-        let mut hands = self
-            .table
-            .narrow_hands(&self.sizes, self.games + pairs, self.level);
+        let wanted = self.hands_for_ties();
+        let hands = self.table.narrow_hands(&self.sizes, wanted, self.level);
+        self.ties_and_duels(hands)
+    }
+
+    pub fn few_pairs(&mut self) -> Vec<Game> {
+        let wanted = self.hands_for_ties();
+        let hands = self.table.hands_of_few_pairs(&self.sizes, wanted);
+        self.ties_and_duels(hands)
+    }
+
+    /// Enough for three games in four to have two chosen hands.
+    fn hands_for_ties(&self) -> usize {
+        self.games + self.games * 3 / 4
+    }
+
+    /// Most games tie two of the hands, and so test both. The rest have a plain rival, lest a
+    /// program that is wrong on all of them should pass.
+    fn ties_and_duels(&mut self, mut hands: Vec<Counts>) -> Vec<Game> {
         self.table.random.shuffle(&mut hands);
         let surplus = hands.len().saturating_sub(self.games);
         let mut paired = hands.split_off(hands.len() - 2 * surplus);

@@ -1,12 +1,14 @@
 //! The kinds of hand that expose wrong programs.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::greedy::{BEST_RULES, defeats, fallible, triples_found};
 use super::hunt::{fresh, hunt, scatter};
 use super::table::Table;
-use crate::bundled::triples::hand::{size, without};
+use crate::bundled::triples::hand::{FULL, size, without};
 use crate::bundled::triples::reference::{Counts, KING, Search};
+use crate::random::Random;
 
 /// By a hand's size, the fewest triples that it can hold. Larger hands all hold `size / 3`.
 pub const FEWEST_TRIPLES: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 3, 3, 4, 4];
@@ -75,6 +77,24 @@ impl Table {
         })
     }
 
+    /// Different hands with aces and as few pairs as those need. An ace must reach for its pair
+    /// however far off it lies, which a search that looks only at nearby cards does not do.
+    pub fn hands_of_few_pairs(
+        &mut self,
+        sizes: &RangeInclusive<usize>,
+        wanted: usize,
+    ) -> Vec<Counts> {
+        let mut seen = BTreeSet::new();
+        let hands = (0..4 * wanted).map(|_| {
+            let size = self.random.within(sizes.clone());
+            hand_of_few_pairs(&mut self.random, size)
+        });
+        hands
+            .filter(|hand| seen.insert(*hand))
+            .take(wanted)
+            .collect()
+    }
+
     /// Hands with fewer triples than their size suggests, shared among every size and count.
     pub fn poor_hands(&mut self, sizes: &RangeInclusive<usize>, wanted: usize) -> Vec<Counts> {
         let classes: Vec<(usize, usize)> = (FEWEST_TRIPLES.iter().enumerate().rev())
@@ -94,6 +114,18 @@ impl Table {
         }
         hands
     }
+}
+
+fn hand_of_few_pairs(random: &mut Random, size: usize) -> Counts {
+    let is_one_ace = size < FULL && random.below(4) == 0;
+    let aces = (size / 3).min(if is_one_ace { 1 } else { 2 });
+    let pairs = aces.max((size - aces).saturating_sub(KING - 1));
+    let mut hand = [0; KING + 1];
+    hand[1] = aces;
+    hand[2..][..size - aces - pairs].fill(1);
+    hand[2..][..pairs].fill(2);
+    random.shuffle(&mut hand[2..]);
+    hand
 }
 
 /// Every hand of three cards.

@@ -50,7 +50,7 @@ const PLAIN: Family = Family {
     level: None,
 };
 
-const FAMILIES: [Family; 9] = [
+const FAMILIES: [Family; 10] = [
     Family {
         name: "random",
         about: "uniformly random cards",
@@ -112,6 +112,13 @@ const FAMILIES: [Family; 9] = [
         games: Request::narrow,
         hand: Some(6..=10),
         level: Some(("ways", 3, 100)),
+        ..PLAIN
+    },
+    Family {
+        name: "few-pairs",
+        about: "hands whose aces need every pair, however far off",
+        games: Request::few_pairs,
+        hand: Some(6..=15),
         ..PLAIN
     },
 ];

@@ -127,6 +127,16 @@ fn hands_that_defeat_shortcuts_decide_games_at_every_size_where_they_exist() {
 }
 
 #[test]
+fn many_hands_of_fifteen_cards_whose_aces_need_both_pairs_decide_games() {
+    let is_forced = |hand: &&Counts| {
+        let pairs = hand.iter().filter(|count| **count == 2).count();
+        size(hand) == 15 && hand[1] == 2 && pairs == 3
+    };
+    let hands = exposed(-1).iter().filter(is_forced).count();
+    assert!(hands > 120, "{hands} of the 660");
+}
+
+#[test]
 fn the_limits_of_the_statement_are_reached() {
     for cards in [6, 7, 9_999, 10_000] {
         assert!(some_game(|game| game.cards == cards), "N = {cards}");
@@ -141,7 +151,7 @@ fn the_limits_of_the_statement_are_reached() {
         .iter()
         .all(|hand| size(hand) == FULL)));
     let files = GAMES.chunk_by(|a, b| a.case == b.case);
-    assert!(files.map(<[Played]>::len).max() > Some(2048));
+    assert!(files.map(<[Played]>::len).max() > Some(8192));
 }
 
 #[test]

@@ -56,6 +56,7 @@ fn a_seed_always_gives_the_same_bytes() {
         digests,
         [
             "each-rule c353dcf8e560dd20",
+            "few-pairs ddb62bb8f1661a53",
             "narrow 61b9578d236be68b",
             "one-value 45d2ddbb14f6ad4a",
             "perfect 830ea2ee3aae57f6",
