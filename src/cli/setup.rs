@@ -156,11 +156,8 @@ impl JudgeFlags {
         Judge::new(problem, tests, options)
     }
 
-    pub fn problem_and_tests(
-        &self,
-        problem: &str,
-        private: &[&Path],
-    ) -> Result<(Problem, TestSet)> {
+    /// With its limits settled.
+    pub fn problem(&self, problem: &str, private: &[&Path]) -> Result<Problem> {
         let private: Vec<_> = private
             .iter()
             .copied()
@@ -174,6 +171,15 @@ impl JudgeFlags {
             console::note(&how);
             problem = timed;
         }
+        Ok(problem)
+    }
+
+    pub fn problem_and_tests(
+        &self,
+        problem: &str,
+        private: &[&Path],
+    ) -> Result<(Problem, TestSet)> {
+        let problem = self.problem(problem, private)?;
         let tests = match &self.cases {
             Some(folder) => problem
                 .tests_from(folder)

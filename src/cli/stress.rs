@@ -52,14 +52,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut problem = args.site.open_problem(&args.problem, &[])?;
-    args.limits.apply(&mut problem);
     let flags = JudgeFlags {
         seed: args.seed,
         jobs: Some(1),
         no_shrink: args.no_shrink,
+        limits: args.limits.clone(),
+        site: args.site.clone(),
         ..JudgeFlags::default()
     };
+    let problem = flags.problem(&args.problem, &[])?;
+    if problem.planned_cases().is_empty() {
+        console::note(&format!(
+            "{} has no generated cases, so its stored ones are tried, smallest first",
+            problem.name
+        ));
+    }
     let options = flags.options(&problem);
     let judge = Judge::new(
         problem,

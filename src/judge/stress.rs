@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::attempt::{Attempt, Tried};
 use super::{CaseResult, Judge, shrink};
@@ -28,34 +28,46 @@ pub struct Failure {
     pub counterexample: Option<Counterexample>,
 }
 
+/// An input to try, the seed that goes with it, and the plan's entry if it is generated.
+type Candidate<'a> = (Result<Case>, Seed, Option<&'a PlannedCase>);
+
 impl Judge {
-    /// Goes through the problem's plan again and again, each time with the next seed.
+    /// The plan again and again, each time with the next seed. Without one, the stored cases once.
+    fn candidates(&self) -> Result<Box<dyn Iterator<Item = Candidate<'_>> + '_>> {
+        let (plan, seed) = (self.problem.planned_cases(), self.options.seed);
+        if plan.is_empty() {
+            let mut stored = self.problem.tests(seed)?.cases;
+            stored.sort_by_cached_key(|case| case.input.size().ok());
+            let stored = stored.into_iter().map(move |case| (Ok(case), seed, None));
+            return Ok(Box::new(stored));
+        }
+        let seeds = (1..).map(move |round| Seed(seed.0.wrapping_add(round)));
+        Ok(Box::new(seeds.flat_map(move |seed| {
+            let generate = move |planned| {
+                (
+                    self.problem.generated_case(planned, seed),
+                    seed,
+                    Some(planned),
+                )
+            };
+            plan.clone().into_iter().map(generate)
+        })))
+    }
+
     pub fn stress(&self, program: &Program, most_inputs: u64, time: Duration) -> Result<Search> {
-        let plan: Vec<_> = self
-            .problem
-            .plan()
-            .iter()
-            .flat_map(|group| &group.cases)
-            .collect();
-        ensure!(
-            !plan.is_empty(),
-            "{} has no generated cases to vary; add a [[group]] with a generator to its problem.toml",
-            self.problem.name
-        );
-        let seeds = (1..).map(|round| Seed(self.seed().wrapping_add(round)));
-        let inputs = seeds.flat_map(|seed| plan.iter().map(move |planned| (seed, *planned)));
+        let mut candidates = self.candidates()?;
         let (started, mut tried) = (Instant::now(), 0);
-        for (seed, planned) in inputs {
-            if tried >= most_inputs || started.elapsed() > time {
-                break;
-            }
+        while tried < most_inputs
+            && started.elapsed() <= time
+            && let Some((case, seed, planned)) = candidates.next()
+        {
             tried += 1;
             let attempt = Attempt {
                 seed,
                 overrun: 1.0,
                 ..self.attempt(program)?
             };
-            let case = self.problem.generated_case(planned, seed)?;
+            let case = case?;
             let run = attempt.run(&case);
             match run.result.verdict {
                 Verdict::Accepted => {}
@@ -74,11 +86,19 @@ impl Judge {
         })
     }
 
-    fn explain(&self, attempt: &Attempt, planned: &PlannedCase, case: Case, run: Tried) -> Failure {
+    fn explain(
+        &self,
+        attempt: &Attempt,
+        planned: Option<&PlannedCase>,
+        case: Case,
+        run: Tried,
+    ) -> Failure {
         let wanted = self.options.shrink && shrink::is_shrinkable(run.result.verdict);
         let smaller = match self.problem.shrinker {
             Some(_) if wanted => shrink::smaller_failure(attempt, &case, &run),
-            None if wanted => smaller_by_size(attempt, planned, run.result.verdict),
+            None if wanted => {
+                planned.and_then(|planned| smaller_by_size(attempt, planned, run.result.verdict))
+            }
             _ => None,
         };
         let (smallest, its_run) = smaller

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{Cursor, Read, Seek};
+use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -27,6 +27,10 @@ impl Blob {
                 File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
             ),
         })
+    }
+
+    pub fn size(&self) -> Result<u64> {
+        Ok(self.open()?.seek(SeekFrom::End(0))?)
     }
 
     pub fn digest(&self) -> Result<String> {

@@ -48,7 +48,7 @@ impl Problem {
             Data::Planned { folder, .. } => folder,
         };
         let mut cases = self.stored_cases(&self.source, folder)?;
-        let planned: Vec<_> = self.plan().iter().flat_map(|group| &group.cases).collect();
+        let planned = self.planned_cases();
         let threads = num_cpus::get().min(MOST_THREADS);
         for case in parallel::map(&planned, threads, |planned| {
             self.generated_case(planned, seed)
@@ -115,6 +115,10 @@ impl Problem {
             Data::Planned { groups, .. } => groups,
             Data::Fixed(_) => &[],
         }
+    }
+
+    pub fn planned_cases(&self) -> Vec<&PlannedCase> {
+        self.plan().iter().flat_map(|group| &group.cases).collect()
     }
 
     pub fn generated_case(&self, planned: &PlannedCase, seed: Seed) -> Result<Case> {

@@ -265,3 +265,27 @@ fn a_broken_checker_is_one_judge_error_and_no_score() {
         assert_eq!(judgement["cases"][1]["verdict"], "skipped");
     }
 }
+
+#[test]
+fn stress_without_a_generator_shows_the_smallest_stored_failure() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    for (name, input, answer) in [("a", "1 2 3 4", "10"), ("b", "5 6", "11"), ("c", "7", "7")] {
+        desk.write(&format!("sums/{name}.in"), input);
+        desk.write(&format!("sums/{name}.ans"), answer);
+    }
+    desk.write("first.py", "print(input().split()[0])");
+    desk.write("sum.py", "print(sum(map(int, input().split())))");
+    let found = desk
+        .grader(&["stress", "sums", "first.py", "--json"])
+        .exits(1)
+        .json();
+    assert_eq!(found["case"]["name"], "b");
+    assert_eq!(found["counterexample"]["input"], "5 6");
+    desk.grader(&["stress", "sums", "sum.py"])
+        .exits(0)
+        .says("stored ones")
+        .says("No failure in 3 inputs");
+}

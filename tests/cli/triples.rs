@@ -146,7 +146,10 @@ fn gen_writes_the_same_bytes_for_a_seed_and_others_for_another() {
             .map(|path| fs::read(path).unwrap())
             .collect::<Vec<_>>()
     });
-    assert_eq!(&blake3::hash(&first.concat()).to_hex()[..16], "acb3b35354d94884");
+    assert_eq!(
+        &blake3::hash(&first.concat()).to_hex()[..16],
+        "acb3b35354d94884"
+    );
     let unchanged = first.iter().zip(&second).filter(|(a, b)| a == b);
     assert_eq!(unchanged.count(), 1, "only the sample is the same");
 }

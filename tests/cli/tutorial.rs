@@ -13,6 +13,36 @@ fn shell_blocks(page: &str) -> Vec<String> {
 }
 
 #[test]
+fn the_readme_grades_the_example_class_and_shows_a_counterexample() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let mut copy = desk.command("cp");
+    copy.arg("-r")
+        .args(["examples", "problems"].map(repository));
+    Ran::of(copy.arg(".")).exits(0);
+    let mut commands = shell_blocks("README.md").into_iter().map(|block| {
+        let words = block.strip_prefix("cargo run --release --").unwrap();
+        desk.grader(&words.split_whitespace().collect::<Vec<_>>())
+    });
+
+    commands.next().unwrap().exits(0);
+    let grades = desk.read("marks/grades.csv");
+    for row in [
+        "Student Alpha,101,accepted,100,",
+        "Student Beta,102,wrong_answer,40,",
+        "Student Delta,104,compile_error,0,",
+        "Student Eta,107,judge_error,,",
+        "Student Theta,108,missing,,",
+    ] {
+        assert!(grades.contains(row), "no {row} in {grades}");
+    }
+    assert!(desk.read("marks/index.html").contains("Student Alpha"));
+    commands.next().unwrap().exits(1).says("drops");
+}
+
+#[test]
 fn the_tutorial_leads_from_an_empty_folder_to_a_graded_class() {
     if !have("python3") {
         return;

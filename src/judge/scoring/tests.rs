@@ -127,7 +127,7 @@ fn a_failure_skips_the_rest_of_its_group_and_the_groups_that_require_it() {
     ]);
     let tests = test_set(Group::sum_of("", members), &[1.0; 5]);
     assert_eq!(Skips::new(&tests).after_failure(0), [1..2, 3..5]);
-    assert_eq!(Skips::new(&tests).after_failure(2), []);
+    assert!(Skips::new(&tests).after_failure(2).is_empty());
     assert_eq!(mark(&tests, "WAAAA").1, Some(25.0));
 }
 
