@@ -29,7 +29,7 @@ pub fn have(tool: &str) -> bool {
 pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "{reason}");
     // Written to the descriptor itself, which the test harness does not capture.
-    writeln!(std::io::stderr(), "skipped: {reason}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped: {reason}");
 }
 
 pub struct Desk(TempDir);

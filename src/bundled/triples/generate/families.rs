@@ -139,6 +139,12 @@ impl Request {
         self.ties_and_duels(hands)
     }
 
+    pub fn buried(&mut self) -> Vec<Game> {
+        let wanted = self.hands_for_ties();
+        let hands = self.table.buried_hands(&self.sizes, wanted);
+        self.ties_and_duels(hands)
+    }
+
     /// Enough for three games in four to have two chosen hands.
     fn hands_for_ties(&self) -> usize {
         self.games + self.games * 3 / 4

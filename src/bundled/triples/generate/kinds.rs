@@ -95,6 +95,17 @@ impl Table {
             .collect()
     }
 
+    /// Different hands of exactly one triple. In the larger ones it lies among useless cards, and
+    /// a search that gives up after a few discards misses it.
+    pub fn buried_hands(&mut self, sizes: &RangeInclusive<usize>, wanted: usize) -> Vec<Counts> {
+        let mut hands = Vec::new();
+        push_hands_of_one_triple(&mut self.search, [0; KING + 1], 1, &mut hands);
+        hands.retain(|hand| sizes.contains(&size(hand)));
+        self.random.shuffle(&mut hands);
+        hands.truncate(wanted);
+        hands
+    }
+
     /// Hands with fewer triples than their size suggests, shared among every size and count.
     pub fn poor_hands(&mut self, sizes: &RangeInclusive<usize>, wanted: usize) -> Vec<Counts> {
         let classes: Vec<(usize, usize)> = (FEWEST_TRIPLES.iter().enumerate().rev())
@@ -113,6 +124,25 @@ impl Table {
             }));
         }
         hands
+    }
+}
+
+/// Extends `hand` in every way with cards from `lowest` up.
+fn push_hands_of_one_triple(
+    search: &mut Search,
+    hand: Counts,
+    lowest: usize,
+    hands: &mut Vec<Counts>,
+) {
+    match search.most_triples(hand) {
+        0 => {}
+        1 => hands.push(hand),
+        _ => return,
+    }
+    for value in (lowest..=KING).filter(|value| hand[*value] < 2) {
+        let mut larger = hand;
+        larger[value] += 1;
+        push_hands_of_one_triple(search, larger, value, hands);
     }
 }
 

@@ -50,7 +50,7 @@ const PLAIN: Family = Family {
     level: None,
 };
 
-const FAMILIES: [Family; 10] = [
+const FAMILIES: [Family; 11] = [
     Family {
         name: "random",
         about: "uniformly random cards",
@@ -119,6 +119,13 @@ const FAMILIES: [Family; 10] = [
         about: "hands whose aces need every pair, however far off",
         games: Request::few_pairs,
         hand: Some(6..=15),
+        ..PLAIN
+    },
+    Family {
+        name: "buried",
+        about: "hands whose only triple lies among useless cards",
+        games: Request::buried,
+        hand: Some(6..=8),
         ..PLAIN
     },
 ];

@@ -137,6 +137,14 @@ fn many_hands_of_fifteen_cards_whose_aces_need_both_pairs_decide_games() {
 }
 
 #[test]
+fn nearly_every_hand_with_four_useless_cards_and_one_triple_decides_a_game() {
+    let mut search = Search::with_empty_memory();
+    let is_buried = |hand: &&Counts| size(hand) >= 7 && search.most_triples(**hand) == 1;
+    let hands = exposed(-1).iter().filter(is_buried).count();
+    assert!(hands > 2500, "{hands} of the 2,535");
+}
+
+#[test]
 fn the_limits_of_the_statement_are_reached() {
     for cards in [6, 7, 9_999, 10_000] {
         assert!(some_game(|game| game.cards == cards), "N = {cards}");

@@ -55,6 +55,7 @@ fn a_seed_always_gives_the_same_bytes() {
     assert_eq!(
         digests,
         [
+            "buried 20723ab29147f421",
             "each-rule c353dcf8e560dd20",
             "few-pairs ddb62bb8f1661a53",
             "narrow 61b9578d236be68b",
