@@ -2,58 +2,109 @@
 
 use std::convert::Infallible;
 use std::ffi::CString;
-use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use rustix::process::{Pid, Resource, Rlimit};
+use anyhow::{Context, Result, anyhow, bail};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::outcome::MOST_TASKS;
+use super::pipe;
 use super::wire::{self, Launch};
 use crate::sandbox::{self, Prepared};
 
 /// What the child tells the supervisor before exec: a fault, or nothing but its listener.
-pub type Report = Option<String>;
+type Report = Option<String>;
 
-/// The caller must have one thread.
-pub fn spawn(
-    launch: &Launch,
-    prepared: Option<&mut Prepared>,
-    stdio: [BorrowedFd; 3],
-    reports: &UnixStream,
-) -> Result<Pid> {
-    let (argv, environment) = (
-        CStrings::new(&launch.argv)?,
-        CStrings::new(&launch.environment)?,
-    );
-    let parent = rustix::process::getpid();
-    // SAFETY: with one thread no lock is held across the fork, and the child never returns.
-    match unsafe { libc::fork() } {
-        ..0 => Err(io::Error::last_os_error()).context("cannot start a process"),
-        0 => {
-            let Err(fault) = (|| {
-                rustix::process::setsid()?;
-                rustix::stdio::dup2_stdin(stdio[0])?;
-                rustix::stdio::dup2_stdout(stdio[1])?;
-                rustix::stdio::dup2_stderr(stdio[2])?;
-                rustix::process::chdir(&launch.folder)
-                    .context("cannot enter the working directory")?;
-                restore_signals();
-                set_limits(launch).context("cannot set the limits")?;
-                if let Some(listener) = sandbox::enter(prepared, parent)? {
-                    wire::send(reports, &Report::None, &[listener.as_fd()])?;
+/// A process that confines itself, waits for its stdin and stdout, and then becomes the program.
+pub struct Child {
+    pub pid: Pid,
+    /// Readable when there is a report.
+    pub socket: UnixStream,
+    pub stderr: PipeReader,
+    /// Held open, so that only real data wakes the supervisor.
+    _its_ends: (UnixStream, PipeWriter),
+}
+
+impl Child {
+    /// The caller must have one thread. `others` are another run's streams, which the child must
+    /// not hold open while it waits.
+    pub fn fork(
+        launch: &Launch,
+        prepared: Option<&mut Prepared>,
+        others: &[BorrowedFd],
+    ) -> Result<Self> {
+        let (argv, environment) = (
+            CStrings::new(&launch.argv)?,
+            CStrings::new(&launch.environment)?,
+        );
+        let ((socket, its_socket), (stderr, its_stderr)) = (UnixStream::pair()?, pipe()?);
+        let parent = rustix::process::getpid();
+        // SAFETY: with one thread no lock is held across the fork, and the child never returns.
+        match unsafe { libc::fork() } {
+            ..0 => Err(io::Error::last_os_error()).context("cannot start a process"),
+            0 => {
+                for other in others {
+                    // SAFETY: the child never returns to the descriptor's owner.
+                    unsafe { libc::close(other.as_raw_fd()) };
                 }
-                exec(&argv, &environment)
-                    .with_context(|| format!("cannot start {}", launch.argv[0]))
-            })();
-            let _ = wire::send(reports, &Report::Some(format!("{fault:#}")), &[]);
-            // SAFETY: `_exit` runs none of the supervisor's clean-up.
-            unsafe { libc::_exit(127) }
+                let Err(fault) = (|| {
+                    rustix::process::setsid()?;
+                    rustix::process::chdir(&launch.folder)
+                        .context("cannot enter the working directory")?;
+                    restore_signals();
+                    set_limits(launch).context("cannot set the limits")?;
+                    if let Some(listener) = sandbox::enter(prepared, parent)? {
+                        wire::send(&its_socket, &Report::None, &[listener.as_fd()])?;
+                    }
+                    take_streams(launch, &its_socket, its_stderr.as_fd())?;
+                    exec(&argv, &environment)
+                        .with_context(|| format!("cannot start {}", launch.argv[0]))
+                })();
+                let _ = wire::send(&its_socket, &Report::Some(format!("{fault:#}")), &[]);
+                // SAFETY: `_exit` runs none of the supervisor's clean-up.
+                unsafe { libc::_exit(127) }
+            }
+            pid => Ok(Self {
+                pid: Pid::from_raw(pid).context("fork gave no process id")?,
+                socket,
+                stderr,
+                _its_ends: (its_socket, its_stderr),
+            }),
         }
-        pid => Pid::from_raw(pid).context("fork gave no process id"),
     }
+
+    pub fn start(&self, stdin: BorrowedFd, stdout: BorrowedFd) -> io::Result<()> {
+        wire::send(&self.socket, &(), &[stdin, stdout])
+    }
+
+    /// Its listener, or the fault that kept it from starting.
+    pub fn take_report(&self) -> Result<Option<OwnedFd>> {
+        let (report, mut descriptors): (Report, _) = wire::receive(&self.socket)?;
+        report.map_or(Ok(descriptors.pop()), |fault| Err(anyhow!(fault)))
+    }
+
+    /// Ends one that was never started.
+    pub fn dismiss(self) {
+        let _ = rustix::process::kill_process(self.pid, Signal::KILL);
+        let _ = rustix::process::waitpid(Some(self.pid), WaitOptions::empty());
+    }
+}
+
+fn take_streams(launch: &Launch, socket: &UnixStream, stderr: BorrowedFd) -> Result<()> {
+    let ((), streams) = wire::receive(socket)?;
+    let [stdin, stdout] = &streams[..] else {
+        bail!("the program got no stdin and stdout")
+    };
+    rustix::stdio::dup2_stdin(stdin)?;
+    rustix::stdio::dup2_stdout(stdout)?;
+    Ok(rustix::stdio::dup2_stderr(if launch.stderr_to_stdout {
+        stdout.as_fd()
+    } else {
+        stderr
+    })?)
 }
 
 fn restore_signals() {

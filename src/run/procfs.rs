@@ -93,19 +93,18 @@ pub fn descendants() -> Vec<Pid> {
     family.split_off(1)
 }
 
-/// The longest that any one thread has waited for a core.
-pub fn starvation(processes: &[Pid]) -> Duration {
+/// The longest that any one thread has waited for a core, beyond what the other threads, which
+/// share the CPU time `cpu` with it, can account for.
+pub fn starvation(processes: &[Pid], cpu: Duration) -> Duration {
     let waited = |thread: PathBuf| {
-        read(thread.join("schedstat"))
+        let figures = read(thread.join("schedstat"));
+        let mut times = figures
             .split(' ')
-            .nth(1)?
-            .parse()
-            .ok()
+            .flat_map(str::parse)
+            .map(Duration::from_nanos);
+        let (ran, waited) = (times.next()?, times.next()?);
+        Some(waited.saturating_sub(cpu.saturating_sub(ran)))
     };
-    let longest = processes
-        .iter()
-        .flat_map(|pid| threads(*pid))
-        .filter_map(waited)
-        .max();
-    Duration::from_nanos(longest.unwrap_or(0))
+    let threads = processes.iter().flat_map(|pid| threads(*pid));
+    threads.filter_map(waited).max().unwrap_or_default()
 }

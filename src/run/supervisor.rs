@@ -2,17 +2,18 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec};
 
+use super::child::Child;
 use super::watch::{self, Watch};
 use super::wire::{self, Launch, Reply, Request};
-use super::{Ending, Outcome, activity, child, pipe, readable_within, workspace};
+use super::{Ending, Outcome, activity, readable_within, workspace};
 use crate::sandbox::{self, Gate, Prepared};
 use crate::units::ByteSize;
 
@@ -25,6 +26,9 @@ const STDERR_KEPT: usize = 4096;
 pub fn main(workspace: &Path) -> Result<()> {
     let mut supervisor = Supervisor::new()?;
     while supervisor.serve_one().is_ok() {}
+    if let Some(spare) = supervisor.spare.take() {
+        spare.dismiss();
+    }
     drop(supervisor);
     workspace::remove_once_abandoned(workspace);
     Ok(())
@@ -34,9 +38,11 @@ struct Supervisor {
     grader: UnixStream,
     /// Readable when a child has ended.
     child_signals: File,
-    reports: (UnixStream, UnixStream),
     /// Kept, because most runs are of the same program as the last.
     prepared: Option<Prepared>,
+    last_launch: Option<Launch>,
+    /// Forked and confined for `last_launch` while that ran, which hides a third of a short run's cost.
+    spare: Option<Child>,
 }
 
 impl Supervisor {
@@ -50,8 +56,9 @@ impl Supervisor {
         Ok(Self {
             grader: io::stdin().as_fd().try_clone_to_owned()?.into(),
             child_signals: take_over_signals()?,
-            reports: UnixStream::pair()?,
             prepared: None,
+            last_launch: None,
+            spare: None,
         })
     }
 
@@ -70,45 +77,58 @@ impl Supervisor {
         let Ok([stdin, stdout]) = <[OwnedFd; 2]>::try_from(stdio) else {
             bail!("the supervisor got no stdin and stdout")
         };
-        if self.prepared.as_ref().map(|prepared| &prepared.confinement)
-            != launch.confinement.as_ref()
-        {
-            self.prepared = launch.confinement.clone().map(Prepared::new).transpose()?;
-        }
-        let (stderr_reader, stderr_writer) = pipe()?;
-        let stderr = if launch.stderr_to_stdout {
-            stdout.as_fd()
-        } else {
-            stderr_writer.as_fd()
-        };
+        let is_repeated = self.last_launch.as_ref() == Some(launch);
         let (scratch, started) = (watch::scratch_in_use(launch), Instant::now());
-        let streams = [stdin.as_fd(), stdout.as_fd(), stderr];
-        let pid = child::spawn(launch, self.prepared.as_mut(), streams, &self.reports.1)?;
+        let streams = [stdin.as_fd(), stdout.as_fd()];
+        let child = self.child_for(launch, is_repeated, &streams)?;
+        let released = child.start(stdin.as_fd(), stdout.as_fd());
+        if is_repeated && launch.is_alone() {
+            self.spare = Child::fork(launch, self.prepared.as_mut(), &streams).ok();
+        }
         // While this is open, the other end cannot see the end of the program's output.
         let _held = (!launch.may_hang_up).then_some(stdout);
 
         let mut run = Run {
             launch,
-            watch: Watch::new(launch, pid, started, scratch),
-            stderr: Tail {
-                pipe: stderr_reader,
-                kept: Vec::new(),
-                size: 0,
-            },
+            child: &child,
+            watch: Watch::new(launch, child.pid, started, scratch),
+            stderr: Tail::default(),
             gate: None,
         };
-        let attended = self.attend(&mut run, &stdin);
+        let attended = released
+            .map_err(Into::into)
+            .and_then(|()| self.attend(&mut run, &stdin));
         let mut outcome = run.watch.finish();
-        while readable_within([self.reports.0.as_fd()], Duration::ZERO)? == [true] {
-            self.take_report()?;
+        while readable_within([child.socket.as_fd()], Duration::ZERO)? == [true] {
+            child.take_report()?;
         }
         attended?;
-        while readable_within([run.stderr.pipe.as_fd()], Duration::ZERO)? == [true] {
-            run.stderr.read_some()?;
+        while readable_within([child.stderr.as_fd()], Duration::ZERO)? == [true] {
+            run.stderr.read_some(&child.stderr)?;
         }
         (outcome.stderr_tail, outcome.stderr_size) = (run.stderr.kept, ByteSize(run.stderr.size));
         outcome.refused = run.gate.map(|gate| gate.refused).unwrap_or_default();
         Ok(outcome)
+    }
+
+    fn child_for(
+        &mut self,
+        launch: &Launch,
+        is_repeated: bool,
+        streams: &[BorrowedFd],
+    ) -> Result<Child> {
+        match self.spare.take() {
+            Some(spare) if is_repeated && !watch::has_ended(spare.pid) => return Ok(spare),
+            Some(spare) => spare.dismiss(),
+            None => {}
+        }
+        if self.prepared.as_ref().map(|prepared| &prepared.confinement)
+            != launch.confinement.as_ref()
+        {
+            self.prepared = launch.confinement.clone().map(Prepared::new).transpose()?;
+        }
+        self.last_launch = Some(launch.clone());
+        Child::fork(launch, self.prepared.as_mut(), streams)
     }
 
     /// Returns when the program has ended, or with an error when the grader has.
@@ -118,8 +138,8 @@ impl Supervisor {
             let sources = [
                 self.child_signals.as_fd(),
                 self.grader.as_fd(),
-                self.reports.0.as_fd(),
-                run.stderr.pipe.as_fd(),
+                run.child.socket.as_fd(),
+                run.child.stderr.as_fd(),
             ];
             let sources = sources
                 .into_iter()
@@ -138,20 +158,23 @@ impl Supervisor {
                 self.child_signals
                     .read_exact(&mut [0; size_of::<libc::signalfd_siginfo>()])?;
             }
-            if !(signal.is_empty() && gate.is_empty()) && run.watch.has_ended() {
+            if !(signal.is_empty() && gate.is_empty()) && watch::has_ended(run.child.pid) {
                 return Ok(());
             }
             if !grader.is_empty() {
                 self.obey(run, stdin)?;
             }
             if !report.is_empty() {
-                let listener = self.take_report()?.zip(run.launch.confinement.as_ref());
+                let listener = run
+                    .child
+                    .take_report()?
+                    .zip(run.launch.confinement.as_ref());
                 run.gate = listener.map(|(listener, rules)| {
                     Gate::new(listener, rules, run.launch.limits.backstop())
                 });
             }
             if !stderr.is_empty() {
-                run.stderr.read_some()?;
+                run.stderr.read_some(&run.child.stderr)?;
             }
             if let Some(open) = run.gate.as_mut().filter(|_| !gate.is_empty()) {
                 if gate.contains(PollFlags::IN) {
@@ -186,33 +209,27 @@ impl Supervisor {
         }
         Ok(())
     }
-
-    /// The child's listener, or the fault that kept it from starting.
-    fn take_report(&self) -> Result<Option<OwnedFd>> {
-        let (report, mut descriptors): (child::Report, _) = wire::receive(&self.reports.0)?;
-        report.map_or(Ok(descriptors.pop()), |fault| Err(anyhow!(fault)))
-    }
 }
 
 struct Run<'a> {
     launch: &'a Launch,
+    child: &'a Child,
     watch: Watch<'a>,
     stderr: Tail,
     gate: Option<Gate<'a>>,
 }
 
 /// The end of a stream.
+#[derive(Default)]
 struct Tail {
-    pipe: PipeReader,
     kept: Vec<u8>,
     size: u64,
 }
 
 impl Tail {
-    fn read_some(&mut self) -> io::Result<()> {
+    fn read_some(&mut self, pipe: &PipeReader) -> io::Result<()> {
         self.kept.reserve(1 << 16);
-        self.size +=
-            rustix::io::read(&self.pipe, rustix::buffer::spare_capacity(&mut self.kept))? as u64;
+        self.size += rustix::io::read(pipe, rustix::buffer::spare_capacity(&mut self.kept))? as u64;
         self.kept
             .drain(..self.kept.len().saturating_sub(STDERR_KEPT));
         Ok(())

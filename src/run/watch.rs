@@ -13,6 +13,8 @@ use super::{Ending, Outcome, procfs};
 use crate::units::ByteSize;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+/// A compiler's processes and files cost more to measure, and its limits are far away.
+const SAMPLE_TOOLS_EVERY: Duration = Duration::from_millis(40);
 /// However busy the machine, a run ends after this many wall limits.
 const PATIENCE: u32 = 10;
 const ORPHAN_HUNT: Duration = Duration::from_secs(10);
@@ -45,8 +47,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn family(&self) -> Vec<Pid> {
-        let alone = self.launch.confinement.is_some() && !self.launch.forks;
-        let others = if alone {
+        let others = if self.launch.is_alone() {
             Vec::new()
         } else {
             procfs::descendants()
@@ -62,7 +63,12 @@ impl<'a> Watch<'a> {
     pub fn sample(&mut self) -> Duration {
         let now = Instant::now();
         if now >= self.next_sample {
-            self.next_sample = now + SAMPLE_EVERY;
+            self.next_sample = now
+                + if self.launch.forks {
+                    SAMPLE_TOOLS_EVERY
+                } else {
+                    SAMPLE_EVERY
+                };
             if let Some(limit) = self.passed_limit() {
                 self.kill(limit);
             }
@@ -76,7 +82,7 @@ impl<'a> Watch<'a> {
         self.peak.cpu = self.peak.cpu.max(usage.cpu);
         self.peak.memory = self.peak.memory.max(usage.memory);
         if usage.cpu > limits.cpu || wall > limits.wall {
-            self.starved = self.starved.max(procfs::starvation(&family));
+            self.starved = self.starved.max(procfs::starvation(&family, usage.cpu));
         }
         let late = wall.saturating_sub(self.starved) > limits.wall || wall > limits.wall * PATIENCE;
         [
@@ -106,15 +112,6 @@ impl<'a> Watch<'a> {
         let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
     }
 
-    /// Leaves it a zombie, so that its id cannot be reused before its group is killed.
-    pub fn has_ended(&self) -> bool {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        !matches!(
-            rustix::process::waitid(WaitId::Pid(self.pid), options),
-            Ok(None)
-        )
-    }
-
     /// Kills and reaps whatever is left. The outcome's stderr and refusals are the caller's to fill.
     pub fn finish(self) -> Outcome {
         let wall = self.started.elapsed();
@@ -141,6 +138,10 @@ impl<'a> Watch<'a> {
                 }
                 Reaped::NoneYet | Reaped::NoneLeft => break,
             }
+            // Any other child is then the supervisor's spare.
+            if self.launch.is_alone() {
+                break;
+            }
             target = ANY_CHILD;
         }
         let cause = match self.killed_for {
@@ -161,6 +162,15 @@ impl<'a> Watch<'a> {
             refused: Vec::new(),
         }
     }
+}
+
+/// Leaves it a zombie, so that its id cannot be reused before its group is killed.
+pub fn has_ended(child: Pid) -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    !matches!(
+        rustix::process::waitid(WaitId::Pid(child), options),
+        Ok(None)
+    )
 }
 
 pub fn scratch_in_use(launch: &Launch) -> u64 {

@@ -26,7 +26,7 @@ pub enum Request {
     Probe,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
     pub argv: Vec<String>,
     pub environment: Vec<String>,
@@ -38,6 +38,13 @@ pub struct Launch {
     pub stderr_to_stdout: bool,
     pub may_hang_up: bool,
     pub background_threads: Vec<String>,
+}
+
+impl Launch {
+    /// Whether the sandbox holds the program to one process.
+    pub fn is_alone(&self) -> bool {
+        self.confinement.is_some() && !self.forks
+    }
 }
 
 #[derive(Serialize, Deserialize)]
