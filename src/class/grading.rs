@@ -134,6 +134,9 @@ fn finished_row(
     judgement.cases.shrink_to_fit();
     if judgement.verdict == Verdict::JudgeError {
         row.needs_look.insert(0, judgement.message.clone());
+    } else if judgement.needs_look {
+        row.needs_look
+            .splice(..0, judgement.message.lines().next().map(str::to_owned));
     }
     (row.verdict, row.score) = (judgement.verdict, judgement.score);
     row.judgement = Some(judgement);

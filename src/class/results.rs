@@ -1,6 +1,7 @@
 //! A graded class, as `results.json` stores it. Add fields with defaults; never rename one.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -51,4 +52,14 @@ pub struct StudentResult {
     pub content_digest: Option<String>,
     /// `None` for `missing`.
     pub judgement: Option<Judgement>,
+}
+
+/// The seed of the results in `folder`, if it has any.
+pub fn seed_in(folder: &Path) -> Option<u64> {
+    #[derive(Deserialize)]
+    struct Seeded {
+        seed: u64,
+    }
+    let stored: Seeded = serde_json::from_slice(&std::fs::read(folder.join(FILE)).ok()?).ok()?;
+    Some(stored.seed)
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::publish::PublishFlags;
 use super::setup::JudgeFlags;
 use super::{Status, console, progress};
-use crate::class::{self, Download, Layout, Progress, Receipt, Roster, Shard, Survey};
+use crate::class::{self, Download, Layout, Progress, Receipt, Roster, Shard, Survey, results};
 use crate::text::counted;
 
 const EXAMPLES: &str = "\
@@ -47,6 +47,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
     let download = Download::open(&args.class, args.layout, &args.publish.out)?;
     let mut publisher = args.publish.prepare(&[&args.class])?;
+    if args.judging.seed.is_none()
+        && let Some(seed @ 1..) = results::seed_in(publisher.out.path())
+    {
+        bail!(
+            "{} was graded with --seed {seed}. Give that again, or another seed to regrade with other tests",
+            args.publish.out.display()
+        );
+    }
     let private = [args.class.as_path(), publisher.out.path()];
     let judge = args.judging.open(&args.problem, &private)?;
     publisher.begin(&judge.problem.name)?;

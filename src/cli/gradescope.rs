@@ -72,7 +72,7 @@ fn judge_arguments(args: &Args, judge: &Judge, autograder: &mut Autograder) -> R
         "submission".into(),
         "--gradescope=results/results.json".into(),
         format!("--points={}", args.points),
-        format!("--seed={}", flags.seed),
+        format!("--seed={}", flags.seed().0),
         format!("--time-limit={}", limits.time_seconds),
         format!("--memory-limit={}", limits.memory_mb),
         // A container sees all the cores of its host, and gets part of one.
@@ -97,7 +97,7 @@ fn judge_arguments(args: &Args, judge: &Judge, autograder: &mut Autograder) -> R
 }
 
 fn warn_of_risks(flags: &JudgeFlags, judge: &Judge) {
-    if flags.seed == 0 && flags.cases.is_none() {
+    if flags.seed().0 == 0 && flags.cases.is_none() {
         console::warn("seed 0 is public, so anybody can generate its tests; give --seed");
     }
     if flags.site.unconfined {

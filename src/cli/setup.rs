@@ -128,9 +128,9 @@ impl LimitFlags {
 
 #[derive(Clone, Default, clap::Args)]
 pub struct JudgeFlags {
-    /// Picks the test data and the ball order. Keep a course's seed secret
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// Picks the test data and the ball order. Keep a course's seed secret [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Use these cases instead of the problem's: NAME.in with NAME.ans, .out or .sol
     #[arg(long, value_name = "DIR")]
     pub cases: Option<PathBuf>,
@@ -150,6 +150,10 @@ pub struct JudgeFlags {
 }
 
 impl JudgeFlags {
+    pub fn seed(&self) -> Seed {
+        Seed(self.seed.unwrap_or_default())
+    }
+
     pub fn open(&self, problem: &str, private: &[&Path]) -> Result<Judge> {
         let (problem, tests) = self.problem_and_tests(problem, private)?;
         let options = self.options(&problem);
@@ -184,14 +188,14 @@ impl JudgeFlags {
             Some(folder) => problem
                 .tests_from(folder)
                 .and_then(|tests| warn_of_wrong_answers(&problem, &tests).map(|()| tests)),
-            None => problem.tests(Seed(self.seed)),
+            None => problem.tests(self.seed()),
         }?;
         Ok((problem, tests))
     }
 
     pub fn options(&self, problem: &Problem) -> judge::Options {
         judge::Options {
-            seed: Seed(self.seed),
+            seed: self.seed(),
             jobs: self.jobs.map_or_else(
                 || judge::usual_jobs(problem.limits.memory),
                 |jobs| jobs as usize,

@@ -53,7 +53,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let flags = JudgeFlags {
-        seed: args.seed,
+        seed: Some(args.seed),
         jobs: Some(1),
         no_shrink: args.no_shrink,
         limits: args.limits.clone(),

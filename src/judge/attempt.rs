@@ -29,6 +29,8 @@ pub struct Attempt<'a> {
     /// How many times its CPU limit the program may run on, to show whether it was a near miss.
     pub overrun: f64,
     pub keep_dialogue: bool,
+    /// Whether this is the reference, playing for the interactor's log.
+    pub makes_answer: bool,
     /// Whether the result no longer matters.
     pub unwanted: &'a (dyn Fn() -> bool + Sync),
 }
@@ -53,7 +55,7 @@ pub enum Conclusion {
 pub struct Tried {
     pub result: CaseResult,
     pub counterexample: Option<Counterexample>,
-    /// The start of what a failed batch run printed.
+    /// The start of what a failed batch run printed, or the log that makes an answer.
     pub output: Vec<u8>,
     /// Whether other work on the machine could have caused the failure.
     pub doubtful: bool,
@@ -97,6 +99,8 @@ impl Attempt<'_> {
     }
 
     fn try_run(&self, case: &Case) -> Result<Tried> {
+        let answered = interaction::with_answer(self, case)?;
+        let case = answered.as_ref().unwrap_or(case);
         let files =
             case.working_files(&self.problem.work_files, self.problem.input_file.as_deref());
         let writable = self.limits.scratch.0 > 0;
@@ -128,7 +132,9 @@ impl Attempt<'_> {
                 refereed::play(self, &job, game, &transcript)?
             }
             Rules::Interactor(interactor) => {
-                interaction::play(self, &job, interactor, case, &transcript)?
+                let played;
+                (played, output) = interaction::play(self, &job, interactor, case, &transcript)?;
+                played
             }
             Rules::Batch(checker) => {
                 let mut run = self
@@ -179,6 +185,13 @@ impl Attempt<'_> {
         let ending = outcome.ending(limits);
         let fell_by_itself = matches!(conclusion, Conclusion::IfClean(_));
         let mut ruling = match (conclusion, ending) {
+            // An uncaught error in a thread other than the first leaves the exit status at 0.
+            (Conclusion::IfClean(Some(ruling)), Ending::Exit(0))
+                if ruling.verdict == Verdict::WrongAnswer
+                    && self.program.says_out_of_memory(&outcome.stderr_tail) =>
+            {
+                failure::of(self, Ending::MemoryLimit, &outcome, position)?
+            }
             (Conclusion::Foul(ruling), _)
             | (Conclusion::IfClean(Some(ruling)), Ending::Exit(0)) => ruling,
             (Conclusion::Deadlock, Ending::Stopped) => failure::deadlock(position),

@@ -31,6 +31,14 @@ pub fn of(
             text::decode(&outcome.stderr_tail).trim()
         );
     }
+    if crashed
+        && program.toolchain.is_none()
+        && text::decode(&outcome.stderr_tail).contains("ReserveShadowMemoryRange failed")
+    {
+        bail!(
+            "this executable was built with a sanitizer, which cannot start under the memory limit; ask for the source"
+        );
+    }
     let ending = if crashed && program.says_out_of_memory(&outcome.stderr_tail) {
         Ending::MemoryLimit
     } else {
@@ -92,7 +100,7 @@ pub fn of(
 
 pub fn deadlock(position: Option<String>) -> Ruling {
     let story = format!(
-        "The program is waiting for a reply while the grader is waiting for its next line. {FLUSH_HINT}"
+        "The program is waiting for a reply while the grader is waiting for its next line. {FLUSH_HINT} Read no further than the reply: the input does not end before the game does."
     );
     failed(Verdict::TimeLimit, &story, position)
 }

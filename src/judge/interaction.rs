@@ -4,17 +4,18 @@
 //! broken pipe, and the interactor sees no end of file until the grader lets it. The verdict then
 //! never depends on which process the kernel happened to reap first.
 
+use std::cell::Cell;
 use std::io::{PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::attempt::{Attempt, Conclusion, Played};
 use super::transcript::{FROM_PROGRAM, TO_PROGRAM, Transcript};
-use crate::problem::Case;
 use crate::problem::external::Interactor;
+use crate::problem::{Case, Reference, Rules};
 use crate::run::{self, Activity, Ending, Job, Outcome, Running, Stillness};
 use crate::verdict::Ruling;
 
@@ -27,20 +28,28 @@ const SETTLE_SLEEP: Duration = Duration::from_millis(300);
 /// This much unread output means that the program was writing faster than it was heard.
 const FLOOD: u64 = 1 << 15;
 
+/// Also returns the interactor's log, if the attempt is to make an answer.
 pub fn play(
     attempt: &Attempt,
     job: &Job,
     interactor: &Interactor,
     case: &Case,
     transcript: &Transcript,
-) -> Result<Played> {
+) -> Result<(Played, Vec<u8>)> {
     let folder = interactor.program.folder_for(case)?;
     let mut its_job = interactor.program.job(&folder, case)?;
     // It must outlast the program, however slow that is.
     its_job.limits.wall += job.limits.wall * 2;
     // Some problems have the program read to the end of its input.
     its_job.may_hang_up = true;
-    let rule = |outcome: &Outcome| interactor.ruling(&its_job, outcome, case);
+    let log = Cell::default();
+    let rule = |outcome: &Outcome| {
+        if attempt.makes_answer {
+            log.set(interactor.log(&its_job)?);
+            return interactor.program.ruling(&its_job, outcome, case);
+        }
+        interactor.ruling(&its_job, outcome, case)
+    };
     std::thread::scope(|scope| {
         let mut to_program = Channel::new(scope, transcript, TO_PROGRAM)?;
         let from_program = Channel::new(scope, transcript, FROM_PROGRAM)?;
@@ -63,12 +72,54 @@ pub fn play(
             from_program,
         };
         let (outcome, conclusion) = dialogue.run(attempt.unwanted, &rule)?;
-        Ok(Played {
-            outcome,
-            conclusion,
-            position: None,
-        })
+        Ok((
+            Played {
+                outcome,
+                conclusion,
+                position: None,
+            },
+            log.take(),
+        ))
     })
+}
+
+/// A checker that follows an interactor compares logs, so a case without an answer gets the log of
+/// the reference's game.
+pub fn with_answer(attempt: &Attempt, case: &Case) -> Result<Option<Case>> {
+    let problem = attempt.problem;
+    let (
+        Rules::Interactor(Interactor {
+            checker: Some(_), ..
+        }),
+        Some(Reference::Program(reference)),
+    ) = (&problem.rules, &problem.reference)
+    else {
+        return Ok(None);
+    };
+    if attempt.makes_answer || case.answer.size()? > 0 {
+        return Ok(None);
+    }
+    let key = ("log", &problem.rules_digest, case.input.digest()?);
+    let log: Vec<u8> = problem.site.workshop()?.cache.remember(&key, || {
+        let tried = Attempt {
+            program: reference.program()?,
+            makes_answer: true,
+            unwanted: &|| false,
+            ..*attempt
+        }
+        .run(case);
+        ensure!(
+            tried.result.verdict.is_right(),
+            "the reference fails on {}: {}",
+            case.name,
+            tried.result.message
+        );
+        Ok(tried.output)
+    })?;
+    Ok(Some(Case {
+        answer: log.into(),
+        ..case.clone()
+    }))
 }
 
 type Rule<'a> = &'a dyn Fn(&Outcome) -> Result<Ruling>;

@@ -27,7 +27,8 @@ pub struct Judgement {
     pub toolchain: Option<String>,
     /// What was set aside or renamed to make the hand-in judgeable.
     pub repairs: Vec<String>,
-    /// Whether the hand-in itself needs a person: two mains, no source, a foreign binary.
+    /// Whether the hand-in itself needs a person: two mains, no source, a foreign binary. If there
+    /// is a score all the same, the first line of `message` says why it is in doubt.
     pub needs_look: bool,
     /// The innermost groups in order; a case in no group stands as a group of its own name.
     pub groups: Vec<GroupResult>,

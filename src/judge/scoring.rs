@@ -69,7 +69,11 @@ pub fn standing(tests: &TestSet, cases: &[CaseResult]) -> Standing {
     } else {
         shares / rows.len().max(1) as f64
     };
-    let verdict = earned.verdict(cases);
+    let verdict = match earned.verdict(cases) {
+        // Where the cases' bounds add up to more than the top score, nobody meets them all.
+        Verdict::Partial if share >= 1.0 && perfect.points > full => Verdict::Accepted,
+        verdict => verdict,
+    };
     Standing {
         score: (verdict != Verdict::JudgeError).then(|| percentage(share)),
         verdict,

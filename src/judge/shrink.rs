@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Judge;
 use super::attempt::{Attempt, Tried};
 use crate::problem::Case;
 use crate::problem::roles::Trial;
@@ -18,6 +19,48 @@ const TIME_PER_RUN: Duration = Duration::from_secs(1);
 /// A longer input teaches nothing.
 const LONGEST_INPUT: usize = 2000;
 const LINES_SHOWN: usize = 20;
+
+impl Judge {
+    /// The example for a judgement whose cases went as `runs`.
+    pub(super) fn counterexample(
+        &self,
+        attempt: &Attempt,
+        runs: &[Tried],
+    ) -> Option<Counterexample> {
+        let first = |wanted: &dyn Fn(&Tried) -> bool| {
+            self.tests
+                .cases
+                .iter()
+                .zip(runs)
+                .find(|(_, run)| wanted(run))
+        };
+        let may_shrink = self.options.shrink && self.problem.shrinker.is_some();
+        let smaller = |case, run| self.seats.with_one(|| smaller_failure(attempt, case, run));
+        if self.problem.is_interactive() {
+            let (case, run) = first(&|run| {
+                run.result.verdict != Verdict::Accepted && run.counterexample.is_some()
+            })?;
+            // Students may not see a secret case's example, so one is sought in a case of their own.
+            let is_hidden = !case.public && self.tests.cases.iter().any(|case| case.public);
+            let shown = (may_shrink && is_hidden)
+                .then(|| smaller(case, run)?.1.counterexample)
+                .flatten();
+            let shown = shown.map(|example| Counterexample {
+                secret: false,
+                ..example
+            });
+            return shown.or(run.counterexample.clone());
+        }
+        let first_with =
+            |verdict| first(&|run| run.result.verdict == verdict).filter(|_| may_shrink);
+        let (case, run) =
+            first_with(Verdict::WrongAnswer).or_else(|| first_with(Verdict::RuntimeError))?;
+        match smaller(case, run) {
+            Some((smaller, its_run)) => counterexample(attempt, case, &smaller, &its_run),
+            None => counterexample(attempt, case, case, run),
+        }
+    }
+}
 
 /// Whether smaller inputs can be expected to show the same fault.
 pub fn is_shrinkable(verdict: Verdict) -> bool {

@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::attempt::{Attempt, Tried};
 use super::result::{self, Judgement, LimitsInForce};
+use super::schedule;
 use super::scoring::{self, Skips};
 use super::seats::Seats;
-use super::{schedule, shrink};
 use crate::problem::known::Known;
 use crate::problem::{Case, Problem, Reference, Rules, TestSet};
 use crate::random::Seed;
 use crate::submission::{BuildError, Files, Plan, Program, Workshop};
-use crate::verdict::{Counterexample, Verdict};
+use crate::verdict::Verdict;
 
 /// The first argument that makes the grader's binary run the built-in reference named by the second.
 pub const REFERENCE_ARGUMENT: &str = "--internal-reference";
@@ -38,7 +38,7 @@ pub struct Judge {
     pub tests: TestSet,
     pub options: Options,
     pub(super) isolation: &'static str,
-    seats: Seats,
+    pub(super) seats: Seats,
     skips: Skips,
     pub(super) tests_digest: OnceLock<String>,
 }
@@ -140,10 +140,16 @@ impl Judge {
                 };
             }
         };
-        let judgement = match self.build(&plan) {
+        let mut judgement = match self.build(&plan) {
             Ok(program) => self.judge_program(&program, parallel_cases),
             Err(error) => self.not_built(&error),
         };
+        if !plan.doubts.is_empty()
+            && !matches!(judgement.verdict, Verdict::Accepted | Verdict::JudgeError)
+        {
+            let message = format!("{}\n{}", plan.doubts.join(" "), judgement.message);
+            (judgement.needs_look, judgement.message) = (true, message.trim_end().to_owned());
+        }
         let toolchain = plan
             .language
             .as_ref()
@@ -282,6 +288,7 @@ impl Judge {
             seed: self.options.seed,
             overrun: if self.jobs() > 1 { OVERRUN } else { 1.0 },
             keep_dialogue: self.options.keep_dialogue,
+            makes_answer: false,
             unwanted: &|| false,
         })
     }
@@ -308,35 +315,6 @@ impl Judge {
                 "this machine is too busy to time the program; try again later".to_owned(),
             ),
             alone => alone.unwrap_or(first),
-        }
-    }
-
-    /// A dialogue explains its own first fault. A batch failure is shrunk, a wrong answer for choice.
-    fn counterexample(&self, attempt: &Attempt, runs: &[Tried]) -> Option<Counterexample> {
-        if self.problem.is_interactive() {
-            return runs
-                .iter()
-                .filter(|run| run.result.verdict != Verdict::Accepted)
-                .find_map(|run| run.counterexample.clone());
-        }
-        if !self.options.shrink || self.problem.shrinker.is_none() {
-            return None;
-        }
-        let first_with = |verdict| {
-            self.tests
-                .cases
-                .iter()
-                .zip(runs)
-                .find(|(_, run)| run.result.verdict == verdict)
-        };
-        let (case, run) =
-            first_with(Verdict::WrongAnswer).or_else(|| first_with(Verdict::RuntimeError))?;
-        match self
-            .seats
-            .with_one(|| shrink::smaller_failure(attempt, case, run))
-        {
-            Some((smaller, its_run)) => shrink::counterexample(attempt, case, &smaller, &its_run),
-            None => shrink::counterexample(attempt, case, case, run),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Cases stored as `NAME.in` with `NAME.ans`, `.out` or `.sol`, as people save them.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::data::SAMPLE;
 use super::{Blob, Case, Problem, Source};
 use crate::text;
 use crate::units::ByteSize;
@@ -24,7 +25,10 @@ impl Problem {
     pub(super) fn stored_cases(&self, source: &Source, folder: &str) -> Result<Vec<Case>> {
         let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
         for (path, blob) in source.files_under(folder)? {
-            let Some((name, extension)) = path.rsplit_once('.') else {
+            // Notepad saves `1.in` as `1.in.txt`.
+            let Some((name, extension)) =
+                path.strip_suffix(".txt").unwrap_or(&path).rsplit_once('.')
+            else {
                 continue;
             };
             let shown = source.shown(format!("{folder}/{path}").trim_start_matches('/'));
@@ -46,12 +50,23 @@ impl Problem {
         let mut cases = pairs
             .into_iter()
             .map(|(name, pair)| {
-                let case = Case::new(name, Vec::new().into(), Vec::new().into());
+                let case = Case::new(
+                    self.with_usual_sample_name(name),
+                    Vec::new().into(),
+                    Vec::new().into(),
+                );
                 self.with_stored_data(case, pair.input, pair.answer)
             })
             .collect::<Result<Vec<_>>>()?;
         cases.sort_by_cached_key(|case| natural_order(&case.name));
         Ok(cases)
+    }
+
+    fn with_usual_sample_name(&self, case: String) -> String {
+        match case.split_once('/') {
+            Some((folder, rest)) if self.is_sample_folder(folder) => format!("{SAMPLE}/{rest}"),
+            _ => case,
+        }
     }
 
     /// Each file comes with its path for a message.
@@ -94,6 +109,21 @@ impl Problem {
     }
 }
 
+/// Where a folder without a manifest keeps its cases: in `data` if all are there, or else at its top.
+pub(super) fn case_folder(source: &Source) -> Result<&'static str> {
+    let files = source.files_under("")?;
+    let mut inputs = files
+        .iter()
+        .filter(|(path, _)| {
+            path.to_lowercase()
+                .trim_end_matches(".txt")
+                .ends_with(".in")
+        })
+        .peekable();
+    let all_in_data = inputs.peek().is_some() && inputs.all(|(path, _)| path.starts_with("data/"));
+    Ok(if all_in_data { "data" } else { "" })
+}
+
 pub fn read_bounded(stream: &mut dyn Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take(MOST_TEXT.0 + 1).read_to_end(&mut bytes)?;
@@ -104,12 +134,18 @@ pub fn read_bounded(stream: &mut dyn Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Takes out a byte-order mark and Windows line ends. A file that starts with neither stays on disk.
+/// Takes out a byte-order mark and Windows line ends. A file with neither near its start or
+/// its end stays on disk.
 fn plain_text(file: Blob) -> Result<Blob> {
-    let mut head = Vec::new();
-    file.open()?.take(1 << 16).read_to_end(&mut head)?;
-    let has_mark = encoding_rs::Encoding::for_bom(&head).is_some();
-    if !has_mark && (head.contains(&0) || memchr::memmem::find(&head, b"\r\n").is_none()) {
+    const NEAR: u64 = 1 << 16;
+    let (mut stream, mut ends) = (file.open()?, Vec::new());
+    if (&mut stream).take(NEAR).read_to_end(&mut ends)? as u64 == NEAR {
+        stream.seek(SeekFrom::End(-(NEAR as i64)))?;
+        stream.read_to_end(&mut ends)?;
+    }
+    drop(stream);
+    let has_mark = encoding_rs::Encoding::for_bom(&ends).is_some();
+    if !has_mark && (ends.contains(&0) || memchr::memmem::find(&ends, b"\r\n").is_none()) {
         return Ok(file);
     }
     let mut bytes = read_bounded(&mut *file.open()?)?;

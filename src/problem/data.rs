@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::case_files::case_folder;
 use super::roles::Order;
 use super::{Blob, Case, Group, Member, Problem, Source, TestSet};
 use crate::parallel;
@@ -12,6 +13,8 @@ use crate::random::Seed;
 
 /// The one group that students may see. It earns no marks unless the plan says so.
 pub const SAMPLE: &str = "sample";
+/// The names under which teachers store it.
+const SAMPLE_FOLDERS: [&str; 4] = [SAMPLE, "samples", "Sample", "Samples"];
 
 /// A generator may be a program that takes 2 GB.
 const MOST_THREADS: usize = 4;
@@ -74,7 +77,8 @@ impl Problem {
             "{} is not a folder of cases",
             folder.display()
         );
-        let mut cases = self.stored_cases(&Source::Disk(folder.to_owned()), "")?;
+        let source = Source::Disk(folder.to_owned());
+        let mut cases = self.stored_cases(&source, case_folder(&source)?)?;
         if let Data::Fixed(own) = &self.data {
             // A package gives its checker's flags, such as a tolerance, case by case.
             let usual = own
@@ -94,8 +98,14 @@ impl Problem {
         let Data::Planned { folder, .. } = &self.data else {
             return Ok(Vec::new());
         };
-        let folder = format!("{folder}/{SAMPLE}");
-        let mut samples = self.stored_cases(&self.source, folder.trim_start_matches('/'))?;
+        let mut samples = Vec::new();
+        for name in SAMPLE_FOLDERS
+            .into_iter()
+            .filter(|name| self.is_sample_folder(name))
+        {
+            let folder = format!("{folder}/{name}");
+            samples.extend(self.stored_cases(&self.source, folder.trim_start_matches('/'))?);
+        }
         samples
             .iter_mut()
             .for_each(|case| case.name = format!("{SAMPLE}/{}", case.name));
@@ -108,6 +118,12 @@ impl Problem {
             samples.push(self.generated_case(planned, Seed::default())?);
         }
         Ok(samples)
+    }
+
+    /// A group of the plan is what the plan says, whatever its name is like.
+    pub(super) fn is_sample_folder(&self, name: &str) -> bool {
+        let is_planned = self.plan().iter().any(|group| group.name == name);
+        name == SAMPLE || (SAMPLE_FOLDERS.contains(&name) && !is_planned)
     }
 
     pub fn plan(&self) -> &[PlannedGroup] {

@@ -89,8 +89,8 @@ impl Fate {
     pub fn covers(self, verdict: Verdict) -> bool {
         match self {
             Self::Ac => verdict.is_right(),
-            Self::Tle => verdict == Verdict::TimeLimit,
-            // The format leaves open which of the two too much output is.
+            // The format leaves open what too much output is.
+            Self::Tle => matches!(verdict, Verdict::TimeLimit | Verdict::OutputLimit),
             Self::Wa => matches!(verdict, Verdict::WrongAnswer | Verdict::OutputLimit),
             Self::Rte => matches!(
                 verdict,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::case_files::read_bounded;
+use super::case_files::{case_folder, read_bounded};
 use super::compare::Comparison;
 use super::native::{self, Builtins};
 use super::{Data, Problem, Rules, Source, kattis};
@@ -23,7 +23,7 @@ pub fn load(source: Source, site: Arc<Site>, builtins: Builtins) -> Result<Probl
         return kattis::load(source, site);
     }
     let bare = Data::Planned {
-        folder: "",
+        folder: case_folder(&source)?,
         groups: Vec::new(),
     };
     let rules = Rules::Batch(Arc::new(Comparison::default()));

@@ -112,7 +112,7 @@ fn signal_words(signal: i32) -> Option<(&'static str, &'static str)> {
     Some(match signal {
         libc::SIGSEGV => (
             "SIGSEGV",
-            "segmentation fault: often an index out of range or a null pointer",
+            "segmentation fault: often an index out of range, a null pointer, a file that did not open, a huge local array or a missing `return`",
         ),
         libc::SIGABRT => (
             "SIGABRT",

@@ -93,18 +93,32 @@ pub fn descendants() -> Vec<Pid> {
     family.split_off(1)
 }
 
-/// The longest that any one thread has waited for a core, beyond what the other threads, which
-/// share the CPU time `cpu` with it, can account for.
+/// The longest that any one thread has waited for a core. `cpu` is the time of all the threads.
 pub fn starvation(processes: &[Pid], cpu: Duration) -> Duration {
-    let waited = |thread: PathBuf| {
-        let figures = read(thread.join("schedstat"));
-        let mut times = figures
-            .split(' ')
-            .flat_map(str::parse)
-            .map(Duration::from_nanos);
-        let (ran, waited) = (times.next()?, times.next()?);
-        Some(waited.saturating_sub(cpu.saturating_sub(ran)))
-    };
     let threads = processes.iter().flat_map(|pid| threads(*pid));
-    threads.filter_map(waited).max().unwrap_or_default()
+    let waits =
+        threads.filter_map(|thread| waited_for_others(&read(thread.join("schedstat")), cpu));
+    waits.max().unwrap_or_default()
+}
+
+/// A thread's wait, less the time for which the program's other threads may have held the core.
+fn waited_for_others(schedstat: &str, cpu: Duration) -> Option<Duration> {
+    let mut times = schedstat
+        .split(' ')
+        .flat_map(str::parse)
+        .map(Duration::from_nanos);
+    let (ran, waited) = (times.next()?, times.next()?);
+    Some(waited.saturating_sub(cpu.saturating_sub(ran)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_that_a_programs_own_threads_explain_is_not_starvation() {
+        let wait = |cpu| waited_for_others("100000000 800000000 7\n", Duration::from_millis(cpu));
+        assert_eq!(wait(100), Some(Duration::from_millis(800)));
+        assert_eq!(wait(900), Some(Duration::ZERO));
+    }
 }

@@ -170,7 +170,12 @@ impl Supervisor {
                     .take_report()?
                     .zip(run.launch.confinement.as_ref());
                 run.gate = listener.map(|(listener, rules)| {
-                    Gate::new(listener, rules, run.launch.limits.backstop())
+                    Gate::new(
+                        listener,
+                        rules,
+                        &run.launch.folder,
+                        run.launch.limits.backstop(),
+                    )
                 });
             }
             if !stderr.is_empty() {

@@ -33,16 +33,24 @@ enum Target {
 pub struct Gate<'a> {
     listener: OwnedFd,
     confinement: &'a Confinement,
+    /// The working directory.
+    folder: &'a Path,
     shared_memory_left: u64,
     /// Each completes "the program tried to …".
     pub refused: Vec<String>,
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(listener: OwnedFd, confinement: &'a Confinement, shared_memory: ByteSize) -> Self {
+    pub fn new(
+        listener: OwnedFd,
+        confinement: &'a Confinement,
+        folder: &'a Path,
+        shared_memory: ByteSize,
+    ) -> Self {
         Self {
             listener,
             confinement,
+            folder,
             shared_memory_left: shared_memory.0,
             refused: Vec::new(),
         }
@@ -124,6 +132,12 @@ impl<'a> Gate<'a> {
 
     fn open_to_write(&mut self, thread: u32, address: u64, flags: OFlags) -> Answer {
         let path = read_path(thread, address);
+        if let Some(file) = path
+            .as_deref()
+            .and_then(|path| self.only_to_read(path, flags))
+        {
+            return Answer::Give(file);
+        }
         let target = path
             .as_deref()
             .and_then(|path| self.permitted(thread, path));
@@ -146,6 +160,21 @@ impl<'a> Gate<'a> {
         opened.map_or_else(|errno| Answer::Fail(errno.raw_os_error()), Answer::Give)
     }
 
+    /// C++'s `fstream` opens for writing too, unasked. A read-only working file then opens all the
+    /// same, and only a write fails.
+    fn only_to_read(&self, path: &str, flags: OFlags) -> Option<OwnedFd> {
+        let keeps_contents =
+            flags & (OFlags::RWMODE | OFlags::TRUNC | OFlags::EXCL) == OFlags::RDWR;
+        let file = directly_in(self.folder, path)
+            .filter(|_| keeps_contents && self.confinement.writable.is_none())?;
+        rustix::fs::open(
+            file,
+            OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::CLOEXEC,
+            Mode::empty(),
+        )
+        .ok()
+    }
+
     /// Where the supervisor finds `path`, if the program may write to it.
     fn permitted(&self, thread: u32, path: &str) -> Option<Target> {
         let stream = |number| Some(Target::Stream(format!("/proc/{thread}/fd/{number}").into()));
@@ -153,11 +182,7 @@ impl<'a> Gate<'a> {
             "/dev/null" => Some(Target::File(path.into())),
             "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => stream(1),
             "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => stream(2),
-            _ => {
-                let scratch = self.confinement.writable.as_deref()?;
-                let inside = scratch.join(Path::new(path).file_name()?);
-                (scratch.join(path) == inside).then_some(Target::File(inside))
-            }
+            _ => directly_in(self.confinement.writable.as_deref()?, path).map(Target::File),
         }
     }
 
@@ -172,6 +197,11 @@ impl AsFd for Gate<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.listener.as_fd()
     }
+}
+
+fn directly_in(folder: &Path, path: &str) -> Option<PathBuf> {
+    let inside = folder.join(Path::new(path).file_name()?);
+    (folder.join(path) == inside).then_some(inside)
 }
 
 fn read_path(thread: u32, address: u64) -> Option<String> {

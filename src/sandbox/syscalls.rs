@@ -175,6 +175,8 @@ pub fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
             if has_scratch { Rule::Allow } else { refuse() },
         );
         set(MAKES_FOLDERS_AND_LINKS, refuse());
+        // Unlisted they would fail too, but the student would not hear why.
+        set(calls! { SYS_truncate SYS_flock; SYS_creat }, refuse());
         set(CHANGES_ATTRIBUTES, refuse());
     } else {
         set(FORKS, Rule::Allow);

@@ -1,5 +1,6 @@
 //! Running a compiler in the sandbox, and telling the program's faults from the machine's.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -25,6 +26,8 @@ const MOST_FILES: ByteSize = ByteSize::mib(512);
 /// What a build makes is held in memory.
 const MOST_OUTPUT: ByteSize = ByteSize::mib(128);
 
+const PAST_A_LIMIT: &str = "Compiling took more than the limit of";
+
 /// A compiler that says one of these failed for the machine's sake, not the code's.
 const MACHINE_FAULTS: [&str; 6] = [
     "No space left on device",
@@ -47,8 +50,8 @@ impl Workshop {
             return Ok(Contents::new());
         }
         let folder = self.build_folder(&plan.files.contents)?;
-        let (headers, archive) = self.library(&plan.link, recipe)?;
-        for (name, bytes) in headers.iter().chain(&archive) {
+        let archive = self.library(&plan.link, recipe)?;
+        for (name, bytes) in plan.link.iter().chain(&archive) {
             folder.put(&format!("{LIBRARY_FOLDER}/{name}"), &mut &bytes[..])?;
         }
         let precompiled = self.precompiled_for(plan, toolchain, recipe);
@@ -60,6 +63,7 @@ impl Workshop {
                     .map(|name| format!("{LIBRARY_FOLDER}/{name}"))
                     .collect(),
             )
+            .with_list("header_folders", header_folders(&plan.files.contents))
             .with_list(
                 "precompiled",
                 precompiled
@@ -71,8 +75,22 @@ impl Workshop {
         let mut job = build_job(argv, &folder, Some(toolchain), recipe);
         job.toolchain
             .extend(precompiled.map(|headers| headers.path().to_owned()));
-        self.run_build(&job)?;
-        collect(&folder, OUT)
+        let first = self.run_build(&job);
+        let changes = &toolchain.language.second_try;
+        let was_refused =
+            matches!(&first, Err(BuildError::Rejected(words)) if !words.starts_with(PAST_A_LIMIT));
+        if was_refused && job.argv.iter().any(|word| changes.contains_key(word)) {
+            job.argv = job
+                .argv
+                .iter()
+                .map(|word| changes.get(word).unwrap_or(word).clone())
+                .collect();
+            match self.run_build(&job) {
+                Err(BuildError::Rejected(_)) => {}
+                second => return second.and_then(|()| collect(&folder, OUT)),
+            }
+        }
+        first.and_then(|()| collect(&folder, OUT))
     }
 
     pub(super) fn build_folder(&self, contents: &Contents) -> anyhow::Result<Folder> {
@@ -82,21 +100,15 @@ impl Workshop {
         Ok(folder)
     }
 
-    /// The headers of `link`, and the archive of its sources if it has any.
-    fn library(
-        &self,
-        link: &Contents,
-        recipe: &Recipe,
-    ) -> Result<(Contents, Contents), BuildError> {
-        let (sources, headers): (Contents, Contents) = link
-            .clone()
-            .into_iter()
-            .partition(|(name, bytes)| self.languages.of(name, bytes).is_some());
+    /// The archive of the sources in `link`, if it has any.
+    fn library(&self, link: &Contents, recipe: &Recipe) -> Result<Contents, BuildError> {
+        let mut sources = link.clone();
+        sources.retain(|name, bytes| self.languages.of(name, bytes).is_some());
         let Some(language) = sources
             .iter()
             .find_map(|(name, bytes)| self.languages.of(name, bytes))
         else {
-            return Ok((headers, Contents::new()));
+            return Ok(Contents::new());
         };
         let toolchain = self.toolchain(language)?;
         let archive = self
@@ -123,10 +135,7 @@ impl Workshop {
                 }
                 collect(&folder, OUT)
             });
-        Ok((
-            headers,
-            archive.map_err(|error| anyhow!("the problem's library does not build: {error}"))?,
-        ))
+        Ok(archive.map_err(|error| anyhow!("the problem's library does not build: {error}"))?)
     }
 
     pub(super) fn run_build(&self, job: &Job) -> Result<(), BuildError> {
@@ -142,7 +151,12 @@ impl Workshop {
             shown.push_str("\n[more messages left out]");
         }
         let limits = &job.limits;
-        let reason = match run.outcome.ending(limits) {
+        let ending = match run.outcome.ending(limits) {
+            // The signal went to a process that the compiler had started.
+            Ending::Exit(1..) if said.contains("File size limit exceeded") => Ending::ScratchLimit,
+            ending => ending,
+        };
+        let reason = match ending {
             Ending::Exit(0) => return Ok(()),
             Ending::Exit(_) if MACHINE_FAULTS.iter().any(|fault| said.contains(fault)) => {
                 return Err(
@@ -150,14 +164,8 @@ impl Workshop {
                 );
             }
             Ending::Exit(_) if !shown.is_empty() => return Err(BuildError::Rejected(shown)),
-            Ending::CpuLimit => format!(
-                "Compiling took more than the limit of {} of CPU time.",
-                seconds(limits.cpu)
-            ),
-            Ending::MemoryLimit => format!(
-                "Compiling took more than the limit of {} of memory.",
-                limits.memory
-            ),
+            Ending::CpuLimit => format!("{PAST_A_LIMIT} {} of CPU time.", seconds(limits.cpu)),
+            Ending::MemoryLimit => format!("{PAST_A_LIMIT} {} of memory.", limits.memory),
             Ending::OutputLimit => format!(
                 "The compiler printed more than the limit of {}.",
                 limits.output
@@ -179,6 +187,22 @@ impl Workshop {
             format!("{reason}\n{shown}").trim_end().to_owned(),
         ))
     }
+}
+
+/// Options that find a project's headers, as its own build would, but never ahead of the system's.
+fn header_folders(contents: &Contents) -> Vec<String> {
+    let headers = contents.keys().filter(|name| {
+        [".h", ".hpp", ".hh"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+    });
+    let folders: BTreeSet<_> = headers
+        .filter_map(|name| Some(name.rsplit_once('/')?.0))
+        .collect();
+    folders
+        .iter()
+        .map(|folder| format!("-idirafter./{folder}"))
+        .collect()
 }
 
 /// Each name starts with `./`, so that no file's name is taken for an option.

@@ -1,14 +1,11 @@
 //! Which of a program's sources it starts from. Where that is not plain, nothing is guessed.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
-use super::Files;
 use super::languages::{Entry, Language};
 use super::plan::{file_name, listed};
 use super::recipe::{BuildError, Recipe};
+use super::{Files, code};
 use crate::text;
 
 /// Returns the main file and the sources to compile. `own` are the sources that were handed in.
@@ -29,7 +26,7 @@ pub fn choose(
         let code = if is_script {
             source
         } else {
-            code_only(&source).into()
+            code::bare(&source).into()
         };
         language
             .main
@@ -97,6 +94,7 @@ pub fn choose(
         .iter()
         .copied()
         .find(|name| recipe.trust_names && is_conventional(name));
+    let mut repair = None;
     let main = match (
         asked_for.transpose()?.or(driver).or(by_name),
         &mains[..],
@@ -106,6 +104,16 @@ pub fn choose(
         (None, [], _) if is_script => return Err(several("files that could be the program", own)),
         // The compiler will say that `main` is missing.
         (None, [], _) => sources.first().cloned().unwrap_or_default(),
+        (None, [first, others @ ..], _)
+            if others
+                .iter()
+                .all(|name| files.contents[*name] == files.contents[*first]) =>
+        {
+            repair = Some(format!(
+                "Judged {first}: the other main programs are copies of it."
+            ));
+            (*first).clone()
+        }
         (None, mains, _) => {
             let mains: Vec<_> = mains.iter().copied().cloned().collect();
             return Err(several("main programs", &mains));
@@ -117,7 +125,9 @@ pub fn choose(
         *name != main
             && (is_imported(name)
                 || (mains.contains(&name)
-                    && (recipe.entry.is_some() || language.entry == Entry::Linked)))
+                    && (recipe.entry.is_some()
+                        || repair.is_some()
+                        || language.entry == Entry::Linked)))
     };
     let left_out: Vec<_> = sources
         .iter()
@@ -126,14 +136,32 @@ pub fn choose(
         .collect();
     sources.retain(|name| !left_out.contains(name));
     if own.len() > 1 && language.entry != Entry::Linked {
-        files.repairs.push(format!("Started from {main}."));
+        repair.get_or_insert(format!("Started from {main}."));
     }
+    files.repairs.extend(repair);
     Ok((main, sources))
+}
+
+/// A script that imports the others may be the program, or only the student's trial of it.
+pub fn doubt(
+    language: &Language,
+    own: &[String],
+    main: &String,
+    recipe: &Recipe,
+) -> Option<String> {
+    let is_named = recipe.entry.is_some()
+        || language
+            .default_entry
+            .iter()
+            .any(|usual| usual == file_name(main));
+    let is_guess =
+        language.entry == Entry::Script && own.len() > 1 && own.contains(main) && !is_named;
+    is_guess.then(|| format!("{main} was taken for the main program, as no other file imports it."))
 }
 
 pub fn several(what: &str, examples: &[String]) -> BuildError {
     BuildError::Ambiguous(format!(
-        "The submission holds several {what}: {}. Keep one, or name it with `grader judge --entry FILE`.",
+        "The submission holds several {what}: {}. Remove all but one, and run the grader again.",
         listed(examples)
     ))
 }
@@ -149,16 +177,16 @@ pub fn stem(path: &str) -> &str {
 }
 
 /// The file or module names that the source `name` brings in.
-fn imports(language: &Language, name: &str, source: &str) -> Vec<String> {
+pub fn imports(language: &Language, name: &str, source: &str) -> Vec<String> {
     let Some(pattern) = &language.imports else {
         return Vec::new();
     };
     let is_script = language.entry == Entry::Script;
-    let lines: Vec<_> = source
-        .lines()
-        .filter(|line| !line.trim_start().starts_with("//"))
-        .collect();
-    let source = lines.join("\n");
+    let source = if is_script {
+        source.to_owned()
+    } else {
+        code::without_comments(source)
+    };
     let named = pattern
         .0
         .captures_iter(&source)
@@ -171,13 +199,4 @@ fn imports(language: &Language, name: &str, source: &str) -> Vec<String> {
         .filter(|import| !is_called(name, import))
         .map(str::to_owned)
         .collect()
-}
-
-/// Source of the C family without its comments and literals.
-pub fn code_only(source: &str) -> String {
-    static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"//[^\n]*|(?s:/\*.*?(?:\*/|\z))|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'"#)
-            .expect("a valid pattern")
-    });
-    NOT_CODE.replace_all(source, " ").into_owned()
 }

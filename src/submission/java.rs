@@ -1,11 +1,13 @@
-//! Java's two rules about names: a public class names its file, and a class is what gets run.
+//! Java's rules about names: of files, of packages, and of the class that gets run.
 
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::entry::{code_only, several, stem};
+use super::code;
+use super::entry::{several, stem};
 use super::recipe::{BuildError, Contents};
+use crate::text;
 
 /// The public type at the top level of `source`.
 pub fn public_class(source: &str) -> Option<String> {
@@ -13,14 +15,33 @@ pub fn public_class(source: &str) -> Option<String> {
         Regex::new(r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|interface|enum|record)\s+([^\s<({/]+)")
             .expect("a valid pattern")
     });
-    let mut depth = 0;
-    let mut top_level = String::new();
-    for character in code_only(source).chars() {
-        depth -= i32::from(character == '}');
-        top_level.extend((depth == 0).then_some(character));
-        depth += i32::from(character == '{');
+    Some(DECLARATION.captures(&code::top_level(source))?[1].to_owned())
+}
+
+/// Moves the library's source `name` to the package where `sources` look for it. No package can
+/// see a class that is in none.
+pub fn join_package<'a>(
+    name: &str,
+    library: &mut Vec<u8>,
+    sources: impl Iterator<Item = &'a [u8]>,
+) {
+    static PACKAGE: LazyLock<Regex> =
+        LazyLock::new(|| code::pattern(r"^\s*package\s+([^\s;]+)\s*;"));
+    let code_of = |source: &[u8]| code::bare(&text::decode(source));
+    if !name.ends_with(".java") || PACKAGE.is_match(&code_of(library)) {
+        return;
     }
-    Some(DECLARATION.captures(&top_level)?[1].to_owned())
+    let class = regex_lite::escape(stem(name));
+    let import = code::pattern(&format!(r"\bimport\s+(?:static\s+)?(\S+)\.{class}\b"));
+    let Some(user) = sources
+        .map(code_of)
+        .find(|source| source.contains(stem(name)))
+    else {
+        return;
+    };
+    if let Some(package) = import.captures(&user).or(PACKAGE.captures(&user)) {
+        library.splice(..0, format!("package {}; ", &package[1]).into_bytes());
+    }
 }
 
 /// The full name of the compiled class to run. `main_source` settles it if several have a `main`.

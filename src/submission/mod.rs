@@ -4,10 +4,12 @@
 //! builds the plan into a [`Program`].
 
 mod cache;
+mod code;
 mod compile;
 mod entry;
 mod executable;
 mod files;
+pub mod handout;
 pub mod intake;
 mod java;
 mod languages;
@@ -15,6 +17,7 @@ mod plan;
 mod precompile;
 mod program;
 mod recipe;
+mod repair;
 mod site;
 mod toolchain;
 mod workshop;

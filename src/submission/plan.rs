@@ -6,7 +6,7 @@ use super::executable::{self, Binary};
 use super::intake::is_document;
 use super::languages::{Entry, Language, Languages};
 use super::recipe::{BuildError, Contents, Library, Recipe};
-use super::{Files, entry, java};
+use super::{Files, entry, handout, java, repair};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -18,6 +18,8 @@ pub struct Plan {
     pub sources: Vec<String>,
     pub main: String,
     pub link: Contents,
+    /// Why a failure might not be the student's: a guess had to be made. A sentence each.
+    pub doubts: Vec<String>,
 }
 
 impl Plan {
@@ -27,9 +29,16 @@ impl Plan {
         languages: &Languages,
     ) -> Result<Self, BuildError> {
         let mut files = handed_in.clone();
-        restore_extensions(&mut files, languages);
-        set_aside_handout(&mut files, recipe, languages);
-        let Some(language) = choose_language(&files, recipe, languages)? else {
+        repair::restore_extensions(&mut files, recipe, languages);
+        let mut doubts = handout::set_aside_from(&mut files, recipe, languages);
+        let language = choose_language(&files, recipe, languages).map_err(|error| {
+            if handout::is_all_of(&files, recipe, languages) {
+                BuildError::Unsupported(handout::UNCHANGED.into())
+            } else {
+                error
+            }
+        });
+        let Some(language) = language? else {
             return Self::of_executable(files, recipe, languages);
         };
         refuse_unless_allowed(&language.key, &language.name, recipe)?;
@@ -54,25 +63,44 @@ impl Plan {
             "the grader links its own copy",
             |name, bytes| link.contains_key(file_name(name)) && languages.of(name, bytes).is_some(),
         );
+        if let Some(unit_test) = &language.unit_test {
+            set_aside(&mut files, "it is a unit test", |name, bytes| {
+                is_source(name, bytes) && unit_test.0.is_match(&text::decode(bytes))
+            });
+        }
         refuse_if_too_long(&files, recipe)?;
         let mut own = Vec::new();
         for name in names_where(&files, is_source) {
-            let name = repair_source(&mut files, name, &language, languages);
+            let name = repair::source(&mut files, name, &language, languages);
             own.extend((!added.contains_key(file_name(&name))).then_some(name));
         }
         let beside = shared_folder(&own);
         files
             .contents
             .retain(|name, _| own.contains(name) || !added.contains_key(file_name(name)));
-        files.contents.extend(
-            added
-                .into_iter()
-                .map(|(name, bytes)| (format!("{beside}{name}"), bytes)),
-        );
+        for (name, mut bytes) in added {
+            if language.entry == Entry::Class {
+                java::join_package(
+                    &name,
+                    &mut bytes,
+                    own.iter().map(|name| &files.contents[name][..]),
+                );
+            }
+            files.contents.insert(format!("{beside}{name}"), bytes);
+        }
+        if language.entry == Entry::Linked {
+            repair::missing_headers(&mut files, &language, &own);
+        }
 
         let sources = names_where(&files, is_source);
         let (main, sources) = entry::choose(&mut files, &language, &own, sources, recipe)?;
+        doubts.extend(entry::doubt(&language, &own, &main, recipe));
+        let helpers = sources.iter().filter(|name| **name != main);
+        doubts.extend(
+            helpers.filter_map(|name| handout::stands_in(name, &files.contents[name], &link)),
+        );
         Ok(Self {
+            doubts,
             language: Some(language),
             files,
             sources,
@@ -115,6 +143,7 @@ impl Plan {
             sources: Vec::new(),
             main,
             link: Contents::new(),
+            doubts: Vec::new(),
         })
     }
 }
@@ -123,7 +152,7 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn names_where(files: &Files, wanted: impl Fn(&str, &[u8]) -> bool) -> Vec<String> {
+pub(super) fn names_where(files: &Files, wanted: impl Fn(&str, &[u8]) -> bool) -> Vec<String> {
     files
         .contents
         .iter()
@@ -143,7 +172,7 @@ pub fn listed(names: &[String]) -> String {
     names[..names.len().min(MOST)].join(", ") + &more
 }
 
-fn set_aside(files: &mut Files, reason: &str, unwanted: impl Fn(&str, &[u8]) -> bool) {
+pub(super) fn set_aside(files: &mut Files, reason: &str, unwanted: impl Fn(&str, &[u8]) -> bool) {
     let names = names_where(files, unwanted);
     if !names.is_empty() {
         files
@@ -152,55 +181,6 @@ fn set_aside(files: &mut Files, reason: &str, unwanted: impl Fn(&str, &[u8]) -> 
         files
             .repairs
             .push(format!("Set aside {}: {reason}.", listed(&names)));
-    }
-}
-
-/// Keeps the old name if the new one is taken.
-fn rename(files: &mut Files, name: String, better: String, reason: &str) -> String {
-    if files.contents.contains_key(&better) {
-        return name;
-    }
-    files
-        .repairs
-        .push(format!("Read {name} as {better}: {reason}."));
-    let bytes = files.contents.remove(&name).unwrap_or_default();
-    files.contents.insert(better.clone(), bytes);
-    better
-}
-
-/// Notepad saves `main.c` as `main.c.txt`.
-fn restore_extensions(files: &mut Files, languages: &Languages) {
-    if names_where(files, |name, bytes| languages.of(name, bytes).is_some()).is_empty() {
-        for name in names_where(files, |name, bytes| {
-            name.strip_suffix(".txt")
-                .is_some_and(|inner| languages.of(inner, bytes).is_some())
-        }) {
-            let better = name.trim_end_matches(".txt").to_owned();
-            rename(files, name, better, "it is source code");
-        }
-    }
-}
-
-/// A student may hand back the whole kit, with starters and clients in every language.
-fn set_aside_handout(files: &mut Files, recipe: &Recipe, languages: &Languages) {
-    let is_client = |name: &str| {
-        let mut libraries = recipe.libraries.values();
-        libraries.any(|library| {
-            library.link.contains_key(file_name(name))
-                || library.files.contains_key(file_name(name))
-        })
-    };
-    let is_source = |name: &str, bytes: &[u8]| languages.of(name, bytes).is_some();
-    let is_handout =
-        |name: &str, bytes: &[u8]| is_client(name) || recipe.handout.contains(&blake3::hash(bytes));
-    if !names_where(files, |name, bytes| {
-        is_source(name, bytes) && !is_handout(name, bytes)
-    })
-    .is_empty()
-    {
-        set_aside(files, "it came with the problem", |name, bytes| {
-            is_source(name, bytes) && is_handout(name, bytes)
-        });
     }
 }
 
@@ -270,50 +250,8 @@ fn refuse_if_too_long(files: &Files, recipe: &Recipe) -> Result<(), BuildError> 
     }
 }
 
-/// Gives a source the encoding and the name that its compiler insists on. Returns that name.
-fn repair_source(
-    files: &mut Files,
-    name: String,
-    language: &Language,
-    languages: &Languages,
-) -> String {
-    let bytes = &files.contents[&name];
-    let extension = languages.of(&name, bytes).map(|its| &its.extensions);
-    let source = text::decode(bytes).into_owned();
-    // C takes any bytes in its strings, and those must stay as they are.
-    if source.as_bytes() != bytes
-        && (language.utf8 || encoding_rs::Encoding::for_bom(bytes).is_some())
-    {
-        files.repairs.push(format!("Read {name} as plain UTF-8."));
-        files
-            .contents
-            .insert(name.clone(), source.clone().into_bytes());
-    }
-    let (stem, given) = name.rsplit_once('.').unwrap_or_default();
-    let extension = extension
-        .filter(|known| !known.iter().any(|known| known == given))
-        .map_or(given, |known| &known[0]);
-    let class = (language.entry == Entry::Class)
-        .then(|| java::public_class(&source))
-        .flatten();
-    let (better, reason) = match class {
-        Some(class) if class != file_name(stem) => (
-            format!(
-                "{}{class}.{extension}",
-                shared_folder(std::slice::from_ref(&name))
-            ),
-            "a public class needs a file of its name",
-        ),
-        _ => (
-            format!("{stem}.{extension}"),
-            "the compiler needs that extension",
-        ),
-    };
-    rename(files, name, better, reason)
-}
-
 /// The deepest folder that holds all of `names`, with its closing slash; empty for the top.
-fn shared_folder(names: &[String]) -> String {
+pub(super) fn shared_folder(names: &[String]) -> String {
     let first = names.first().map_or("", String::as_str);
     let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
     folders

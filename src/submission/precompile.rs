@@ -62,6 +62,7 @@ impl Workshop {
                     .to_vec(),
             )
             .with_list("library", Vec::new())
+            .with_list("header_folders", Vec::new())
             .with_list("precompiled", Vec::new());
         let argv = toolchain.command(&toolchain.language.compile, &placeholders);
         self.run_build(&compile::build_job(argv, &folder, Some(toolchain), recipe))?;
@@ -87,7 +88,7 @@ fn always_comes_first(plan: &Plan, header: &str) -> bool {
         .peekable();
     users.peek().is_some()
         && users.all(|(name, bytes)| {
-            let code: String = super::entry::code_only(&text::decode(bytes))
+            let code: String = super::code::bare(&text::decode(bytes))
                 .split_whitespace()
                 .collect();
             plan.sources.contains(name)

@@ -265,3 +265,16 @@ fn a_folder_that_holds_something_else_is_never_written_to() {
     let other = desk.grader(&["grade", "guess-the-ball", "class", "--out", "out"]);
     other.exits(2).says("holds the marks for triples");
 }
+
+#[test]
+fn a_forgotten_seed_does_not_replace_the_marks() {
+    if have("gcc") {
+        let desk = classroom(&[("alpha.c", RIGHT)]);
+        graded(&desk, "class", &["--seed", "4711"]);
+        grade(&desk, &["class", "--out", "out"])
+            .exits(2)
+            .says("--seed 4711");
+        assert_eq!(stored(&desk, "out")["seed"], 4711);
+        assert_eq!(graded(&desk, "class", &["--seed", "0"])["seed"], 0);
+    }
+}

@@ -162,3 +162,14 @@ fn a_roster_or_worksheet_that_cannot_be_trusted_stops_the_run_before_it_starts()
     }
     assert!(!desk.path("out").exists());
 }
+
+#[test]
+fn an_equal_id_and_a_like_first_name_do_not_make_one_person() {
+    if have("gcc") {
+        let roster = "name,id\nAnna Dummy,11\nAnn Marie Mock,13\n";
+        let rows = matched(&["Ann Mock_11_assignsubmission_file"], roster);
+        assert!(rows[0].starts_with("Ann Marie Mock|13|missing"), "{rows:?}");
+        assert!(rows[1].starts_with("Ann Mock|11|100|unmatched"), "{rows:?}");
+        assert!(rows[2].starts_with("Anna Dummy|11|missing"), "{rows:?}");
+    }
+}

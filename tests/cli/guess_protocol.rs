@@ -209,3 +209,23 @@ fn solve_names_the_file_and_the_line_of_a_bad_box() {
         ran.says("bad.inp").says(&format!("line {line}"));
     }
 }
+
+#[test]
+fn waste_that_only_secret_boxes_show_gets_an_example_that_students_may_see() {
+    if have("python3") {
+        let player = known("partial/rounds_to_percent.py");
+        let desk = Desk::new();
+        desk.grader(&["gen", PROBLEM, "--out", "all"]).exits(0);
+        desk.write("some/sample/1.in", "1\n1\n");
+        std::fs::rename(desk.path("all/close-calls"), desk.path("some/secret")).unwrap();
+        let judgement = desk.judge(&[PROBLEM, &player, "--cases", "some"]);
+        let example = &judgement["counterexample"];
+        assert!(
+            example["explanation"]
+                .as_str()
+                .unwrap()
+                .contains("so it wastes")
+        );
+        assert_ne!(example["secret"], true, "{example:#}");
+    }
+}

@@ -138,6 +138,15 @@ fn a_testlib_interactor_writes_a_file_for_the_checker() {
         "wrong_answer",
         "",
     );
+
+    std::fs::remove_file(desk.path("p/data/1.ans")).unwrap();
+    desk.write(
+        "p/problem.toml",
+        desk.read("p/problem.toml") + "reference = 'triple'",
+    );
+    desk.write("p/triple", "#!/bin/sh\nread n; echo $((n * 3))\n");
+    assert_verdict(&judge_script(&desk, "echo 63", &[]), "accepted", "");
+    assert_verdict(&judge_script(&desk, "echo 42", &[]), "wrong_answer", "");
 }
 
 #[test]

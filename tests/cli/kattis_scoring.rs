@@ -154,3 +154,33 @@ fn groups_that_cannot_be_scored_are_refused() {
             .says(words);
     }
 }
+
+#[test]
+fn a_range_that_groups_inherit_is_the_top_of_their_sum() {
+    let desk = package("type: scoring\nvalidation: custom score", &CASES[1..]);
+    desk.write("p/data/secret/testdata.yaml", "range: 0 100");
+    desk.write(
+        "p/output_validators/echo/run",
+        "read n; echo $n > $3score.txt; exit 42",
+    );
+    for (each, score, verdict) in [(25, 100.0, "accepted"), (10, 40.0, "partial")] {
+        let judgement = judge_script(&desk, &format!("echo {each}"), &[]);
+        assert_eq!(
+            (&judgement["score"], &judgement["verdict"]),
+            (&score.into(), &verdict.into())
+        );
+    }
+}
+
+#[test]
+fn a_drafts_scoring_table_is_read_where_it_has_one_meaning() {
+    let subtask = |score| format!("scoring:\n  score: {score}\n  aggregation: min");
+    assert_eq!(
+        score_if_wrong_on(&current(&subtask(30), &subtask(70)), "2"),
+        70.0
+    );
+    current(&subtask(30), "scoring:\n  score: 35")
+        .grader(&["gen", "p", "--out", "data"])
+        .exits(2)
+        .says("each case's or the whole group's");
+}

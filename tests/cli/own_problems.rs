@@ -289,3 +289,25 @@ fn stress_without_a_generator_shows_the_smallest_stored_failure() {
         .says("stored ones")
         .says("No failure in 3 inputs");
 }
+
+#[test]
+fn samples_earn_no_marks_however_a_bare_folder_lays_them_out() {
+    for (samples, secret) in [("data/sample", "data/secret"), ("Samples", "tests")] {
+        let desk = Desk::new();
+        for (folder, number) in [(samples, "1"), (secret, "2")] {
+            desk.write(&format!("p/{folder}/1.in"), number);
+            desk.write(&format!("p/{folder}/1.ans"), number);
+        }
+        assert_eq!(judge_script(&desk, "echo 1", &[])["score"], 0.0);
+        desk.grader(&["kit", "p", "--out", "kit"]).exits(0);
+        assert_eq!(desk.read("kit/data/sample/1.in"), "1");
+    }
+}
+
+#[test]
+fn cases_from_notepad_count_and_lose_their_carriage_returns_after_a_long_line() {
+    let desk = Desk::new();
+    desk.write("p/1.in.txt", "x".repeat(200_000) + "\r\n");
+    desk.write("p/1.ans.txt", "200001");
+    assert_verdict(&judge_script(&desk, "exec wc -c", &[]), "accepted", "");
+}

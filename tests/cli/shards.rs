@@ -94,7 +94,7 @@ fn shards_that_do_not_make_one_class_are_refused_by_name() {
     refused(&["one", "./one"], "shard 1/2 is repeated");
     differs("2/3", &[], "numbers of shards");
     differs("2/2", &["--seed", "5"], "seeds (0 against 5)");
-    differs("2/2", &["--time-limit", "4"], "limits");
+    differs("2/2", &["--seed", "0", "--time-limit", "4"], "limits");
     desk.write("roster.csv", format!("{ROSTER}Student Psi,8\n"));
     differs("2/2", &[], "classes or rosters");
     desk.write("roster.csv", ROSTER);

@@ -10,7 +10,7 @@ use crate::support::{Desk, GRADER, Ran, assert_verdict, have};
 const C: &str = "#include <stdio.h>\nint main(void) { puts(\"42\"); }\n";
 
 /// Judges a folder of `files` on a problem whose answer is 42.
-fn judge_folder(files: &[(&str, &[u8])], flags: &[&str]) -> Value {
+pub fn judge_folder(files: &[(&str, &[u8])], flags: &[&str]) -> Value {
     let desk = Desk::new();
     desk.write("one/1.in", "");
     desk.write("one/1.ans", "42");
@@ -21,7 +21,7 @@ fn judge_folder(files: &[(&str, &[u8])], flags: &[&str]) -> Value {
 }
 
 #[track_caller]
-fn accepted(tool: &str, files: &[(&str, &[u8])], repair: &str) {
+pub fn accepted(tool: &str, files: &[(&str, &[u8])], repair: &str) {
     if have(tool) {
         let judgement = judge_folder(files, &[]);
         assert_verdict(&judgement, "accepted", "");

@@ -148,7 +148,7 @@ fn gen_writes_the_same_bytes_for_a_seed_and_others_for_another() {
     });
     assert_eq!(
         &blake3::hash(&first.concat()).to_hex()[..16],
-        "acb3b35354d94884"
+        "4c108465577c08aa"
     );
     let unchanged = first.iter().zip(&second).filter(|(a, b)| a == b);
     assert_eq!(unchanged.count(), 1, "only the sample is the same");

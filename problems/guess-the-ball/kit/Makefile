@@ -3,7 +3,7 @@
 
 SOURCE = starter.c
 CFLAGS = -O2 -Wall
-CXXFLAGS = -O2 -Wall -std=gnu++17
+CXXFLAGS = -O2 -Wall -std=gnu++20
 
 BUILD.c = $(CC) $(CFLAGS) -I. -o solution $(SOURCE) libguess.a -lm
 BUILD.cpp = $(CXX) $(CXXFLAGS) -I. -o solution $(SOURCE) libguess.a

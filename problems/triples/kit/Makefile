@@ -1,7 +1,7 @@
 # make c, cpp, rust, python or java: builds that starter and tries it on the sample.
 
 CFLAGS = -O2 -Wall
-CXXFLAGS = -O2 -Wall -std=gnu++17
+CXXFLAGS = -O2 -Wall -std=gnu++20
 ON_SAMPLE = < data/sample/1.in > output.txt && diff -b data/sample/1.ans output.txt && echo "The sample is right."
 
 .PHONY: help c cpp rust python java clean

@@ -33,7 +33,7 @@ impl Foul {
             Self::KindOutOfRange { .. } => "a kind is out of range",
             Self::ToldEmptyKind { .. } => "the program told a wrong kind, which had no balls left",
             Self::ToldRuledOutKind { .. } => {
-                "the program told a wrong kind, which the replies had ruled out"
+                "the program told a wrong kind, which the replies had ruled out; without the library, check that it reads the box on stdin before the first reply"
             }
             Self::GuessedWrong { .. } => {
                 "the program told a wrong kind, guessing while several were possible"

@@ -34,14 +34,16 @@ pub fn run_together(name: &str) -> Vec<String> {
     (0..words.len().min(WORDS)).map(from).collect()
 }
 
-/// Whether two names have a word in common, even where one is run together.
+/// Whether two names have two words in common, or the only word of one, even where one is run
+/// together. A first name alone is shared by too many.
 pub fn are_related(a: &str, b: &str) -> bool {
     let (a, b) = (folded(a), folded(b));
     let within = |parts: &str, whole: &str| {
-        let mut words = parts.split(' ').filter(|word| word.len() > 1);
-        words.any(|word| {
-            (whole.split(' ')).any(|other| other.starts_with(word) || other.ends_with(word))
-        })
+        let words: Vec<_> = parts.split(' ').filter(|word| word.len() > 1).collect();
+        let shared = words.iter().filter(|word| {
+            (whole.split(' ')).any(|other| other.starts_with(*word) || other.ends_with(*word))
+        });
+        shared.count() >= words.len().clamp(1, 2)
     };
     a == b || within(&a, &b) || within(&b, &a)
 }

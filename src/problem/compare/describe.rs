@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::excerpt::{Excerpt, WIDTH, line_number, quoted};
+use super::excerpt::{Excerpt, WIDTH, filled_lines, line_number, quoted};
 use super::scan::Mismatch;
 use super::{Comparison, Stream, is_space, number};
 use crate::text;
@@ -30,7 +30,8 @@ impl Comparison {
         let got = Excerpt::around(output, mismatch.in_output)?;
         let line = line_number(output, mismatch.in_output)?;
         let (summary, message) = self.words(line, &expected, &got);
-        let diff = self.diff(&expected, &got);
+        let lines_pair_up = filled_lines(answer)? == filled_lines(output)?;
+        let diff = self.diff(&expected, &got, lines_pair_up);
         Ok(Ruling {
             summary: summary.into(),
             difference: Some(Difference { line, diff }),
@@ -83,7 +84,7 @@ impl Comparison {
         }
     }
 
-    fn diff(&self, expected: &Excerpt, got: &Excerpt) -> String {
+    fn diff(&self, expected: &Excerpt, got: &Excerpt, lines_pair_up: bool) -> String {
         let (wanted, found) = (self.lines(expected, got), self.lines(got, expected));
         let longer = if got.has_run_out(expected) {
             expected
@@ -98,9 +99,11 @@ impl Comparison {
         // A line stands for the first expected one that it would pass for, so that no
         // tolerated difference shows as one.
         let identity = |line: &Vec<u8>| wanted.iter().position(|other| self.passes(other, line));
-        let old: Vec<_> = wanted.iter().map(identity).collect();
-        let mut new: Vec<_> = found.iter().map(identity).collect();
-        if let Some(first @ Some(0)) = new.first_mut() {
+        // Among answers such as 0 and 1, a free diff would find shifts that are only chance.
+        let key = |(at, line)| (if lines_pair_up { at } else { 0 }, identity(line));
+        let old: Vec<_> = wanted.iter().enumerate().map(key).collect();
+        let mut new: Vec<_> = found.iter().enumerate().map(key).collect();
+        if let Some((_, first @ Some(0))) = new.first_mut() {
             *first = None;
         }
         let deadline = Some(Instant::now() + DIFF_TIME);

@@ -111,3 +111,20 @@ pub fn line_number(stream: &mut dyn Stream, offset: u64) -> io::Result<u64> {
     }
     Ok(line)
 }
+
+/// How many lines hold more than white space.
+pub fn filled_lines(stream: &mut dyn Stream) -> io::Result<u64> {
+    stream.rewind()?;
+    let (mut lines, mut is_counted, mut block) = (0, false, Vec::new());
+    loop {
+        read_block(stream, BLOCK, &mut block)?;
+        if block.is_empty() {
+            return Ok(lines);
+        }
+        for &byte in &block {
+            let is_filled = !is_space(byte);
+            lines += u64::from(is_filled && !is_counted);
+            is_counted = byte != b'\n' && (is_counted || is_filled);
+        }
+    }
+}

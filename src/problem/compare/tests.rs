@@ -106,6 +106,7 @@ fn the_diff_shows_only_differences_that_count() {
     );
     assert_eq!(diff("", "a\nb\nc\n", "a\nc\n"), " a\n-b\n c");
     assert_eq!(diff("", "a\nb\n", "a"), " a\n-b");
+    assert_eq!(diff("", "2\n0\n1\n", "0\n1\n1\n\n"), "-2\n-0\n+0\n+1\n 1");
     assert_eq!(diff("", "a", "a\nb\n"), " a\n+b");
     assert_eq!(diff("", "a\nb c\n", "a\nb\n\n"), " a\n-b c\n+b");
     assert_eq!(diff("", "a\n", "a b\n"), "-a\n+a b");

@@ -180,12 +180,16 @@ impl Interactor {
         let Some(checker) = self.checker.as_ref().filter(|_| ruling.verdict.is_right()) else {
             return Ok(ruling);
         };
-        let written = self
+        checker.check(case, &mut std::io::Cursor::new(self.log(job)?))
+    }
+
+    /// What a testlib interactor wrote for the checker.
+    pub fn log(&self, job: &Job) -> Result<Vec<u8>> {
+        Ok(self
             .program
             .feedback(job)?
             .remove(TESTLIB_OUTPUT)
-            .unwrap_or_default();
-        checker.check(case, &mut std::io::Cursor::new(written))
+            .unwrap_or_default())
     }
 }
 

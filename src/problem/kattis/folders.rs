@@ -52,6 +52,7 @@ pub struct Settings {
     pub max_score: Option<Best>,
     pub score_aggregation: Option<Aggregation>,
     pub require_pass: Option<Words>,
+    scoring: Option<DraftScoring>,
     static_validation_score: Option<IgnoredAny>,
 
     args: Option<Words>,
@@ -67,6 +68,14 @@ pub struct Settings {
     static_validator_args: IgnoredAny,
     input_visualizer_args: IgnoredAny,
     output_visualizer_args: IgnoredAny,
+}
+
+/// How the drafts wrote `max_score` and `score_aggregation`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct DraftScoring {
+    score: Option<Best>,
+    aggregation: Option<Aggregation>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -270,7 +279,16 @@ impl Reader<'_> {
         let Package {
             source, constants, ..
         } = self.package;
-        let settings: Settings = yaml::read(source, &format!("data/{path}"), constants)?;
+        let mut settings: Settings = yaml::read(source, &format!("data/{path}"), constants)?;
+        if let Some(DraftScoring { score, aggregation }) = settings.scoring {
+            ensure!(
+                score.is_none() || aggregation.is_some_and(|way| way != Aggregation::Sum),
+                "{}: `score` could be each case's or the whole group's. Replace `scoring` with `max_score` and `score_aggregation`",
+                self.shown(path)
+            );
+            settings.max_score = settings.max_score.or(score);
+            settings.score_aggregation = settings.score_aggregation.or(aggregation);
+        }
         if settings.grading == Some(Grader::Custom) {
             return Err(unsupported(&self.shown(path), "a custom grader"));
         }

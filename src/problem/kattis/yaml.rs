@@ -33,7 +33,9 @@ pub fn read<T: DeserializeOwned + Default>(
         let (shown, message) = (source.shown(path), error.without_snippet().to_string());
         match error.location() {
             Some(at) => {
-                let message = message.split(" at line ").next().unwrap_or_default();
+                // The rest repeats the place, or is advice for programmers.
+                let ends = [" at line ", ", set DuplicateKeyPolicy"].map(|end| message.find(end));
+                let message = &message[..ends.into_iter().flatten().min().unwrap_or(message.len())];
                 settings::on_line(&shown, &text, at.line() as usize, message)
             }
             None => anyhow!("{shown}: {message}"),

@@ -147,7 +147,9 @@ impl Loader<'_> {
             recipe.languages = Some(allowed.get_ref().clone());
         }
         for (_, file) in self.source.files_under("kit")? {
-            recipe.handout.push(blake3::hash(&file.bytes()?));
+            recipe
+                .handout
+                .push(crate::submission::handout::digest(&file.bytes()?));
         }
         recipe.compile_time =
             self.seconds(&manifest.limits.compile_seconds, recipe.compile_time)?;

@@ -13,7 +13,8 @@ pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<Tes
     let mut defaults = Settings::default();
     (defaults.on_reject, defaults.range) = (grading.on_reject, grading.range);
     (defaults.accept_score, defaults.reject_score) = (grading.accept_score, grading.reject_score);
-    let range = data.settings.under(&defaults).range;
+    let full_points =
+        top_score(&data, &data.settings.under(&defaults))?.filter(|_| metadata.is_scored());
     let mut builder = Builder {
         package,
         checker_may_score: has_checker
@@ -24,10 +25,22 @@ pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<Tes
     Ok(TestSet {
         cases: builder.cases,
         root,
-        full_points: range
-            .and_then(|best| best.0)
-            .filter(|_| metadata.is_scored()),
+        full_points,
     })
+}
+
+/// The top of the root's `range`, or else the sum of those of its folders that count.
+fn top_score(data: &Folder, settings: &Settings) -> Result<Option<f64>> {
+    let flags = Flags::read(settings, data.settings_file.as_deref().unwrap_or_default())?;
+    let tops = data.entries.iter().map(|entry| match entry {
+        Entry::Folder(folder) if flags.ignores_sample && folder.name == "sample" => Some(0.0),
+        Entry::Folder(folder) if flags.combine == Combine::Sum => folder.settings.range?.0,
+        _ => None,
+    });
+    Ok(settings
+        .range
+        .and_then(|best| best.0)
+        .or_else(|| tops.sum()))
 }
 
 struct Builder<'a> {
