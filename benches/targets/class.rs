@@ -98,6 +98,7 @@ pub fn scale(bench: &Bench) {
     time(&mut bench.grader("gen triples --out data"), 0);
     let source = accepted("search.c");
     write_class(bench, "small", 300, "c", &source);
+    write_class(bench, "later", 300, "c", &source);
     write_class(bench, "large", 3000, "c", &source);
     let (bare, (small, _)) = (bare(bench, "small", &C), grade(bench, "small"));
     show(
@@ -109,6 +110,8 @@ pub fn scale(bench: &Bench) {
     let [again] = medians(5, || [grade(bench, "small").0]);
     at_most("an unchanged rerun", again, 1.0, "s");
     let (large, memory) = grade(bench, "large");
+    // Ten minutes pass, in which a shared machine's speed drifts.
+    let small = small.midpoint(grade(bench, "later").0);
     at_most("3,000 students, against 300", large / small, 11.0, "times");
     at_most("the grader's peak memory", memory, 200.0, "MB");
 }

@@ -1,7 +1,7 @@
 //! Downloads as the course sites make them, and classes as teachers collect them.
 
 use crate::class_support::*;
-use crate::support::{Desk, have, repository};
+use crate::support::{Desk, have};
 
 #[test]
 fn a_plain_class_has_a_file_folder_or_archive_for_each_student() {
@@ -259,8 +259,8 @@ fn the_example_class_has_a_spread_of_outcomes() {
         return;
     }
     let desk = Desk::new();
-    let [class, roster] = ["examples/class", "examples/roster.csv"].map(repository);
-    let [class, roster] = [&class, &roster].map(|path| path.to_str().unwrap());
+    desk.copy_in("examples");
+    let [class, roster] = ["examples/class", "examples/roster.csv"];
     let args = [
         "grade", "triples", class, "--roster", roster, "--out", "out",
     ];

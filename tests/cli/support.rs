@@ -57,6 +57,17 @@ impl Desk {
         path
     }
 
+    /// A folder of this repository. Without Landlock, a class must be closed to other users.
+    pub fn copy_in(&self, folder: &str) {
+        Ran::of(
+            self.command("cp")
+                .arg("-r")
+                .arg(repository(folder))
+                .arg("."),
+        )
+        .exits(0);
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }

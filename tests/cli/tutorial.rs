@@ -18,10 +18,8 @@ fn the_readme_grades_the_example_class_and_shows_a_counterexample() {
         return;
     }
     let desk = Desk::new();
-    let mut copy = desk.command("cp");
-    copy.arg("-r")
-        .args(["examples", "problems"].map(repository));
-    Ran::of(copy.arg(".")).exits(0);
+    desk.copy_in("examples");
+    desk.copy_in("problems");
     let mut commands = shell_blocks("README.md").into_iter().map(|block| {
         let words = block.strip_prefix("cargo run --release --").unwrap();
         desk.grader(&words.split_whitespace().collect::<Vec<_>>())
