@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ffi::CString;
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
@@ -29,13 +29,8 @@ pub struct Child {
 }
 
 impl Child {
-    /// The caller must have one thread. `others` are another run's streams, which the child must
-    /// not hold open while it waits.
-    pub fn fork(
-        launch: &Launch,
-        prepared: Option<&mut Prepared>,
-        others: &[BorrowedFd],
-    ) -> Result<Self> {
+    /// The caller must have one thread.
+    pub fn fork(launch: &Launch, prepared: Option<&mut Prepared>) -> Result<Self> {
         let (argv, environment) = (
             CStrings::new(&launch.argv)?,
             CStrings::new(&launch.environment)?,
@@ -46,10 +41,8 @@ impl Child {
         match unsafe { libc::fork() } {
             ..0 => Err(io::Error::last_os_error()).context("cannot start a process"),
             0 => {
-                for other in others {
-                    // SAFETY: the child never returns to the descriptor's owner.
-                    unsafe { libc::close(other.as_raw_fd()) };
-                }
+                let ruleset = prepared.as_deref().and_then(Prepared::ruleset);
+                close_all_but([Some(its_socket.as_fd()), Some(its_stderr.as_fd()), ruleset]);
                 let Err(fault) = (|| {
                     rustix::process::setsid()?;
                     rustix::process::chdir(&launch.folder)
@@ -90,6 +83,18 @@ impl Child {
     pub fn dismiss(self) {
         let _ = rustix::process::kill_process(self.pid, Signal::KILL);
         let _ = rustix::process::waitpid(Some(self.pid), WaitOptions::empty());
+    }
+}
+
+/// While it waits, the child must hold nothing of the run under way: that run's stdout, even in
+/// transit in a socket, would keep the grader from seeing its end.
+fn close_all_but(kept: [Option<BorrowedFd>; 3]) {
+    // A supervisor has about half as many.
+    const MOST_DESCRIPTORS: RawFd = 32;
+    let kept = kept.map(|descriptor| descriptor.as_ref().map(AsRawFd::as_raw_fd));
+    for descriptor in (3..MOST_DESCRIPTORS).filter(|number| !kept.contains(&Some(*number))) {
+        // SAFETY: the child never returns to the descriptors' owners.
+        unsafe { libc::close(descriptor) };
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -79,11 +79,10 @@ impl Supervisor {
         };
         let is_repeated = self.last_launch.as_ref() == Some(launch);
         let (scratch, started) = (watch::scratch_in_use(launch), Instant::now());
-        let streams = [stdin.as_fd(), stdout.as_fd()];
-        let child = self.child_for(launch, is_repeated, &streams)?;
+        let child = self.child_for(launch, is_repeated)?;
         let released = child.start(stdin.as_fd(), stdout.as_fd());
         if is_repeated && launch.is_alone() {
-            self.spare = Child::fork(launch, self.prepared.as_mut(), &streams).ok();
+            self.spare = Child::fork(launch, self.prepared.as_mut()).ok();
         }
         // While this is open, the other end cannot see the end of the program's output.
         let _held = (!launch.may_hang_up).then_some(stdout);
@@ -111,12 +110,7 @@ impl Supervisor {
         Ok(outcome)
     }
 
-    fn child_for(
-        &mut self,
-        launch: &Launch,
-        is_repeated: bool,
-        streams: &[BorrowedFd],
-    ) -> Result<Child> {
+    fn child_for(&mut self, launch: &Launch, is_repeated: bool) -> Result<Child> {
         match self.spare.take() {
             Some(spare) if is_repeated && !watch::has_ended(spare.pid) => return Ok(spare),
             Some(spare) => spare.dismiss(),
@@ -128,7 +122,7 @@ impl Supervisor {
             self.prepared = launch.confinement.clone().map(Prepared::new).transpose()?;
         }
         self.last_launch = Some(launch.clone());
-        Child::fork(launch, self.prepared.as_mut(), streams)
+        Child::fork(launch, self.prepared.as_mut())
     }
 
     /// Returns when the program has ended, or with an error when the grader has.

@@ -1,6 +1,6 @@
 //! The steps that confine a freshly forked process. Their order is the security argument.
 
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Gid, Pid, Signal, Uid};
@@ -26,6 +26,10 @@ impl Prepared {
             filter: Filter::new(&syscalls::table(&confinement)),
             confinement,
         })
+    }
+
+    pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
+        self.ruleset.as_ref().map(AsFd::as_fd)
     }
 }
 

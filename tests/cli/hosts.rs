@@ -280,3 +280,35 @@ fn unconfined_keeps_the_limits_and_kills_every_child() {
     assert_verdict(&judgement, "time_limit", "CPU time");
     assert_eq!(processes_in(temporary.path()), []);
 }
+
+/// If it held the running case's socket, a kill at the wrong moment would hang the grader.
+#[test]
+fn the_process_that_waits_for_the_next_case_holds_only_its_own_socket_and_pipe() {
+    let desk = Desk::new();
+    for (name, seconds) in [("1", "0"), ("2", "100")] {
+        desk.write(&format!("p/{name}.in"), seconds);
+        desk.write(&format!("p/{name}.ans"), "");
+    }
+    desk.write("script", "#!/bin/sh\nread n; exec sleep $n\n");
+    let mut command = desk.command(GRADER);
+    command.args(["judge", "p", "script", "--jobs", "1", "--time-limit", "100"]);
+    let mut grader = command.spawn().unwrap();
+    let children = |pid: String| {
+        let listed = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
+        Vec::from_iter(
+            listed
+                .unwrap_or_default()
+                .split_whitespace()
+                .map(str::to_owned),
+        )
+    };
+    eventually("it holds at most those and the Landlock rules", || {
+        let supervisor = children(grader.id().to_string()).pop()?;
+        let [_, spare] = &children(supervisor)[..] else {
+            return None;
+        };
+        (fs::read_dir(format!("/proc/{spare}/fd")).ok()?.count() <= 3 + 3).then_some(())
+    });
+    grader.kill().unwrap();
+    grader.wait().unwrap();
+}
