@@ -18,6 +18,7 @@ mod interactors;
 mod kattis;
 mod kattis_scoring;
 mod own_problems;
+mod release_one;
 mod repairs;
 mod report_page;
 mod shards;
