@@ -6,8 +6,10 @@
 mod bundled;
 mod class;
 mod cli;
+mod finding;
 mod judge;
 mod marks;
+mod measure;
 mod parallel;
 mod problem;
 mod random;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::measure::Measured;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -62,12 +64,12 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// From 0 to 1.
     pub score: f64,
-    /// The whole story. It may quote secret data and the program's output.
+    /// It may quote secret data and the program's output.
     pub message: String,
     /// What a student may read about a secret case: no input, answer or output. May be empty.
     pub summary: String,
     pub difference: Option<Difference>,
-    pub questions: Option<Questions>,
+    pub measured: Measured,
     /// For a dialogue: the first move that cost marks, explained.
     pub counterexample: Option<Counterexample>,
 }
@@ -85,7 +87,7 @@ impl Ruling {
             message: String::new(),
             summary: String::new(),
             difference: None,
-            questions: None,
+            measured: Measured::new(),
             counterexample: None,
         }
     }
@@ -107,14 +109,6 @@ pub struct Difference {
     /// A short diff around it, invisible characters made visible. Each line starts with
     /// `-` (expected), `+` (got) or a space (both).
     pub diff: String,
-}
-
-/// The tally of a guessing game.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Questions {
-    pub asked: u64,
-    pub optimal: u64,
-    pub wasted: f64,
 }
 
 /// A small input that the program gets wrong, and why.

@@ -6,6 +6,9 @@ mod triples;
 
 use include_dir::{Dir, include_dir};
 
+/// For reading what release 0.1 stored, which did not describe its measures.
+pub use guess_the_ball::questions::measures as game_measures;
+
 use crate::problem::roles::Builtin;
 use crate::problem::{Builtins, Source};
 

@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 
-use crate::problem::roles::Order;
+use crate::problem::roles::InputRequest;
 
-pub struct Params<'a>(Order<'a>);
+pub struct Params<'a>(InputRequest<'a>);
 
 impl<'a> Params<'a> {
     /// Refuses a key that is not in `known`, so that a typo cannot weaken the data unseen.
-    pub fn new(order: Order<'a>, known: &[&str]) -> Result<Self> {
+    pub fn new(order: InputRequest<'a>, known: &[&str]) -> Result<Self> {
         for arg in order.args {
             if !arg
                 .split_once('=')

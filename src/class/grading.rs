@@ -1,7 +1,7 @@
 //! Judging what the journal lacks, on several threads, and putting the class's results together.
 
 use std::collections::{HashMap, HashSet};
-use std::panic::{self, AssertUnwindSafe};
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
@@ -13,7 +13,7 @@ use super::out_dir::OutDir;
 use super::results::{self, ClassResults, StudentResult};
 use super::survey::{Survey, Surveyed, Work};
 use crate::judge::{Judge, Judgement};
-use crate::submission::intake::Intake;
+
 use crate::verdict::Verdict;
 
 /// How far a run has come, in distinct programs.
@@ -61,7 +61,7 @@ pub fn grade(
         error.or_else(|| journal.get(fingerprint))
     };
     let students = (survey.students.iter())
-        .map(|student| finished_row(student, judge, look_up))
+        .map(|student| finished_row(student, look_up))
         .collect::<Result<Vec<_>>>()?;
     journal.compact(out, &distinct)?;
     Ok(class_results(judge, students))
@@ -100,44 +100,33 @@ fn judge_all<'a>(
 }
 
 fn judge_one(hand_in: &HandIn, fingerprint: &str, judge: &Judge, parallel: usize) -> Judgement {
-    let judged = panic::catch_unwind(AssertUnwindSafe(|| {
-        let Intake { mut files, .. } = hand_in.read().ok()?;
-        files.repairs.clear();
-        (judge.fingerprint(&files) == fingerprint).then(|| judge.judge(&files, parallel))
-    }));
-    judged
-        .map(|judgement| judgement.ok_or("the hand-in changed during the run; grade again"))
-        .unwrap_or(Err("the grader failed on this hand-in; please report it"))
-        .unwrap_or_else(|message| judge.unjudgeable(message))
+    let prepared = judge.prepare(hand_in.read());
+    match judge.fingerprint(&prepared).digest() == fingerprint {
+        true => judge.test(&prepared, parallel),
+        false => judge.fault("the hand-in changed during the run; grade again"),
+    }
 }
 
 fn finished_row(
     Surveyed { row, work }: &Surveyed,
-    judge: &Judge,
     look_up: impl Fn(&str) -> Option<Judgement>,
 ) -> Result<StudentResult> {
     let mut row = row.clone();
     let mut judgement = match work {
         Work::Missing => return Ok(row),
-        Work::Refused(message) => judge.unjudgeable(message),
+
         Work::Program {
             fingerprint,
-            repairs,
+            findings,
             ..
-        } => {
-            let mut judgement = look_up(fingerprint).context("cannot read the journal back")?;
-            judgement.repairs.splice(..0, repairs.iter().cloned());
-            judgement
-        }
+        } => look_up(fingerprint)
+            .context("cannot read the journal back")?
+            .after(findings),
     };
     // Thousands of these are held at once.
     judgement.cases.shrink_to_fit();
-    if judgement.verdict == Verdict::JudgeError {
-        row.needs_look.insert(0, judgement.message.clone());
-    } else if judgement.needs_look {
-        row.needs_look
-            .splice(..0, judgement.message.lines().next().map(str::to_owned));
-    }
+    let reasons = crate::report::findings::reasons_to_look(&judgement);
+    row.needs_look.splice(..0, reasons.map(ToString::to_string));
     (row.verdict, row.score) = (judgement.verdict, judgement.score);
     row.judgement = Some(judgement);
     Ok(row)

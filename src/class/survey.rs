@@ -4,9 +4,10 @@ use super::StudentResult;
 use super::download::HandIn;
 use super::shard::Shard;
 use super::students::Student;
+use crate::finding::Finding;
 use crate::judge::Judge;
 use crate::submission::Files;
-use crate::submission::intake::{self, Intake};
+use crate::submission::intake;
 
 pub struct Surveyed {
     pub row: StudentResult,
@@ -15,12 +16,12 @@ pub struct Surveyed {
 
 pub enum Work {
     Missing,
-    Refused(String),
+
     Program {
         hand_in: HandIn,
         fingerprint: String,
         /// Kept apart from the judgement, which students with the same files share.
-        repairs: Vec<String>,
+        findings: Vec<Finding>,
     },
 }
 
@@ -39,7 +40,7 @@ impl Survey {
         for Student { mut row, hand_in } in class {
             let read = hand_in.map(|hand_in| (hand_in.read(), hand_in));
             digest.update(serde_json::json!(row).to_string().as_bytes());
-            if let Some((Ok(intake), _)) = &read {
+            if let Some((intake, _)) = &read {
                 digest.update(intake.files.digest().as_bytes());
             }
             if shard.is_some_and(|shard| !shard.holds(&row.key)) {
@@ -47,14 +48,13 @@ impl Survey {
             }
             let work = match read {
                 None => Work::Missing,
-                Some((Err(refusal), _)) => Work::Refused(refusal.to_string()),
-                Some((Ok(Intake { mut files, doubts }), hand_in)) => {
-                    row.needs_look.extend(doubts);
-                    row.content_digest = content_digest(&files);
+                Some((intake, hand_in)) => {
+                    row.content_digest = content_digest(&intake.files);
+                    let prepared = judge.prepare(intake);
                     Work::Program {
                         hand_in,
-                        repairs: std::mem::take(&mut files.repairs),
-                        fingerprint: judge.fingerprint(&files),
+                        fingerprint: judge.fingerprint(&prepared).digest(),
+                        findings: prepared.findings,
                     }
                 }
             };

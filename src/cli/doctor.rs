@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::setup::SiteFlags;
+use super::setup::HostFlags;
 use super::{Status, console};
 use crate::parallel;
 use crate::report::doctor::{self, Checkup, LanguageCheck};
-use crate::sandbox::{Isolation, Offer};
-use crate::submission::{BuildError, Language, Workshop};
+use crate::sandbox::{Isolation, KernelFeatures};
+use crate::submission::{BuildError, Builder, Language};
 
 /// Show what this machine offers: confinement, toolchains, and the remedy for what is missing
 #[derive(clap::Args)]
@@ -21,31 +21,31 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    site: SiteFlags,
+    host: HostFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (offer, site) = (Offer::probe(), args.site.site(&[])?);
-    let workshop = site.workshop();
+    let (features, host) = (KernelFeatures::probe(), args.host.host(&[])?);
+    let builder = host.builder();
     let checkup = Checkup {
         format: 1,
         kernel: rustix::system::uname()
             .release()
             .to_string_lossy()
             .into_owned(),
-        landlock_abi: offer.landlock_abi,
-        seccomp: offer.seccomp,
-        root: offer.root,
-        isolation: workshop
+        landlock_abi: features.landlock_abi,
+        seccomp: features.seccomp,
+        root: features.root,
+        isolation: builder
             .as_ref()
             .ok()
-            .map(|workshop| workshop.runner.isolation.name()),
-        remedy: workshop.as_ref().err().map(|error| format!("{error:#}")),
-        notes: workshop
+            .map(|builder| builder.runner.isolation.name()),
+        remedy: builder.as_ref().err().map(|error| format!("{error:#}")),
+        notes: builder
             .as_ref()
-            .map(|workshop| notes(workshop))
+            .map(|builder| notes(builder))
             .unwrap_or_default(),
-        languages: workshop.map(check_languages).unwrap_or_default(),
+        languages: builder.map(check_languages).unwrap_or_default(),
     };
     if args.json {
         console::print_json(&checkup)?;
@@ -64,8 +64,8 @@ pub fn run(args: &Args) -> Result<Status> {
     })
 }
 
-fn notes(workshop: &Workshop) -> Vec<String> {
-    let isolation = workshop.runner.isolation;
+fn notes(builder: &Builder) -> Vec<String> {
+    let isolation = builder.runner.isolation;
     let stack = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
     let notes = [
         (
@@ -77,7 +77,13 @@ fn notes(workshop: &Workshop) -> Vec<String> {
             "Without Landlock, submissions can read whatever every user can. Keep problems, classes and results in folders of mode 700.",
         ),
         (
-            matches!(isolation, Isolation::Landlock { gate: false, .. }),
+            matches!(
+                isolation,
+                Isolation::Landlock {
+                    listener: false,
+                    ..
+                }
+            ),
             "This host allows no seccomp listener, so reports cannot always say what the sandbox blocked.",
         ),
         (
@@ -85,7 +91,7 @@ fn notes(workshop: &Workshop) -> Vec<String> {
             "The stack has a hard limit (ulimit -Hs), so deep recursion may crash. Lift it in the shell that starts grader.",
         ),
         (
-            workshop.cache.folder().is_none(),
+            builder.cache.folder().is_none(),
             "There is no writable cache, so every build is repeated. Set GRADER_CACHE_DIR.",
         ),
     ];
@@ -96,14 +102,14 @@ fn notes(workshop: &Workshop) -> Vec<String> {
         .collect()
 }
 
-fn check_languages(workshop: &Workshop) -> Vec<LanguageCheck> {
+fn check_languages(builder: &Builder) -> Vec<LanguageCheck> {
     let check = |language: &Arc<Language>| {
-        let toolchain = workshop.toolchain(language);
+        let toolchain = builder.toolchain(language);
         let health = toolchain
             .as_ref()
             .map_err(BuildError::to_string)
             .and_then(|_| {
-                workshop
+                builder
                     .check_health(language)
                     .map_err(|error| error.to_string())
             });
@@ -121,6 +127,6 @@ fn check_languages(workshop: &Workshop) -> Vec<LanguageCheck> {
             remedy: health.err(),
         }
     };
-    let languages = workshop.languages.all();
+    let languages = builder.languages.all();
     parallel::map(languages, languages.len(), check)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::setup::SiteFlags;
+use super::setup::HostFlags;
 use super::{Status, console, own_files};
 use crate::problem::{Blob, Case, PlannedCase, Problem};
 use crate::random::Seed;
@@ -41,11 +41,11 @@ pub struct Args {
     )]
     args: Vec<String>,
     #[command(flatten)]
-    site: SiteFlags,
+    host: HostFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (problem, seed) = (args.site.open_problem(&args.problem, &[])?, Seed(args.seed));
+    let (problem, seed) = (args.host.open_problem(&args.problem, &[])?, Seed(args.seed));
     let cases = match &args.family {
         Some(family) => {
             let planned = PlannedCase {

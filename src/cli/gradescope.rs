@@ -80,7 +80,7 @@ fn judge_arguments(args: &Args, judge: &Judge, autograder: &mut Autograder) -> R
     ];
     for (flag, path) in [
         ("cases", &flags.cases),
-        ("languages", &flags.site.languages),
+        ("languages", &flags.host.languages),
     ] {
         if let Some(path) = path {
             arguments.push(format!("--{flag}={}", autograder.carry(flag, path)?));
@@ -89,7 +89,7 @@ fn judge_arguments(args: &Args, judge: &Judge, autograder: &mut Autograder) -> R
     for (flag, is_given) in [
         ("--all", flags.all),
         ("--no-shrink", flags.no_shrink),
-        ("--unconfined", flags.site.unconfined),
+        ("--unconfined", flags.host.unconfined),
     ] {
         arguments.extend(is_given.then(|| flag.to_owned()));
     }
@@ -100,7 +100,7 @@ fn warn_of_risks(flags: &JudgeFlags, judge: &Judge) {
     if flags.seed().0 == 0 && flags.cases.is_none() {
         console::warn("seed 0 is public, so anybody can generate its tests; give --seed");
     }
-    if flags.site.unconfined {
+    if flags.host.unconfined {
         console::warn("with --unconfined, a submission can read the tests and write its own mark");
     }
     let needed_mb = flags.jobs.unwrap_or(1) * (judge.limits().memory_mb + SPARE_MEMORY_MB);

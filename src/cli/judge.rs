@@ -1,12 +1,12 @@
 //! `grader judge`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::setup::JudgeFlags;
 use super::{Status, console};
-use crate::judge::{Judge, Judgement, Options};
+use crate::judge::{Judge, Options};
 use crate::report;
 use crate::submission::intake;
 use crate::verdict::Verdict;
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
         );
     }
     let (mut problem, mut tests) = args.flags.problem_and_tests(&args.problem, &[])?;
-    problem.recipe.entry.clone_from(&args.entry);
+    problem.build_settings.entry.clone_from(&args.entry);
     if let Some(name) = &args.case {
         tests = tests.only(name)?;
     }
@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let judge = Judge::new(problem, tests, options)?;
     let judgement = match &args.submission {
-        Some(path) => judge_path(&judge, path),
+        Some(path) => judge.judge(intake::read(path)),
         None => judge.judge_reference()?,
     };
 
@@ -84,18 +84,11 @@ pub fn run(args: &Args) -> Result<Status> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     if args.json {
-        console::print_json(&judgement)?;
+        console::print_json(&report::json::judgement(&judgement))?;
     } else {
         console::print(&report::terminal::judgement(&judgement, args.flags.all))?;
     }
     Ok(status_of(judgement.verdict))
-}
-
-fn judge_path(judge: &Judge, path: &Path) -> Judgement {
-    match intake::read(path) {
-        Ok(files) => judge.judge(&files, judge.jobs()),
-        Err(refusal) => judge.unjudgeable(refusal.to_string()),
-    }
 }
 
 pub fn status_of(verdict: Verdict) -> Status {

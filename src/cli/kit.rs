@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::generate::case_files;
-use super::setup::SiteFlags;
+use super::setup::HostFlags;
 use super::{Status, console, own_files};
 use crate::problem::{Blob, Problem};
 use crate::text::counted;
@@ -23,11 +23,11 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    site: SiteFlags,
+    host: HostFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let problem = args.site.open_problem(&args.problem, &[])?;
+    let problem = args.host.open_problem(&args.problem, &[])?;
     let files = match &problem.package {
         Some(package) => package.handout()?,
         None => handout(&problem)?,

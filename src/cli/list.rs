@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::setup::SiteFlags;
+use super::setup::HostFlags;
 use super::{Status, console};
 use crate::bundled;
 use crate::problem::{self, Problem};
@@ -19,8 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let site = SiteFlags::default().site(&[])?;
-    let load = |source| problem::load(source, site.clone(), bundled::BUILTINS);
+    let host = HostFlags::default().host(&[])?;
+    let load = |source| problem::load(source, host.clone(), bundled::BUILTINS);
     let problems = bundled::names()
         .filter_map(bundled::source)
         .map(load)

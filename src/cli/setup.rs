@@ -12,13 +12,13 @@ use crate::judge::{self, Judge};
 use crate::problem::roles::Checker;
 use crate::problem::{self, Limits, Problem, Reference, Rules, Source, TestSet};
 use crate::random::Seed;
-use crate::submission::{Languages, Site};
+use crate::submission::{Host, Languages};
 use crate::units::ByteSize;
 
 const MOST_JOBS: u64 = 256;
 
 #[derive(Clone, Default, clap::Args)]
-pub struct SiteFlags {
+pub struct HostFlags {
     /// Run programs with no sandbox, only limits. They can then do whatever you can
     #[arg(long)]
     pub unconfined: bool,
@@ -27,9 +27,9 @@ pub struct SiteFlags {
     pub languages: Option<PathBuf>,
 }
 
-impl SiteFlags {
+impl HostFlags {
     /// `private` is what submissions must not be able to read.
-    pub fn site(&self, private: &[&Path]) -> Result<Arc<Site>> {
+    pub fn host(&self, private: &[&Path]) -> Result<Arc<Host>> {
         let usual = || {
             user_folder("XDG_CONFIG_HOME", ".config")
                 .map(|folder| folder.join("languages.toml"))
@@ -38,7 +38,7 @@ impl SiteFlags {
         let languages = Languages::load(self.languages.clone().or_else(usual).as_deref())?;
         let cache = path_in("GRADER_CACHE_DIR").or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
         let private = private.iter().map(|path| path.to_path_buf()).collect();
-        Ok(Arc::new(Site::new(
+        Ok(Arc::new(Host::new(
             self.unconfined,
             languages,
             cache,
@@ -61,7 +61,7 @@ impl SiteFlags {
             None if path.exists() => (Source::at(path)?, [private, &[path]].concat()),
             None => return Err(unknown_problem(name)),
         };
-        let problem = problem::load(source, self.site(&private)?, bundled::BUILTINS)?;
+        let problem = problem::load(source, self.host(&private)?, bundled::BUILTINS)?;
         problem.warning.iter().for_each(|text| console::warn(text));
         Ok(problem)
     }
@@ -146,7 +146,7 @@ pub struct JudgeFlags {
     #[arg(long)]
     pub no_shrink: bool,
     #[command(flatten)]
-    pub site: SiteFlags,
+    pub host: HostFlags,
 }
 
 impl JudgeFlags {
@@ -167,7 +167,7 @@ impl JudgeFlags {
             .copied()
             .chain(self.cases.as_deref())
             .collect();
-        let mut problem = self.site.open_problem(problem, &private)?;
+        let mut problem = self.host.open_problem(problem, &private)?;
         self.limits.apply(&mut problem);
         if let Some(rule) = problem.time_rule {
             let options = self.options(&problem);

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::judge::status_of;
-use super::setup::{JudgeFlags, SiteFlags};
+use super::setup::{HostFlags, JudgeFlags};
 use super::{Status, console};
 use crate::judge::{Judge, Options};
 use crate::problem::{self, Case, Problem, TestSet};
 use crate::random::Seed;
-use crate::{bundled, text};
+use crate::{bundled, report, text};
 
 /// Run the reference solution on one input
 ///
@@ -34,15 +34,15 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    site: SiteFlags,
+    host: HostFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     // A bundled reference is the grader's own code, so it may run where nothing can be confined.
-    let unconfined = args.site.unconfined || bundled::source(&args.problem).is_some();
-    let problem = SiteFlags {
+    let unconfined = args.host.unconfined || bundled::source(&args.problem).is_some();
+    let problem = HostFlags {
         unconfined,
-        ..args.site.clone()
+        ..args.host.clone()
     }
     .open_problem(&args.problem, &[])?;
     let (shown, bytes) = read_input(args.input.as_deref())?;
@@ -89,23 +89,12 @@ fn play(problem: Problem, case: Case, args: &Args) -> Result<Status> {
         .first()
         .filter(|_| judgement.score.is_some())
     else {
-        bail!("{}", judgement.message)
+        bail!("{}", judgement.explanation())
     };
     if args.json {
-        console::print_json(&judgement)?;
+        console::print_json(&report::json::judgement(&judgement))?;
     } else {
-        let totals = match game.questions {
-            Some(questions) => format!(
-                "asked {}, optimal {}, wasted {}",
-                questions.asked, questions.optimal, questions.wasted
-            ),
-            None => format!(
-                "{} {}",
-                game.verdict.words(),
-                text::printable(&game.message)
-            ),
-        };
-        console::print(&format!("{}{}\n", game.dialogue, totals.trim_end()))?;
+        console::print(&report::terminal::game(game, &judgement.measures))?;
     }
     Ok(status_of(judgement.verdict))
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::generate::case_files;
-use super::setup::{JudgeFlags, LimitFlags, SiteFlags, parse_seconds};
+use super::setup::{HostFlags, JudgeFlags, LimitFlags, parse_seconds};
 use super::{Status, console, own_files};
 use crate::judge::Judge;
 use crate::judge::stress::Search;
@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    site: SiteFlags,
+    host: HostFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<Status> {
         jobs: Some(1),
         no_shrink: args.no_shrink,
         limits: args.limits.clone(),
-        site: args.site.clone(),
+        host: args.host.clone(),
         ..JudgeFlags::default()
     };
     let problem = flags.problem(&args.problem, &[])?;
@@ -73,14 +73,15 @@ pub fn run(args: &Args) -> Result<Status> {
         TestSet::of_one(Case::new("", Vec::new().into(), Vec::new().into())),
         options,
     )?;
-    let plan = judge
-        .workshop()?
-        .plan(&intake::read(&args.submission)?, &judge.problem.recipe);
+    let plan = judge.builder()?.plan(
+        &intake::read(&args.submission).files,
+        &judge.problem.build_settings,
+    );
     let program = match plan.and_then(|plan| judge.build(&plan)) {
         Err(error @ BuildError::Rejected(_)) => {
             let judgement = judge.not_built(&error);
             match args.json {
-                true => console::print_json(&judgement)?,
+                true => console::print_json(&report::json::judgement(&judgement))?,
                 false => console::print(&report::terminal::judgement(&judgement, false))?,
             }
             return Ok(Status::Failure);
@@ -117,7 +118,7 @@ fn as_json(judge: &Judge, search: &Search) -> serde_json::Value {
         "inputs": search.tried,
         "verdict": failure.map_or(Verdict::Accepted, |failure| failure.result.verdict),
         "seed": failure.map(|failure| failure.seed),
-        "case": failure.map(|failure| &failure.result),
+        "case": failure.map(|failure| report::json::case(&failure.result)),
         "counterexample": failure.and_then(|failure| failure.counterexample.as_ref()),
     })
 }
@@ -131,7 +132,12 @@ fn as_text(judge: &Judge, search: &Search, saved_in: Option<&Path>) -> String {
     let mut story = format!(
         "Found a failure after {inputs} (isolation: {isolation}): {}.\n{}\nTo replay it, judge with --seed {} --case {}\n",
         result.verdict.words(),
-        format!("{}\n{}", result.message, result.stderr).trim(),
+        format!(
+            "{}\n{}",
+            report::findings::case_message(result),
+            result.stderr
+        )
+        .trim(),
         failure.seed,
         result.name,
     );

@@ -7,6 +7,8 @@ use anyhow::{Result, bail};
 use super::result::CaseResult;
 use super::transcript::Transcript;
 use super::{failure, interaction, refereed};
+use crate::finding::{Finding, RunFinding};
+use crate::measure::Measured;
 use crate::problem::{Case, Limits, Problem, Rules};
 use crate::random::Seed;
 use crate::run::{Ending, Job, Outcome, Runner};
@@ -52,7 +54,7 @@ pub enum Conclusion {
     Deadlock,
 }
 
-pub struct Tried {
+pub struct CaseRun {
     pub result: CaseResult,
     pub counterexample: Option<Counterexample>,
     /// The start of what a failed batch run printed, or the log that makes an answer.
@@ -63,21 +65,20 @@ pub struct Tried {
     pub starved: bool,
 }
 
-impl Tried {
+impl CaseRun {
     /// A case with no run behind it.
-    pub fn not_run(case: &Case, verdict: Verdict, message: String) -> Self {
+    pub fn not_run(case: &Case, verdict: Verdict) -> Self {
         let result = CaseResult {
             name: case.name.clone(),
             group: String::new(),
             public: case.public,
             verdict,
             score: None,
-            message,
-            summary: String::new(),
+            findings: Vec::new(),
             cpu_ms: 0.0,
             wall_ms: 0.0,
             memory_kib: 0,
-            questions: None,
+            measured: Measured::new(),
             difference: None,
             stderr: String::new(),
             dialogue: String::new(),
@@ -90,15 +91,21 @@ impl Tried {
             starved: false,
         }
     }
+
+    pub fn fault(case: &Case, error: impl std::fmt::Display) -> Self {
+        let mut run = Self::not_run(case, Verdict::JudgeError);
+        run.result.findings.push(Finding::fault(error));
+        run
+    }
 }
 
 impl Attempt<'_> {
-    pub fn run(&self, case: &Case) -> Tried {
+    pub fn run(&self, case: &Case) -> CaseRun {
         self.try_run(case)
-            .unwrap_or_else(|fault| Tried::not_run(case, Verdict::JudgeError, format!("{fault:#}")))
+            .unwrap_or_else(|fault| CaseRun::fault(case, fault))
     }
 
-    fn try_run(&self, case: &Case) -> Result<Tried> {
+    fn try_run(&self, case: &Case) -> Result<CaseRun> {
         let answered = interaction::with_answer(self, case)?;
         let case = answered.as_ref().unwrap_or(case);
         let files =
@@ -166,7 +173,7 @@ impl Attempt<'_> {
         };
         let mut tried = self.conclude(case, played, &job, &limits)?;
         tried.result.dialogue = transcript.into_text();
-        Ok(Tried { output, ..tried })
+        Ok(CaseRun { output, ..tried })
     }
 
     /// The one place that orders the verdicts: a foul, then a limit, then a crash, then the ruling.
@@ -176,7 +183,7 @@ impl Attempt<'_> {
         played: Played,
         job: &Job,
         limits: &crate::run::Limits,
-    ) -> Result<Tried> {
+    ) -> Result<CaseRun> {
         let Played {
             outcome,
             conclusion,
@@ -184,26 +191,45 @@ impl Attempt<'_> {
         } = played;
         let ending = outcome.ending(limits);
         let fell_by_itself = matches!(conclusion, Conclusion::IfClean(_));
-        let mut ruling = match (conclusion, ending) {
+        let failed = |(verdict, kind)| {
+            let position = position.map(|position| RunFinding::GamePosition { position });
+            let findings = [kind].into_iter().chain(position).collect();
+            (
+                Ruling {
+                    verdict,
+                    ..Ruling::wrong("")
+                },
+                findings,
+            )
+        };
+        let (ruling, mut findings) = match (conclusion, ending) {
             // An uncaught error in a thread other than the first leaves the exit status at 0.
             (Conclusion::IfClean(Some(ruling)), Ending::Exit(0))
                 if ruling.verdict == Verdict::WrongAnswer
                     && self.program.says_out_of_memory(&outcome.stderr_tail) =>
             {
-                failure::of(self, Ending::MemoryLimit, &outcome, position)?
+                failed(failure::of(self, Ending::MemoryLimit, &outcome)?)
             }
             (Conclusion::Foul(ruling), _)
-            | (Conclusion::IfClean(Some(ruling)), Ending::Exit(0)) => ruling,
-            (Conclusion::Deadlock, Ending::Stopped) => failure::deadlock(position),
+            | (Conclusion::IfClean(Some(ruling)), Ending::Exit(0)) => (ruling, Vec::new()),
+            (Conclusion::Deadlock, Ending::Stopped) => {
+                failed((Verdict::TimeLimit, RunFinding::Deadlock))
+            }
             (_, Ending::Exit(0) | Ending::Stopped) => {
                 bail!("the run was stopped before it had a result")
             }
-            (_, ending) => failure::of(self, ending, &outcome, position)?,
+            (_, ending) => failed(failure::of(self, ending, &outcome)?),
         };
-        let mut tried = Tried::not_run(case, ruling.verdict, String::new());
+        if !(ruling.message.is_empty() && ruling.summary.is_empty()) {
+            findings.push(RunFinding::Checked {
+                details: ruling.message,
+                summary: ruling.summary,
+            });
+        }
+        let mut tried = CaseRun::not_run(case, ruling.verdict);
         if ruling.verdict.is_failure() {
-            failure::add_notes(&mut ruling, &outcome, case);
-            tried.result.stderr = failure::last_words(&outcome.stderr_tail, self.program);
+            findings.extend(failure::notes(&outcome, case));
+            tried.result.stderr = failure::stderr_end(&outcome.stderr_tail, self.program);
         }
         let near_miss =
             ending == Ending::CpuLimit && outcome.ending(&job.limits) != Ending::CpuLimit;
@@ -219,12 +245,11 @@ impl Attempt<'_> {
         });
         tried.result = CaseResult {
             score: Some(ruling.score),
-            message: ruling.message,
-            summary: ruling.summary,
+            findings: findings.into_iter().map(Finding::from).collect(),
             cpu_ms: milliseconds(outcome.cpu),
             wall_ms: milliseconds(outcome.wall),
             memory_kib: outcome.memory.as_kib(),
-            questions: ruling.questions,
+            measured: ruling.measured,
             difference: ruling.difference,
             ..tried.result
         };

@@ -1,8 +1,29 @@
 //! Digests that tell when an earlier result still holds.
 
-use super::Judge;
+use serde::{Deserialize, Serialize};
+
+use super::{Judge, Prepared};
 use crate::problem::Case;
-use crate::submission::{self, Files};
+use crate::submission::{self};
+
+/// Digests of all that a judgement depends on. They are kept apart, to say what changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// The files after repairs, with the problem's library.
+    pub program: String,
+    /// See [`Judge::tests_digest`].
+    pub tests: String,
+    /// The compiler or interpreter, its flags and its packages.
+    pub toolchain: String,
+    /// The isolation, and the flags that choose what is run.
+    pub options: String,
+}
+
+impl Fingerprint {
+    pub fn digest(&self) -> String {
+        submission::digest(self)
+    }
+}
 
 impl Judge {
     /// Of the tests, the rules, the seed and the limits. It is the same on every machine.
@@ -40,7 +61,7 @@ impl Judge {
             submission::digest(&(
                 env!("CARGO_PKG_VERSION"),
                 &problem.rules_digest,
-                &problem.recipe,
+                &problem.build_settings,
                 self.seed(),
                 scoring,
                 cases,
@@ -48,20 +69,21 @@ impl Judge {
         })
     }
 
-    /// Changes whenever the judgement of `files` could.
-    pub fn fingerprint(&self, files: &Files) -> String {
+    pub fn fingerprint(&self, prepared: &Prepared) -> Fingerprint {
+        let files = &prepared.files;
         let toolchain = || {
-            let workshop = self.workshop().ok()?;
-            let language = workshop.plan(files, &self.problem.recipe).ok()?.language?;
-            Some(workshop.toolchain(&language).ok()?.digest.clone())
+            let builder = self.builder().ok()?;
+            let language = builder
+                .plan(files, &self.problem.build_settings)
+                .ok()?
+                .language?;
+            Some(builder.toolchain(&language).ok()?.digest.clone())
         };
-        let options = (self.options.all, self.options.shrink);
-        submission::digest(&(
-            self.tests_digest(),
-            files.digest().to_string(),
-            toolchain(),
-            self.isolation,
-            options,
-        ))
+        Fingerprint {
+            program: files.digest().to_string(),
+            tests: self.tests_digest().to_owned(),
+            toolchain: toolchain().unwrap_or_default(),
+            options: submission::digest(&(self.isolation, self.options.all, self.options.shrink)),
+        }
     }
 }

@@ -16,7 +16,7 @@ use super::attempt::{Attempt, Conclusion, Played};
 use super::transcript::{FROM_PROGRAM, TO_PROGRAM, Transcript};
 use crate::problem::external::Interactor;
 use crate::problem::{Case, Reference, Rules};
-use crate::run::{self, Activity, Ending, Job, Outcome, Running, Stillness};
+use crate::run::{self, Activity, DeadlockDetector, Ending, Job, Outcome, Running};
 use crate::verdict::Ruling;
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
@@ -100,7 +100,7 @@ pub fn with_answer(attempt: &Attempt, case: &Case) -> Result<Option<Case>> {
         return Ok(None);
     }
     let key = ("log", &problem.rules_digest, case.input.digest()?);
-    let log: Vec<u8> = problem.site.workshop()?.cache.remember(&key, || {
+    let log: Vec<u8> = problem.host.builder()?.cache.remember(&key, || {
         let tried = Attempt {
             program: reference.program()?,
             makes_answer: true,
@@ -112,7 +112,7 @@ pub fn with_answer(attempt: &Attempt, case: &Case) -> Result<Option<Case>> {
             tried.result.verdict.is_right(),
             "the reference fails on {}: {}",
             case.name,
-            tried.result.message
+            tried.result.explanation()
         );
         Ok(tried.output)
     })?;
@@ -135,7 +135,7 @@ struct Dialogue<'a> {
 impl Dialogue<'_> {
     fn run(mut self, unwanted: &dyn Fn() -> bool, rule: Rule) -> Result<(Outcome, Conclusion)> {
         let (mut program_still, mut interactor_still) =
-            (Stillness::default(), Stillness::default());
+            (DeadlockDetector::default(), DeadlockDetector::default());
         loop {
             let [interactor_ended, program_ended] =
                 run::readable_within([self.interactor.as_fd(), self.program.as_fd()], LOOK_EVERY)?;
@@ -227,8 +227,8 @@ impl Dialogue<'_> {
 
     /// Waits until the interactor ends (`None`), waits for more input, or has had its time.
     fn settle(&mut self) -> Result<Option<Activity>> {
-        let (started, mut asleep, mut stillness) =
-            (Instant::now(), Duration::ZERO, Stillness::default());
+        let (started, mut asleep, mut detector) =
+            (Instant::now(), Duration::ZERO, DeadlockDetector::default());
         loop {
             self.to_program
                 .discard_until_end_of(&self.interactor, u64::MAX, SETTLE_STEP)?;
@@ -237,7 +237,7 @@ impl Dialogue<'_> {
                 asleep += SETTLE_STEP;
             }
             if activity.is_none()
-                || stillness.is_stuck_reading(activity)
+                || detector.is_stuck_reading(activity)
                 || asleep > SETTLE_SLEEP
                 || started.elapsed() > SETTLE_TIME
             {

@@ -10,14 +10,15 @@ mod refereed;
 pub mod result;
 mod schedule;
 pub mod scoring;
-mod seats;
 mod shrink;
+mod slots;
 pub mod stress;
 mod submission;
 pub mod timing;
 mod transcript;
 pub mod verify;
 
+pub use fingerprint::Fingerprint;
 pub use result::{CaseResult, GroupResult, Judgement, LimitsInForce};
-pub use seats::usual_jobs;
-pub use submission::{Judge, Options, REFERENCE_ARGUMENT};
+pub use slots::usual_jobs;
+pub use submission::{Judge, Options, Prepared, REFERENCE_ARGUMENT};

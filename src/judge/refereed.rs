@@ -10,7 +10,7 @@ use rustix::fs::OFlags;
 use super::attempt::{Attempt, Conclusion, Played};
 use super::transcript::{FROM_PROGRAM, TO_PROGRAM, Transcript};
 use crate::problem::roles::Game;
-use crate::run::{self, Ending, Job, Stillness};
+use crate::run::{self, DeadlockDetector, Ending, Job};
 use crate::verdict::Ruling;
 
 /// How long the program may be silent before the grader looks at what it is doing.
@@ -37,7 +37,7 @@ pub fn play(
         unsent,
         unfinished: Vec::new(),
     };
-    let mut stillness = Stillness::default();
+    let mut detector = DeadlockDetector::default();
     let (mut chunk, mut size) = (vec![0; 1 << 16], 0);
     let cut_short = loop {
         dialogue.send()?;
@@ -51,12 +51,12 @@ pub fn play(
         };
         if run::readable_within([from_program.as_fd()], patience)? == [false] {
             // The second probe follows a silence, so no line can be on its way.
-            if dialogue.unsent.is_empty() && stillness.is_stuck_reading(running.probe()?) {
+            if dialogue.unsent.is_empty() && detector.is_stuck_reading(running.probe()?) {
                 break Some(Conclusion::Deadlock);
             }
             continue;
         }
-        stillness = Stillness::default();
+        detector = DeadlockDetector::default();
         let length = from_program.read(&mut chunk)?;
         size += length as u64;
         if length == 0 {

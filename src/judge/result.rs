@@ -1,10 +1,10 @@
-//! The result of judging one submission. Its JSON form is a promise to users: add, never rename.
-//!
-//! Text here is raw. Each report escapes it for its own medium.
+//! The result of judging one submission, as it is stored. Add fields; never rename one.
 
 use serde::{Deserialize, Serialize};
 
-use crate::verdict::{Counterexample, Difference, Questions, Verdict};
+use crate::finding::Finding;
+use crate::measure::{Measure, Measured};
+use crate::verdict::{Counterexample, Difference, Verdict};
 
 pub const FORMAT: u32 = 1;
 
@@ -19,22 +19,41 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// From 0 to 100; `None` for a judge error.
     pub score: Option<f64>,
-    /// The compiler's words for a compile error, or the cause of a judge error.
-    pub message: String,
+
     /// Such as `C++`, or `executable`.
     pub language: Option<String>,
     /// The compiler's or interpreter's version line.
     pub toolchain: Option<String>,
-    /// What was set aside or renamed to make the hand-in judgeable.
-    pub repairs: Vec<String>,
-    /// Whether the hand-in itself needs a person: two mains, no source, a foreign binary. If there
-    /// is a score all the same, the first line of `message` says why it is in doubt.
-    pub needs_look: bool,
+    pub findings: Vec<Finding>,
+    /// What the problem counts in each case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub measures: Vec<Measure>,
     /// The innermost groups in order; a case in no group stands as a group of its own name.
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
+}
+
+impl Judgement {
+    pub fn needs_look(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|found| found.needs_look(self.score))
+    }
+
+    /// Why it failed or has no score, for an error about one of a problem's own programs.
+    pub fn explanation(&self) -> String {
+        let causes = self.findings.iter().filter(|found| !found.is_repair());
+        Vec::from_iter(causes.map(Finding::to_string)).join("\n")
+    }
+
+    /// With what reading and preparing one student's files found. Students whose prepared files
+    /// are the same share the rest.
+    pub fn after(mut self, prepared: &[Finding]) -> Self {
+        self.findings.splice(..0, prepared.iter().cloned());
+        self
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,15 +84,13 @@ pub struct CaseResult {
     pub verdict: Verdict,
     /// From 0 to 1; `None` if skipped or a judge error.
     pub score: Option<f64>,
-    /// The whole story. It may quote secret data and the program's output.
-    pub message: String,
-    /// The story without any input, answer or output of the case.
-    pub summary: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
-    #[serde(flatten)]
-    pub questions: Option<Questions>,
+    #[serde(default, skip_serializing_if = "Measured::is_empty")]
+    pub measured: Measured,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
     /// The end of the program's stderr, if the case failed.
@@ -82,4 +99,16 @@ pub struct CaseResult {
     /// With `--case`: lines from the program start with `>`, lines to it with `<`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub dialogue: String,
+}
+
+impl CaseResult {
+    pub fn lost_marks(&self) -> bool {
+        !matches!(self.verdict, Verdict::Accepted | Verdict::Skipped)
+    }
+
+    /// The findings in the teacher's words, for an error about one of a problem's own programs.
+    pub fn explanation(&self) -> String {
+        let sentences: Vec<_> = self.findings.iter().map(Finding::to_string).collect();
+        sentences.join("\n")
+    }
 }

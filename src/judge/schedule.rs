@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::attempt::Tried;
+use super::attempt::CaseRun;
 use super::scoring::Skips;
 use crate::parallel;
 use crate::verdict::Verdict;
 
 /// Runs the case of an index. It is told if its result stops mattering.
-pub type RunCase<'a> = &'a (dyn Fn(usize, &(dyn Fn() -> bool + Sync)) -> Tried + Sync);
+pub type RunCase<'a> = &'a (dyn Fn(usize, &(dyn Fn() -> bool + Sync)) -> CaseRun + Sync);
 
 /// `None` for a skipped case. Without `skips`, only a judge error ends the run early.
 pub fn run_cases(
@@ -18,8 +18,8 @@ pub fn run_cases(
     skips: Option<&Skips>,
     threads: usize,
     run: RunCase,
-) -> Vec<Option<Tried>> {
-    let skipped_by = |index: usize, tried: &Tried| -> Vec<Range<usize>> {
+) -> Vec<Option<CaseRun>> {
+    let skipped_by = |index: usize, tried: &CaseRun| -> Vec<Range<usize>> {
         match (tried.result.verdict, skips) {
             (Verdict::JudgeError, _) => std::iter::once(index + 1..count).collect(),
             (verdict, Some(skips)) if verdict.is_failure() => skips.after_failure(index).to_vec(),

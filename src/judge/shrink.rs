@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Judge;
-use super::attempt::{Attempt, Tried};
+use super::attempt::{Attempt, CaseRun};
 use crate::problem::Case;
 use crate::problem::roles::Trial;
 use crate::text;
@@ -25,9 +25,9 @@ impl Judge {
     pub(super) fn counterexample(
         &self,
         attempt: &Attempt,
-        runs: &[Tried],
+        runs: &[CaseRun],
     ) -> Option<Counterexample> {
-        let first = |wanted: &dyn Fn(&Tried) -> bool| {
+        let first = |wanted: &dyn Fn(&CaseRun) -> bool| {
             self.tests
                 .cases
                 .iter()
@@ -35,7 +35,7 @@ impl Judge {
                 .find(|(_, run)| wanted(run))
         };
         let may_shrink = self.options.shrink && self.problem.shrinker.is_some();
-        let smaller = |case, run| self.seats.with_one(|| smaller_failure(attempt, case, run));
+        let smaller = |case, run| self.slots.with_one(|| smaller_failure(attempt, case, run));
         if self.problem.is_interactive() {
             let (case, run) = first(&|run| {
                 run.result.verdict != Verdict::Accepted && run.counterexample.is_some()
@@ -71,7 +71,11 @@ pub fn is_shrinkable(verdict: Verdict) -> bool {
 }
 
 /// The smallest case found on which the program fails as it did on `case`, if it is another.
-pub fn smaller_failure(attempt: &Attempt, case: &Case, failed: &Tried) -> Option<(Case, Tried)> {
+pub fn smaller_failure(
+    attempt: &Attempt,
+    case: &Case,
+    failed: &CaseRun,
+) -> Option<(Case, CaseRun)> {
     let shrinker = attempt.problem.shrinker.as_ref()?;
     let mut quick = Attempt {
         overrun: 1.0,
@@ -106,7 +110,7 @@ pub fn counterexample(
     attempt: &Attempt,
     origin: &Case,
     case: &Case,
-    tried: &Tried,
+    tried: &CaseRun,
 ) -> Option<Counterexample> {
     if tried.counterexample.is_some() {
         return tried.counterexample.clone();
@@ -134,9 +138,9 @@ pub fn counterexample(
         && !why_right.is_empty()
         && !attempt.problem.is_interactive();
     let why_wrong = if plain_from_output {
-        ""
+        String::new()
     } else {
-        &tried.result.message
+        tried.result.explanation()
     };
     Some(Counterexample {
         input: text::decode(&input).into_owned(),

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::attempt::{Attempt, Tried};
+use super::attempt::{Attempt, CaseRun};
 use super::{CaseResult, Judge, shrink};
 use crate::problem::{Case, PlannedCase};
 use crate::random::Seed;
@@ -71,7 +71,7 @@ impl Judge {
             let run = attempt.run(&case);
             match run.result.verdict {
                 Verdict::Accepted => {}
-                Verdict::JudgeError => bail!("{}", run.result.message),
+                Verdict::JudgeError => bail!("{}", run.result.explanation()),
                 _ => {
                     return Ok(Search {
                         tried,
@@ -91,7 +91,7 @@ impl Judge {
         attempt: &Attempt,
         planned: Option<&PlannedCase>,
         case: Case,
-        run: Tried,
+        run: CaseRun,
     ) -> Failure {
         let wanted = self.options.shrink && shrink::is_shrinkable(run.result.verdict);
         let smaller = match self.problem.shrinker {
@@ -119,7 +119,7 @@ fn smaller_by_size(
     attempt: &Attempt,
     planned: &PlannedCase,
     verdict: Verdict,
-) -> Option<(Case, Tried)> {
+) -> Option<(Case, CaseRun)> {
     let failed_size = planned.size?;
     let sizes = std::iter::successors(Some(1_u64), |size| size.checked_mul(2))
         .take_while(|size| *size < failed_size);

@@ -4,15 +4,17 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::attempt::{Attempt, Tried};
+use super::attempt::{Attempt, CaseRun};
 use super::result::{self, Judgement, LimitsInForce};
 use super::schedule;
 use super::scoring::{self, Skips};
-use super::seats::Seats;
-use crate::problem::known::Known;
+use super::slots::JobSlots;
+use crate::finding::{Category, Finding, GeneralFinding};
+use crate::problem::known::KnownSubmission;
 use crate::problem::{Case, Problem, Reference, Rules, TestSet};
 use crate::random::Seed;
-use crate::submission::{BuildError, Files, Plan, Program, Workshop};
+use crate::submission::intake::Intake;
+use crate::submission::{BuildError, Builder, Files, Plan, Program};
 use crate::verdict::Verdict;
 
 /// The first argument that makes the grader's binary run the built-in reference named by the second.
@@ -32,38 +34,53 @@ pub struct Options {
     pub keep_dialogue: bool,
 }
 
+/// A hand-in with its repairs made, ready to be fingerprinted and tested.
+pub struct Prepared {
+    pub(super) files: Files,
+    /// What reading and repairing it found.
+    pub findings: Vec<Finding>,
+}
+
+fn migrated(text: &str, category: Category) -> Finding {
+    GeneralFinding::Migrated {
+        text: text.to_owned(),
+        category,
+    }
+    .into()
+}
+
 /// A problem with its tests made, ready to judge any number of submissions from any thread.
 pub struct Judge {
     pub problem: Problem,
     pub tests: TestSet,
     pub options: Options,
     pub(super) isolation: &'static str,
-    pub(super) seats: Seats,
+    pub(super) slots: JobSlots,
     skips: Skips,
     pub(super) tests_digest: OnceLock<String>,
 }
 
 impl Judge {
     pub fn new(problem: Problem, tests: TestSet, options: Options) -> Result<Self> {
-        let isolation = problem.site.workshop()?.runner.isolation.name();
+        let isolation = problem.host.builder()?.runner.isolation.name();
         if let Rules::Interactor(interactor) = &problem.rules {
             // Not while a program's clock is running.
             interactor.program.tool.program()?;
         }
-        let (seats, skips) = (Seats::new(options.jobs), Skips::new(&tests));
+        let (slots, skips) = (JobSlots::new(options.jobs), Skips::new(&tests));
         Ok(Self {
             problem,
             tests,
             options,
             isolation,
-            seats,
+            slots,
             skips,
             tests_digest: OnceLock::new(),
         })
     }
 
     pub fn jobs(&self) -> usize {
-        self.seats.count
+        self.slots.count
     }
 
     pub fn seed(&self) -> u64 {
@@ -93,19 +110,16 @@ impl Judge {
             .collect()
     }
 
-    pub fn workshop(&self) -> Result<&Workshop> {
-        self.problem.site.workshop()
+    pub fn builder(&self) -> Result<&Builder> {
+        self.problem.host.builder()
     }
 
-    /// The result for a hand-in that a person must look at.
-    pub fn unjudgeable(&self, message: impl Into<String>) -> Judgement {
-        Judgement {
-            needs_look: true,
-            ..self.unscored(message.into())
-        }
+    /// The judgement of a hand-in that an error kept from being judged.
+    pub fn fault(&self, error: impl std::fmt::Display) -> Judgement {
+        self.unscored(vec![Finding::fault(error)])
     }
 
-    fn unscored(&self, message: String) -> Judgement {
+    fn unscored(&self, findings: Vec<Finding>) -> Judgement {
         Judgement {
             format: result::FORMAT,
             problem: self.problem.name.clone(),
@@ -114,46 +128,63 @@ impl Judge {
             limits: self.limits(),
             verdict: Verdict::JudgeError,
             score: None,
-            message,
             language: None,
             toolchain: None,
-            repairs: Vec::new(),
-            needs_look: false,
+            findings,
+            measures: match &self.problem.rules {
+                Rules::Referee(referee) => referee.measures(),
+                _ => Vec::new(),
+            },
             groups: Vec::new(),
             cases: Vec::new(),
             counterexample: None,
         }
     }
 
+    pub fn prepare(&self, intake: Intake) -> Prepared {
+        Prepared {
+            files: intake.files,
+            findings: intake.findings,
+        }
+    }
+
+    /// The whole way from a hand-in to its judgement.
+    pub fn judge(&self, intake: Intake) -> Judgement {
+        let prepared = self.prepare(intake);
+        self.test(&prepared, self.jobs()).after(&prepared.findings)
+    }
+
+    /// The judgement without `prepared.findings`, which is the same for all with its fingerprint.
     /// Up to `parallel_cases` of its cases run at once, and never more than `jobs` programs in all.
-    pub fn judge(&self, files: &Files, parallel_cases: usize) -> Judgement {
+    pub fn test(&self, prepared: &Prepared, parallel_cases: usize) -> Judgement {
+        let files = &prepared.files;
+        if files.contents.is_empty() {
+            return self.unscored(Vec::new());
+        }
         let plan = self
-            .workshop()
+            .builder()
             .map_err(BuildError::from)
-            .and_then(|workshop| workshop.plan(files, &self.problem.recipe));
+            .and_then(|builder| builder.plan(files, &self.problem.build_settings));
         let plan = match plan {
             Ok(plan) => plan,
             Err(error) => {
-                return Judgement {
-                    repairs: files.repairs.clone(),
-                    ..self.not_built(&error)
-                };
+                return self.not_built(&error);
             }
         };
         let mut judgement = match self.build(&plan) {
             Ok(program) => self.judge_program(&program, parallel_cases),
             Err(error) => self.not_built(&error),
         };
-        if !plan.doubts.is_empty()
-            && !matches!(judgement.verdict, Verdict::Accepted | Verdict::JudgeError)
-        {
-            let message = format!("{}\n{}", plan.doubts.join(" "), judgement.message);
-            (judgement.needs_look, judgement.message) = (true, message.trim_end().to_owned());
-        }
+        let notes = |texts: &[String], category| {
+            Vec::from_iter(texts.iter().map(|text| migrated(text, category)))
+        };
+        judgement = judgement
+            .after(&notes(&plan.doubts, Category::Doubt))
+            .after(&notes(&plan.files.repairs, Category::Repair));
         let toolchain = plan
             .language
             .as_ref()
-            .and_then(|language| self.workshop().ok()?.toolchain(language).ok());
+            .and_then(|language| self.builder().ok()?.toolchain(language).ok());
         Judgement {
             language: Some(
                 plan.language
@@ -161,37 +192,39 @@ impl Judge {
                     .map_or("executable".to_owned(), |language| language.name.clone()),
             ),
             toolchain: toolchain.map(|toolchain| toolchain.version.clone()),
-            repairs: plan.files.repairs,
+
             ..judgement
         }
     }
 
-    pub(super) fn build_known(&self, known: &Known) -> Result<Program, BuildError> {
+    pub(super) fn build_known(&self, known: &KnownSubmission) -> Result<Program, BuildError> {
         if let Some(why) = &known.foreign {
             return Err(BuildError::NoToolchain(why.clone()));
         }
-        let (workshop, recipe) = (self.workshop()?, known.recipe(&self.problem.recipe));
-        self.build(&workshop.plan(&known.files, &recipe)?)
+        let (builder, build_settings) = (
+            self.builder()?,
+            known.build_settings(&self.problem.build_settings),
+        );
+        self.build(&builder.plan(&known.files, &build_settings)?)
     }
 
     pub fn build(&self, plan: &Plan) -> Result<Program, BuildError> {
-        self.seats
-            .with_one(|| self.workshop()?.build(plan, &self.problem.recipe))
+        self.slots
+            .with_one(|| self.builder()?.build(plan, &self.problem.build_settings))
     }
 
     pub fn not_built(&self, error: &BuildError) -> Judgement {
-        let unscored = self.unscored(error.to_string());
+        let unscored = |category| self.unscored(vec![migrated(&error.to_string(), category)]);
         match error {
             BuildError::Rejected(_) => Judgement {
                 verdict: Verdict::CompileError,
                 score: Some(0.0),
-                ..unscored
+                ..unscored(Category::Failure)
             },
-            BuildError::Ambiguous(_) | BuildError::Unsupported(_) => Judgement {
-                needs_look: true,
-                ..unscored
-            },
-            BuildError::NoToolchain(_) | BuildError::Fault(_) => unscored,
+            BuildError::Ambiguous(_) | BuildError::Unsupported(_) => unscored(Category::Doubt),
+            BuildError::NoToolchain(_) | BuildError::Fault(_) => {
+                self.unscored(vec![Finding::fault(error)])
+            }
         }
     }
 
@@ -201,7 +234,7 @@ impl Judge {
             match reference.ok_or_else(|| self.problem.no_reference())? {
                 Reference::Program(tool) => self.judge_program(tool.program()?, self.jobs()),
                 Reference::Builtin(name) => self.judge_program(
-                    &self.workshop()?.own_binary(&[REFERENCE_ARGUMENT, name])?,
+                    &self.builder()?.own_binary(&[REFERENCE_ARGUMENT, name])?,
                     self.jobs(),
                 ),
             },
@@ -220,7 +253,7 @@ impl Judge {
         all: bool,
     ) -> Judgement {
         self.try_judge_cases(program, parallel_cases, all)
-            .unwrap_or_else(|fault| self.unscored(format!("{fault:#}")))
+            .unwrap_or_else(|fault| self.unscored(vec![Finding::fault(fault)]))
     }
 
     fn try_judge_cases(
@@ -244,17 +277,15 @@ impl Judge {
             .into_iter()
             .zip(cases);
         let runs: Vec<_> = runs
-            .map(|(ran, case)| {
-                ran.unwrap_or_else(|| Tried::not_run(case, Verdict::Skipped, String::new()))
-            })
+            .map(|(ran, case)| ran.unwrap_or_else(|| CaseRun::not_run(case, Verdict::Skipped)))
             .collect();
 
         let only_crashes = runs
             .iter()
             .all(|run| matches!(run.result.verdict, Verdict::RuntimeError | Verdict::Skipped));
         if let Some(toolchain) = program.toolchain.as_ref().filter(|_| only_crashes) {
-            self.seats
-                .with_one(|| self.workshop()?.check_health(&toolchain.language))?;
+            self.slots
+                .with_one(|| self.builder()?.check_health(&toolchain.language))?;
         }
         let counterexample = self.counterexample(&attempt, &runs);
         let mut results: Vec<_> = runs.into_iter().map(|run| run.result).collect();
@@ -266,23 +297,22 @@ impl Judge {
         let fault = results
             .iter()
             .find(|result| result.verdict == Verdict::JudgeError && standing.score.is_none());
-        let message = fault
-            .map(|result| format!("{}: {}", result.name, result.message))
-            .unwrap_or_default();
+        let fault = fault
+            .map(|result| Finding::fault(format!("{}: {}", result.name, result.explanation())));
         Ok(Judgement {
             verdict: standing.verdict,
             score: standing.score,
             groups: standing.groups,
             cases: results,
             counterexample,
-            ..self.unscored(message)
+            ..self.unscored(Vec::from_iter(fault))
         })
     }
 
     pub(super) fn attempt<'a>(&'a self, program: &'a Program) -> Result<Attempt<'a>> {
         Ok(Attempt {
             problem: &self.problem,
-            runner: &self.workshop()?.runner,
+            runner: &self.builder()?.runner,
             program,
             limits: self.problem.limits,
             seed: self.options.seed,
@@ -294,12 +324,12 @@ impl Judge {
     }
 
     /// A failure that load could have caused is run again alone before it costs marks.
-    fn run_fairly(&self, attempt: &Attempt, case: &Case) -> Tried {
-        let first = self.seats.with_one(|| attempt.run(case));
+    fn run_fairly(&self, attempt: &Attempt, case: &Case) -> CaseRun {
+        let first = self.slots.with_one(|| attempt.run(case));
         if !first.doubtful || (attempt.unwanted)() {
             return first;
         }
-        let alone = self.seats.with_all(|| {
+        let alone = self.slots.with_all(|| {
             (!(attempt.unwanted)()).then(|| {
                 Attempt {
                     overrun: 1.0,
@@ -309,10 +339,9 @@ impl Judge {
             })
         });
         match alone {
-            Some(alone) if alone.starved => Tried::not_run(
+            Some(alone) if alone.starved => CaseRun::fault(
                 case,
-                Verdict::JudgeError,
-                "this machine is too busy to time the program; try again later".to_owned(),
+                "this machine is too busy to time the program; try again later",
             ),
             alone => alone.unwrap_or(first),
         }

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Judge, Options};
 use crate::parallel;
-use crate::problem::known::Known;
+use crate::problem::known::KnownSubmission;
 use crate::problem::{Problem, TimeRule};
 use crate::random::Seed;
 use crate::submission::BuildError;
+use crate::submission::intake::Intake;
 use crate::units::seconds;
 use crate::verdict::Verdict;
 
@@ -43,10 +44,17 @@ pub fn derive(problem: Problem, rule: TimeRule, options: Options) -> Result<(Pro
             ..options
         },
     )?;
-    let fingerprints = timed.iter().map(|known| judge.fingerprint(&known.files));
+    let fingerprints = timed.iter().map(|known| {
+        judge
+            .fingerprint(&judge.prepare(Intake {
+                files: known.files.clone(),
+                findings: Vec::new(),
+            }))
+            .digest()
+    });
     let key = ("time limit", fingerprints.collect::<Vec<_>>());
-    let site = judge.problem.site.clone();
-    let slowest = (site.workshop()?.cache).remember(&key, || measure(&mut judge, &timed, rule))?;
+    let host = judge.problem.host.clone();
+    let slowest = (host.builder()?.cache).remember(&key, || measure(&mut judge, &timed, rule))?;
 
     let mut problem = judge.problem;
     (problem.limits.time, problem.time_rule) = (rule.limit_for(slowest.time), None);
@@ -60,7 +68,7 @@ pub fn derive(problem: Problem, rule: TimeRule, options: Options) -> Result<(Pro
     Ok((problem, how))
 }
 
-fn measure(judge: &mut Judge, timed: &[Known], rule: TimeRule) -> Result<Slowest> {
+fn measure(judge: &mut Judge, timed: &[KnownSubmission], rule: TimeRule) -> Result<Slowest> {
     let (accepted, others): (Vec<_>, Vec<_>) =
         timed.iter().partition(|known| known.is_filed_as_accepted());
     let Some(right) = slowest_of(judge, &accepted, false)? else {
@@ -75,7 +83,11 @@ fn measure(judge: &mut Judge, timed: &[Known], rule: TimeRule) -> Result<Slowest
         .fold(right, Ord::max))
 }
 
-fn slowest_of(judge: &Judge, submissions: &[&Known], all: bool) -> Result<Option<Slowest>> {
+fn slowest_of(
+    judge: &Judge,
+    submissions: &[&KnownSubmission],
+    all: bool,
+) -> Result<Option<Slowest>> {
     let times = parallel::map(submissions, judge.jobs(), |known| {
         let program = match judge.build_known(known) {
             Err(BuildError::Fault(fault)) => return Err(fault),
@@ -84,7 +96,7 @@ fn slowest_of(judge: &Judge, submissions: &[&Known], all: bool) -> Result<Option
         };
         let judgement = judge.judge_cases(&program, 1, all);
         if judgement.verdict == Verdict::JudgeError {
-            bail!("cannot time {}: {}", known.name, judgement.message);
+            bail!("cannot time {}: {}", known.name, judgement.explanation());
         }
         let counts = |case: &&CaseResult| {
             !matches!(case.verdict, Verdict::TimeLimit | Verdict::Skipped)

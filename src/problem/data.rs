@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::case_files::case_folder;
-use super::roles::Order;
+use super::roles::InputRequest;
 use super::{Blob, Case, Group, Member, Problem, Source, TestSet};
 use crate::parallel;
 use crate::random::Seed;
@@ -144,7 +144,7 @@ impl Problem {
         } else {
             seed
         };
-        let order = Order {
+        let order = InputRequest {
             seed: seed.derive(&planned.name),
             size: planned.size,
             args: &planned.args,

@@ -9,7 +9,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
 use super::{Problem, Source};
-use crate::submission::{Files, Recipe};
+use crate::submission::{BuildSettings, Files};
 use crate::verdict::Verdict;
 
 pub const FOLDER: &str = "submissions";
@@ -27,22 +27,22 @@ const EXPECTED: [Verdict; 8] = [
 ];
 
 #[derive(Default)]
-pub struct Known {
+pub struct KnownSubmission {
     /// Its path under `submissions/`, such as `accepted/search.c`.
     pub name: String,
     pub files: Files,
     pub entry: Option<String>,
     /// Why it cannot be run with this table of languages.
     pub foreign: Option<String>,
-    pub demands: Vec<Demand>,
+    pub expectations: Vec<Expectation>,
     /// The cases whose times a derived time limit must allow for.
     pub timed_on: Vec<Scope>,
 }
 
-impl Known {
+impl KnownSubmission {
     /// The problem's author chose its file names, so they can be trusted.
-    pub fn recipe(&self, for_students: &Recipe) -> Recipe {
-        Recipe {
+    pub fn build_settings(&self, for_students: &BuildSettings) -> BuildSettings {
+        BuildSettings {
             entry: self.entry.clone(),
             trust_names: true,
             ..for_students.clone()
@@ -54,7 +54,7 @@ impl Known {
     }
 }
 
-pub enum Demand {
+pub enum Expectation {
     Verdict(Verdict),
     /// The tree of groups passes it.
     Passes,
@@ -64,11 +64,11 @@ pub enum Demand {
     /// where it does not decide the verdict.
     Only {
         scope: Scope,
-        fates: Vec<Fate>,
+        verdicts: Vec<KattisVerdict>,
         binding: bool,
     },
     /// Some case ends in one of these ways.
-    Once(Scope, Vec<Fate>),
+    Once(Scope, Vec<KattisVerdict>),
     /// The checker says this of some case.
     Message(Scope, String),
     /// In the problem's own points.
@@ -78,14 +78,14 @@ pub enum Demand {
 /// The four verdicts that a Kattis package tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Fate {
+pub enum KattisVerdict {
     Ac,
     Wa,
     Tle,
     Rte,
 }
 
-impl Fate {
+impl KattisVerdict {
     pub fn covers(self, verdict: Verdict) -> bool {
         match self {
             Self::Ac => verdict.is_right(),
@@ -145,7 +145,7 @@ impl fmt::Display for Scope {
 }
 
 impl Problem {
-    pub fn known_submissions(&self) -> Result<Vec<Known>> {
+    pub fn known_submissions(&self) -> Result<Vec<KnownSubmission>> {
         if let Some(package) = &self.package {
             return package.known_submissions();
         }
@@ -159,11 +159,11 @@ impl Problem {
                     EXPECTED.map(Verdict::name).join(", ")
                 )
             })?;
-            Ok(Known {
+            Ok(KnownSubmission {
                 files: self.source.program(&format!("{FOLDER}/{name}"))?,
                 name,
-                demands: vec![Demand::Verdict(verdict)],
-                ..Known::default()
+                expectations: vec![Expectation::Verdict(verdict)],
+                ..KnownSubmission::default()
             })
         };
         names(&self.source)?.into_iter().map(read).collect()

@@ -8,26 +8,26 @@ use super::case_files::{case_folder, read_bounded};
 use super::compare::Comparison;
 use super::native::{self, Builtins};
 use super::{Data, Problem, Rules, Source, kattis};
-use crate::submission::Site;
+use crate::submission::Host;
 
-pub fn load(source: Source, site: Arc<Site>, builtins: Builtins) -> Result<Problem> {
+pub fn load(source: Source, host: Arc<Host>, builtins: Builtins) -> Result<Problem> {
     if let Some(file) = source.file(native::FILE) {
         let bytes = read_bounded(&mut *file.open()?).with_context(|| source.shown(native::FILE))?;
-        return native::load(source, &bytes, site, builtins);
+        return native::load(source, &bytes, host, builtins);
     }
     if source.file(kattis::FILE).is_some() {
-        return kattis::load(source, site);
+        return kattis::load(source, host);
     }
     refuse_unread_settings(&source)?;
     if source.file(kattis::DOMJUDGE_FILE).is_some() {
-        return kattis::load(source, site);
+        return kattis::load(source, host);
     }
     let bare = Data::Planned {
         folder: case_folder(&source)?,
         groups: Vec::new(),
     };
     let rules = Rules::Batch(Arc::new(Comparison::default()));
-    Ok(Problem::new(source, site, rules, bare))
+    Ok(Problem::new(source, host, rules, bare))
 }
 
 /// Judging by the default rules would silently ignore the teacher's.

@@ -10,14 +10,14 @@ use super::external::{Interactor, Tool};
 use super::roles::{Checker, Generator, Referee, Shrinker, Solver, Tidy, Validator};
 use super::{Blob, Data, Source, kattis};
 use crate::run;
-use crate::submission::{Recipe, Site};
+use crate::submission::{BuildSettings, Host};
 use crate::units::ByteSize;
 
 pub struct Problem {
     pub name: String,
     pub title: String,
     pub source: Source,
-    pub site: Arc<Site>,
+    pub host: Arc<Host>,
     pub limits: Limits,
     /// Present while the time limit has yet to be derived from the known submissions.
     pub time_rule: Option<TimeRule>,
@@ -25,7 +25,7 @@ pub struct Problem {
     /// Changes whenever the rules or one of the problem's programs does.
     pub rules_digest: String,
     pub data: Data,
-    pub recipe: Recipe,
+    pub build_settings: BuildSettings,
     /// The name under which a case's input is also put in the working directory.
     pub input_file: Option<String>,
     /// Put in the working directory of every case.
@@ -45,18 +45,18 @@ pub struct Problem {
 
 impl Problem {
     /// A problem with the default limits and none of the optional parts.
-    pub fn new(source: Source, site: Arc<Site>, rules: Rules, data: Data) -> Self {
+    pub fn new(source: Source, host: Arc<Host>, rules: Rules, data: Data) -> Self {
         Self {
             name: source.name(),
             title: source.name(),
             source,
-            site,
+            host,
             limits: Limits::default(),
             time_rule: None,
             rules,
             rules_digest: String::new(),
             data,
-            recipe: Recipe::default(),
+            build_settings: BuildSettings::default(),
             input_file: None,
             work_files: Vec::new(),
             reference: None,

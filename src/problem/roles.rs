@@ -8,12 +8,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Blob, Case, Stream};
+use crate::measure::Measure;
 use crate::random::Seed;
 use crate::verdict::Ruling;
 
 /// One input to make.
 #[derive(Clone, Copy, Debug)]
-pub struct Order<'a> {
+pub struct InputRequest<'a> {
     pub seed: Seed,
     /// The family's main measure, such as cards a game; `None` for its usual one.
     pub size: Option<u64>,
@@ -23,7 +24,7 @@ pub struct Order<'a> {
 
 /// Makes inputs of one family.
 pub trait Generator: Send + Sync {
-    fn generate(&self, order: Order) -> Result<Vec<u8>>;
+    fn generate(&self, order: InputRequest) -> Result<Vec<u8>>;
 
     /// One line on the family, its size and its parameters.
     fn about(&self) -> String;
@@ -58,6 +59,9 @@ pub trait Checker: Send + Sync {
 
 /// An interactor that runs inside the grader.
 pub trait Referee: Send + Sync {
+    /// What its rulings count.
+    fn measures(&self) -> Vec<Measure>;
+
     /// `draw` fixes the referee's random choices; it is the same for every student.
     fn start(&self, input: &[u8], draw: Seed) -> Result<Box<dyn Game>>;
 }

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::Blob;
 use super::unpacked::Unpacked;
-use crate::submission::Files;
+use crate::submission::{Contents, Files};
 
 pub(super) const MOST_FILES: usize = 200_000;
 
@@ -119,10 +119,7 @@ impl Source {
         let contents = found
             .into_iter()
             .map(|(name, file)| Ok((name, file.bytes()?.into_owned())));
-        Ok(Files {
-            contents: contents.collect::<Result<_>>()?,
-            repairs: Vec::new(),
-        })
+        Ok(Files::from(contents.collect::<Result<Contents>>()?))
     }
 }
 

@@ -1,8 +1,10 @@
 //! Made-up results for the reports' tests. Secret data always holds the word `SECRET`.
 
 use crate::class::{ClassResults, StudentResult};
+use crate::finding::{BuildFinding, Finding, IntakeFinding, RunFinding};
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
-use crate::verdict::{Counterexample, Difference, Questions, Verdict};
+use crate::measure::Quantity;
+use crate::verdict::{Counterexample, Difference, Verdict};
 
 pub fn case(name: &str, verdict: Verdict) -> CaseResult {
     let group = name.split('/').next().unwrap();
@@ -12,12 +14,11 @@ pub fn case(name: &str, verdict: Verdict) -> CaseResult {
         public: group == "sample",
         verdict,
         score: (verdict != Verdict::Skipped).then_some(f64::from(verdict.is_right())),
-        message: String::new(),
-        summary: String::new(),
+        findings: Vec::new(),
         cpu_ms: 12.3,
         wall_ms: 15.0,
         memory_kib: 1536,
-        questions: None,
+        measured: Default::default(),
         difference: None,
         stderr: String::new(),
         dialogue: String::new(),
@@ -55,21 +56,27 @@ pub fn judged(cases: Vec<CaseResult>) -> Judgement {
         },
         verdict: verdict_of(&cases),
         score: groups.iter().map(|g| Some(g.weight * g.score?)).sum(),
-        message: String::new(),
         language: Some("C".into()),
         toolchain: Some("gcc 12.2.0".into()),
-        repairs: Vec::new(),
-        needs_look: false,
+        findings: Vec::new(),
+        measures: Vec::new(),
         groups,
         cases,
         counterexample: None,
     }
 }
 
+fn checked(details: &str, summary: &str) -> Vec<Finding> {
+    let (details, summary) = (details.to_owned(), summary.to_owned());
+    vec![RunFinding::Checked { details, summary }.into()]
+}
+
 fn wrong_case(name: &str, line: u64, expected: &str) -> CaseResult {
     CaseResult {
-        message: format!("Line {line} should be {expected}."),
-        summary: format!("Line {line} is wrong."),
+        findings: checked(
+            &format!("Line {line} should be {expected}."),
+            &format!("Line {line} is wrong."),
+        ),
         difference: Some(Difference {
             line,
             diff: format!(" Carlos\n-{expected}\n+Tie\n"),
@@ -80,15 +87,22 @@ fn wrong_case(name: &str, line: u64, expected: &str) -> CaseResult {
 
 pub fn wrong() -> Judgement {
     let crash = CaseResult {
-        message: "It was ended by SIGSEGV after printing SECRET.".into(),
-        summary: "It was ended by SIGSEGV.".into(),
+        findings: checked(
+            "It was ended by SIGSEGV after printing SECRET.",
+            "It was ended by SIGSEGV.",
+        ),
         stderr: "read SECRET\n".into(),
         dialogue: "< SECRET\n".into(),
         cpu_ms: 1234.0,
         ..case("large/1", Verdict::RuntimeError)
     };
     Judgement {
-        repairs: vec!["Set aside report.pdf.".into()],
+        findings: vec![
+            IntakeFinding::TooBulky {
+                names: vec!["report.pdf".into()],
+            }
+            .into(),
+        ],
         counterexample: Some(Counterexample {
             input: "6\n1 1 2 2 3 3\n0\n".into(),
             expected: "Paula\n".into(),
@@ -113,16 +127,18 @@ pub fn wrong() -> Judgement {
 pub fn game() -> Judgement {
     let played = |name, verdict, asked, wasted| CaseResult {
         score: Some(63.0 / asked as f64),
-        message: format!("It asked {asked} questions; 63 are enough."),
-        questions: Some(Questions {
-            asked,
-            optimal: 63,
-            wasted,
-        }),
+        findings: checked(&format!("It asked {asked} questions; 63 are enough."), ""),
+        measured: [
+            ("asked".into(), Quantity::Count(asked)),
+            ("optimal".into(), Quantity::Count(63)),
+            ("wasted".into(), Quantity::Amount(wasted)),
+        ]
+        .into(),
         ..case(name, verdict)
     };
     Judgement {
         problem: "guess-the-ball".into(),
+        measures: crate::bundled::game_measures(),
         ..judged(vec![
             played("sample/1", Verdict::Partial, 71, 8.44),
             played("flat/1", Verdict::Accepted, 63, 0.0),
@@ -135,7 +151,12 @@ pub fn uncompiled() -> Judgement {
     Judgement {
         verdict: Verdict::CompileError,
         score: Some(0.0),
-        message: "main.c:1:1: error: expected ';' before '<b>'\n    1 | x\n".into(),
+        findings: vec![
+            BuildFinding::CompileError {
+                output: "main.c:1:1: error: expected ';' before '<b>'\n    1 | x\n".into(),
+            }
+            .into(),
+        ],
         ..judged(Vec::new())
     }
 }
@@ -143,11 +164,11 @@ pub fn uncompiled() -> Judgement {
 pub fn unjudged() -> Judgement {
     let failed = CaseResult {
         score: None,
-        message: "The checker crashed on SECRET.".into(),
+        findings: vec![Finding::fault("The checker crashed on SECRET.")],
         ..case("small/1", Verdict::JudgeError)
     };
     Judgement {
-        message: failed.message.clone(),
+        findings: failed.findings.clone(),
         ..judged(vec![failed])
     }
 }
@@ -159,7 +180,7 @@ pub fn with_every_text(text: &str) -> Judgement {
             serde_json::Value::String(old) => old.insert_str(0, text),
             serde_json::Value::Array(items) => items.iter_mut().for_each(|v| replace(v, text)),
             serde_json::Value::Object(fields) => (fields.iter_mut())
-                .filter(|(name, _)| *name != "verdict")
+                .filter(|(name, _)| !["verdict", "kind"].contains(&name.as_str()))
                 .for_each(|(_, value)| replace(value, text)),
             _ => {}
         }

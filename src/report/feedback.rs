@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
-use super::terminal::{self, Seed, layout::one_line};
-use super::{figures, style};
+use super::terminal::{self, Audience, layout::one_line};
+use super::{figures, findings, style};
 use crate::class::StudentResult;
+use crate::finding::{Category, RunFinding};
 use crate::judge::{CaseResult, Judgement};
 use crate::verdict::Verdict;
 
@@ -51,9 +52,11 @@ impl std::fmt::Display for Level {
 /// The text of a student's feedback file.
 pub fn text(title: &str, student: &StudentResult, level: Level) -> String {
     let body = match (&student.judgement, level) {
-        (Some(judgement), Level::Full) => terminal::judgement(judgement, true),
+        (Some(judgement), Level::Full) => {
+            terminal::report(judgement, true, Audience::StudentWithSecrets)
+        }
         (Some(judgement), Level::Public) => {
-            terminal::report(&without_secrets(judgement), false, Seed::Withheld)
+            terminal::report(&without_secrets(judgement), false, Audience::Student)
         }
         (Some(_), Level::Score) => terminal::score_line(student.verdict, student.score),
         (None, _) => format!("{}\n", figures::meaning(student.verdict)),
@@ -70,7 +73,10 @@ pub fn text(title: &str, student: &StudentResult, level: Level) -> String {
 /// Fields are named one by one, so that a new field cannot leak by being forgotten here.
 pub fn without_secrets(judgement: &Judgement) -> Judgement {
     // A fault of the problem is told in its checker's words, which may quote anything.
-    let about_the_hand_in = judgement.verdict == Verdict::CompileError || judgement.needs_look;
+    let findings = judgement
+        .findings
+        .iter()
+        .filter(|found| found.category() != Category::Fault);
     Judgement {
         format: judgement.format,
         problem: judgement.problem.clone(),
@@ -79,14 +85,11 @@ pub fn without_secrets(judgement: &Judgement) -> Judgement {
         limits: judgement.limits,
         verdict: judgement.verdict,
         score: judgement.score,
-        message: match about_the_hand_in {
-            true => judgement.message.clone(),
-            false => String::new(),
-        },
+        findings: findings.cloned().collect(),
+        measures: judgement.measures.clone(),
         language: judgement.language.clone(),
         toolchain: judgement.toolchain.clone(),
-        repairs: judgement.repairs.clone(),
-        needs_look: judgement.needs_look,
+
         groups: judgement.groups.clone(),
         cases: judgement.cases.iter().map(case_without_secrets).collect(),
         counterexample: (judgement.counterexample.clone()).filter(|example| !example.secret),
@@ -97,18 +100,19 @@ fn case_without_secrets(case: &CaseResult) -> CaseResult {
     if case.public && case.verdict != Verdict::JudgeError {
         return case.clone();
     }
+    let summary = findings::case_summary(case);
+    let details = summary.clone();
     CaseResult {
         name: case.name.clone(),
         group: case.group.clone(),
         public: case.public,
         verdict: case.verdict,
         score: case.score,
-        message: case.summary.clone(),
-        summary: case.summary.clone(),
+        findings: vec![RunFinding::Checked { details, summary }.into()],
         cpu_ms: case.cpu_ms,
         wall_ms: case.wall_ms,
         memory_kib: case.memory_kib,
-        questions: case.questions,
+        measured: case.measured.clone(),
         difference: None,
         stderr: String::new(),
         dialogue: String::new(),

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use crate::class::StudentResult;
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
 use crate::marks;
+use crate::measure::{Measure, Measured, Quantity};
 use crate::units::ByteSize;
-use crate::verdict::{Questions, Verdict};
+use crate::verdict::Verdict;
 
 /// Whether the program was run at all.
 pub fn ran_tests(judgement: &Judgement) -> bool {
@@ -39,26 +40,26 @@ pub fn group_scores(student: &StudentResult, groups: &[String]) -> Vec<(Verdict,
     groups.iter().map(score_in).collect()
 }
 
-/// The most time and memory that any of some cases took, and all their questions.
+/// The most time and memory that any of some cases took, and the sums of their measures.
 pub struct Usage {
     pub cpu_ms: f64,
     pub memory_kib: u64,
-    pub questions: Option<Questions>,
+    pub measured: Measured,
 }
 
 impl Usage {
     /// `None` if none of `cases` ran.
     pub fn of(cases: &[&CaseResult]) -> Option<Self> {
         let ran = || cases.iter().filter(|case| case.verdict != Verdict::Skipped);
-        let questions = ran().filter_map(|case| case.questions);
+        let mut measured = Measured::new();
+        for (name, &value) in ran().flat_map(|case| &case.measured) {
+            let sum = measured.get(name).map_or(value, |&sum| sum + value);
+            measured.insert(name.clone(), sum);
+        }
         Some(Self {
             cpu_ms: ran().map(|case| case.cpu_ms).reduce(f64::max)?,
             memory_kib: ran().map(|case| case.memory_kib).max()?,
-            questions: questions.reduce(|sum, more| Questions {
-                asked: sum.asked + more.asked,
-                optimal: sum.optimal + more.optimal,
-                wasted: sum.wasted + more.wasted,
-            }),
+            measured,
         })
     }
 
@@ -70,18 +71,43 @@ impl Usage {
         }
     }
 
+    /// A cell for each of `measures`.
+    pub fn quantities(&self, measures: &[Measure]) -> Vec<String> {
+        let cell = |measure: &Measure| self.measured.get(&measure.name).copied().map(quantity);
+        measures
+            .iter()
+            .map(cell)
+            .map(Option::unwrap_or_default)
+            .collect()
+    }
+
     pub fn memory(&self) -> String {
         ByteSize::kib(self.memory_kib).to_string()
     }
 }
 
-/// Any waste can cost marks, so a little is never shown as none.
-pub fn wasted(questions: f64) -> String {
-    match questions {
-        ..=0.0 => "0".into(),
-        ..0.05 => "<0.1".into(),
-        _ => format!("{questions:.1}"),
+/// Any amount can cost marks, so a little is never shown as none.
+pub fn quantity(value: Quantity) -> String {
+    match value {
+        Quantity::Count(count) => count.to_string(),
+        Quantity::Amount(..=0.0) => "0".into(),
+        Quantity::Amount(..0.05) => "<0.1".into(),
+        Quantity::Amount(amount) => format!("{amount:.1}"),
     }
+}
+
+/// A measure's name as a column's title.
+pub fn title(measure: &Measure) -> String {
+    let (first, rest) = measure.name.split_at_checked(1).unwrap_or_default();
+    first.to_uppercase() + rest
+}
+
+/// What the measures mean, a line each.
+pub fn legend(measures: &[Measure]) -> String {
+    let explained = measures.iter().filter(|measure| !measure.about.is_empty());
+    explained
+        .map(|measure| format!("{}: {}\n", title(measure), measure.about))
+        .collect()
 }
 
 /// What a group earned and what it is worth, when the whole problem is worth `points`.

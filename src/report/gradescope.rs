@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::feedback::without_secrets;
-use super::stories::lost_marks;
+
 use super::style::unpainted;
-use super::terminal::{self, Seed, failures};
+use super::terminal::{self, Audience, failures};
 use super::{figures, figures::group_marks};
 use crate::judge::{CaseResult, GroupResult, Judgement};
 use crate::verdict::Verdict;
@@ -36,7 +36,7 @@ pub fn results(judgement: &Judgement, points: f64) -> Value {
 
 /// What every student reads, whatever is hidden.
 fn overview(judgement: &Judgement) -> String {
-    let mut shown = terminal::opening(judgement, Seed::Withheld);
+    let mut shown = terminal::opening(judgement, Audience::Student);
     let secret = || judgement.cases.iter().filter(|case| !case.public);
     if judgement.score.is_none() {
         shown += "  Please tell the course staff.\n";
@@ -50,8 +50,8 @@ fn overview(judgement: &Judgement) -> String {
 
 fn test(group: &GroupResult, cases: &[&CaseResult], points: f64) -> Value {
     let public = !cases.is_empty() && cases.iter().all(|case| case.public);
-    let output = match cases.iter().any(|case| lost_marks(case)) {
-        true => unpainted(&failures::told(cases.iter().copied(), &[], true)),
+    let output = match cases.iter().any(|case| case.lost_marks()) {
+        true => unpainted(&failures::explained(cases.iter().copied(), &[], true)),
         false => figures::meaning(group.verdict).into(),
     };
     let (earned, worth) = group_marks(group, points);

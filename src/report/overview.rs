@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use super::stories::lost_marks;
 use crate::class::{ClassResults, StudentResult};
 use crate::marks;
 use crate::verdict::Verdict;
@@ -81,7 +80,7 @@ pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest<'_>> {
             });
         }
         tests[place].ran += 1;
-        tests[place].lost += usize::from(lost_marks(case));
+        tests[place].lost += usize::from(case.lost_marks());
     }
     tests.retain(|test| test.lost > 0);
     tests.sort_by_key(|test| Reverse(test.lost));
@@ -106,11 +105,5 @@ pub fn identical(results: &ClassResults) -> Vec<Vec<&StudentResult>> {
 
 /// Why a person should look at a student, in one line; `None` if nobody need.
 pub fn reason_to_look(student: &StudentResult) -> Option<String> {
-    if !student.needs_look.is_empty() {
-        return Some(student.needs_look.join(" "));
-    }
-    let judgement = student.judgement.as_ref()?;
-    let cause = judgement.message.lines().next();
-    (student.verdict == Verdict::JudgeError)
-        .then(|| cause.unwrap_or("It could not be judged.").into())
+    (!student.needs_look.is_empty()).then(|| student.needs_look.join(" "))
 }

@@ -91,9 +91,9 @@ fn expects_an_alarm(status: &str) -> bool {
 
 /// Compares each probe with the one before.
 #[derive(Default)]
-pub struct Stillness(Option<Activity>);
+pub struct DeadlockDetector(Option<Activity>);
 
-impl Stillness {
+impl DeadlockDetector {
     pub fn is_stuck_reading(&mut self, now: Option<Activity>) -> bool {
         let before = std::mem::replace(&mut self.0, now);
         matches!(now, Some(Activity::Reading { .. })) && now == before

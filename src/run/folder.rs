@@ -10,26 +10,30 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use crate::sandbox::Tenant;
+use crate::sandbox::SandboxUser;
 use crate::units::ByteSize;
 
 #[derive(Debug)]
 pub struct Folder {
     path: PathBuf,
-    pub tenant: Arc<Tenant>,
+    pub user: Arc<SandboxUser>,
     writable: bool,
 }
 
 impl Folder {
-    pub(super) fn create(path: PathBuf, tenant: Arc<Tenant>, writable: bool) -> io::Result<Self> {
+    pub(super) fn create(
+        path: PathBuf,
+        user: Arc<SandboxUser>,
+        writable: bool,
+    ) -> io::Result<Self> {
         fs::create_dir(&path)?;
         let folder = Self {
             path,
-            tenant,
+            user,
             writable,
         };
         // The grader stays the owner, so the folder also serves a program that runs as root.
-        if let Some(group) = folder.tenant.id() {
+        if let Some(group) = folder.user.id() {
             std::os::unix::fs::chown(&folder.path, None, Some(group))?;
         }
         fs::set_permissions(
@@ -78,7 +82,7 @@ impl Folder {
         fs::set_permissions(path, self.inner_mode())
     }
 
-    /// Lets every tenant read the folder.
+    /// Lets every user read the folder.
     pub fn share(&self) -> io::Result<()> {
         fs::set_permissions(&self.path, Permissions::from_mode(0o755))
     }

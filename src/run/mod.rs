@@ -17,9 +17,9 @@ mod watch;
 mod wire;
 mod workspace;
 
-pub use activity::{Activity, Stillness};
+pub use activity::{Activity, DeadlockDetector};
 pub use capture::{Captured, pipe, readable_within};
 pub use folder::Folder;
-pub use outcome::{Ending, Limits, Outcome};
+pub use outcome::{Ending, Limits, MOST_TASKS, Outcome};
 pub use runner::{Job, Runner, Running};
 pub use workspace::Workspace;

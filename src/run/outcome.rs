@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::finding::BlockedAction;
 use crate::units::ByteSize;
 
 /// Threads and processes at once.
@@ -58,8 +59,7 @@ pub struct Outcome {
     pub memory: ByteSize,
     pub stderr_tail: Vec<u8>,
     pub stderr_size: ByteSize,
-    /// What the sandbox refused; each completes "the program tried to …".
-    pub refused: Vec<String>,
+    pub refused: Vec<BlockedAction>,
 }
 
 impl Outcome {

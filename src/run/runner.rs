@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow};
 use super::wire::{self, Launch, Reply, Request};
 use super::workspace::Workspace;
 use super::{Activity, Folder, Limits, Outcome, supervisor};
-use crate::sandbox::{Isolation, Phase, Tenant};
+use crate::sandbox::{Isolation, Phase, SandboxUser};
 
 const LOST: &str = "the supervisor of the run has gone";
 
@@ -27,7 +27,7 @@ pub struct Job<'a> {
     pub limits: Limits,
     /// The working directory.
     pub folder: &'a Folder,
-    /// Another folder of the same tenant that it may read.
+    /// Another folder of the same user that it may read.
     pub home: Option<&'a Folder>,
     /// Paths of its toolchain that it may read.
     pub toolchain: Vec<PathBuf>,
@@ -59,18 +59,18 @@ impl Runner {
         &self.workspace.path
     }
 
-    pub fn tenant(&self) -> Result<Arc<Tenant>> {
-        Tenant::new(self.isolation.switches_user()).map(Arc::new)
+    pub fn user(&self) -> Result<Arc<SandboxUser>> {
+        SandboxUser::new(self.isolation.switches_user()).map(Arc::new)
     }
 
-    pub fn folder(&self, tenant: &Arc<Tenant>, writable: bool) -> Result<Folder> {
+    pub fn folder(&self, user: &Arc<SandboxUser>, writable: bool) -> Result<Folder> {
         // Names are never reused, because a supervisor keeps the rules that it made for a path.
         let path = self.workspace.path.join(
             self.folders_made
                 .fetch_add(1, Ordering::Relaxed)
                 .to_string(),
         );
-        Folder::create(path, tenant.clone(), writable)
+        Folder::create(path, user.clone(), writable)
             .with_context(|| format!("cannot make a folder in {}", self.workspace.path.display()))
     }
 
@@ -90,7 +90,7 @@ impl Runner {
             limits: job.limits,
             confinement: self.isolation.confinement(
                 job.phase,
-                &job.folder.tenant,
+                &job.folder.user,
                 &job.toolchain,
                 own.collect(),
                 writable,

@@ -14,7 +14,7 @@ use super::child::Child;
 use super::watch::{self, Watch};
 use super::wire::{self, Launch, Reply, Request};
 use super::{Ending, Outcome, activity, readable_within, workspace};
-use crate::sandbox::{self, Gate, Prepared};
+use crate::sandbox::{self, Listener, Prepared};
 use crate::units::ByteSize;
 
 /// The first argument that makes the binary a supervisor. Its stdin is the grader's socket.
@@ -92,7 +92,7 @@ impl Supervisor {
             child: &child,
             watch: Watch::new(launch, child.pid, started, scratch),
             stderr: Tail::default(),
-            gate: None,
+            listener: None,
         };
         let attended = released
             .map_err(Into::into)
@@ -106,7 +106,10 @@ impl Supervisor {
             run.stderr.read_some(&child.stderr)?;
         }
         (outcome.stderr_tail, outcome.stderr_size) = (run.stderr.kept, ByteSize(run.stderr.size));
-        outcome.refused = run.gate.map(|gate| gate.refused).unwrap_or_default();
+        outcome.refused = run
+            .listener
+            .map(|listener| listener.refused)
+            .unwrap_or_default();
         Ok(outcome)
     }
 
@@ -137,12 +140,12 @@ impl Supervisor {
             ];
             let sources = sources
                 .into_iter()
-                .chain(run.gate.as_ref().map(Gate::as_fd));
+                .chain(run.listener.as_ref().map(Listener::as_fd));
             let mut polled: Vec<_> = sources
                 .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
                 .collect();
             rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&timeout)))?;
-            let [signal, grader, report, stderr, gate] = std::array::from_fn(|index| {
+            let [signal, grader, report, stderr, listener] = std::array::from_fn(|index| {
                 polled
                     .get(index)
                     .map_or(PollFlags::empty(), PollFd::revents)
@@ -152,7 +155,7 @@ impl Supervisor {
                 self.child_signals
                     .read_exact(&mut [0; size_of::<libc::signalfd_siginfo>()])?;
             }
-            if !(signal.is_empty() && gate.is_empty()) && watch::has_ended(run.child.pid) {
+            if !(signal.is_empty() && listener.is_empty()) && watch::has_ended(run.child.pid) {
                 return Ok(());
             }
             if !grader.is_empty() {
@@ -163,8 +166,8 @@ impl Supervisor {
                     .child
                     .take_report()?
                     .zip(run.launch.confinement.as_ref());
-                run.gate = listener.map(|(listener, rules)| {
-                    Gate::new(
+                run.listener = listener.map(|(listener, rules)| {
+                    Listener::new(
                         listener,
                         rules,
                         &run.launch.folder,
@@ -175,8 +178,8 @@ impl Supervisor {
             if !stderr.is_empty() {
                 run.stderr.read_some(&run.child.stderr)?;
             }
-            if let Some(open) = run.gate.as_mut().filter(|_| !gate.is_empty()) {
-                if gate.contains(PollFlags::IN) {
+            if let Some(open) = run.listener.as_mut().filter(|_| !listener.is_empty()) {
+                if listener.contains(PollFlags::IN) {
                     open.answer_one();
                 } else {
                     // The listener hangs up once every thread is exiting; the signal follows.
@@ -215,7 +218,7 @@ struct Run<'a> {
     child: &'a Child,
     watch: Watch<'a>,
     stderr: Tail,
-    gate: Option<Gate<'a>>,
+    listener: Option<Listener<'a>>,
 }
 
 /// The end of a stream.

@@ -34,7 +34,7 @@ impl Prepared {
 }
 
 /// Confines the calling process, which has one thread; with `None` it only ties its life to
-/// `parent`. Returns the listener for a [`super::Gate`], which must not reach the program.
+/// `parent`. Returns the listener for a [`super::Listener`], which must not reach the program.
 pub fn enter(prepared: Option<&mut Prepared>, parent: Pid) -> Result<Option<OwnedFd>> {
     let Some(Prepared {
         confinement,
@@ -57,7 +57,7 @@ pub fn enter(prepared: Option<&mut Prepared>, parent: Pid) -> Result<Option<Owne
     }
     // Last, because it forbids the calls above.
     filter.for_process(std::process::id());
-    let listen = confinement.gate && confinement.phase == Phase::Submission;
+    let listen = confinement.listener && confinement.phase == Phase::Submission;
     bpf::install(filter, listen).context("cannot apply the system-call filter")
 }
 

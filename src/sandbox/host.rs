@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Confinement, Phase, Tenant, paths, user};
+use super::{Confinement, Phase, SandboxUser, paths, user};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Offer {
+pub struct KernelFeatures {
     pub landlock_abi: Option<u32>,
     pub seccomp: bool,
     /// Whether seccomp can put a call to a listener.
@@ -16,7 +16,7 @@ pub struct Offer {
     pub can_switch_user: bool,
 }
 
-impl Offer {
+impl KernelFeatures {
     pub fn probe() -> Self {
         const ASK_VERSION: libc::c_uint = 1;
         // SAFETY: with this flag the kernel reads no memory and only returns its ABI version.
@@ -71,36 +71,40 @@ fn can_have_listener() -> bool {
 pub enum Isolation {
     Landlock {
         switch_user: bool,
-        gate: bool,
+        listener: bool,
     },
-    /// No Landlock: file modes keep an unprivileged user out, and a gate keeps it from writing.
+    /// No Landlock: file modes keep an unprivileged user out, and a listener keeps it from writing.
     UserOnly,
     Unconfined,
 }
 
 impl Isolation {
     /// The best that the host allows. It fails closed.
-    pub fn choose(offer: Offer) -> Result<Self> {
+    pub fn choose(features: KernelFeatures) -> Result<Self> {
         const LAST_RESORT: &str = "or pass --unconfined if you trust every submission";
-        if !offer.seccomp {
+        if !features.seccomp {
             bail!(
                 "cannot confine submissions: this kernel has no seccomp filters. \
                  Use an ordinary Linux kernel, {LAST_RESORT}"
             );
         }
-        if offer.landlock_abi.is_some() {
+        if features.landlock_abi.is_some() {
             return Ok(Self::Landlock {
-                switch_user: offer.can_switch_user,
-                gate: offer.listeners,
+                switch_user: features.can_switch_user,
+                listener: features.listeners,
             });
         }
-        if offer.can_switch_user && offer.listeners {
+        if features.can_switch_user && features.listeners {
             return Ok(Self::UserOnly);
         }
         bail!(
             "cannot confine submissions: Landlock is not available. Use Linux 5.13 or later with \
              `landlock` in its lsm= boot option, {}{LAST_RESORT}",
-            if offer.root { "" } else { "or run as root, " }
+            if features.root {
+                ""
+            } else {
+                "or run as root, "
+            }
         )
     }
 
@@ -124,23 +128,23 @@ impl Isolation {
         )
     }
 
-    /// `shared` are the paths outside the tenant's own folders that the process must reach.
+    /// `shared` are the paths outside the user's own folders that the process must reach.
     pub fn confinement(
         self,
         phase: Phase,
-        tenant: &Tenant,
+        user: &SandboxUser,
         shared: &[PathBuf],
         own: Vec<PathBuf>,
         writable: Option<PathBuf>,
     ) -> Result<Option<Confinement>> {
         let parents = own.iter().filter_map(|folder| folder.parent());
         let mut needed = shared.iter().map(PathBuf::as_path).chain(parents);
-        let closed = tenant
+        let closed = user
             .id()
             .and_then(|_| needed.find(|path| !paths::open_to_others(path)));
-        let (landlock, gate) = match (self, closed) {
+        let (landlock, listener) = match (self, closed) {
             (Self::Unconfined, _) => return Ok(None),
-            (Self::Landlock { gate, .. }, _) => (true, gate),
+            (Self::Landlock { listener, .. }, _) => (true, listener),
             (Self::UserOnly, None) => (false, true),
             (Self::UserOnly, Some(path)) => bail!(
                 "without Landlock, programs run as an unprivileged user, who cannot reach {}. \
@@ -151,9 +155,9 @@ impl Isolation {
         Ok(Some(Confinement {
             phase,
             landlock,
-            gate,
+            listener,
             // A toolchain in root's home is out of another user's reach: stay root, without capabilities.
-            user: tenant.id().filter(|_| closed.is_none()),
+            user: user.id().filter(|_| closed.is_none()),
             readable: [shared, &own].concat(),
             writable,
         }))

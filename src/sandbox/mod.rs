@@ -7,9 +7,9 @@
 
 mod bpf;
 mod enter;
-mod gate;
 mod host;
 mod landlock;
+mod listener;
 pub mod paths;
 mod syscalls;
 mod user;
@@ -19,9 +19,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use enter::{Prepared, enter};
-pub use gate::Gate;
-pub use host::{Isolation, Offer};
-pub use user::{Tenant, as_user};
+pub use host::{Isolation, KernelFeatures};
+pub use listener::Listener;
+pub use user::{SandboxUser, as_user};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
@@ -35,8 +35,8 @@ pub enum Phase {
 pub struct Confinement {
     pub phase: Phase,
     pub landlock: bool,
-    /// Whether refused calls can be put to a [`Gate`], which explains them.
-    pub gate: bool,
+    /// Whether refused calls can be put to a [`Listener`], which explains them.
+    pub listener: bool,
     /// The user and group to become.
     pub user: Option<u32>,
     /// Beyond [`paths::system`].

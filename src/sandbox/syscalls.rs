@@ -66,7 +66,7 @@ pub fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
     };
     let submission = confinement.phase == Phase::Submission;
     let ask_or = |fallback| {
-        if confinement.gate && submission {
+        if confinement.listener && submission {
             Rule::Ask
         } else {
             fallback
@@ -130,7 +130,7 @@ pub fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
         ),
     );
 
-    // Shared anonymous memory escapes RLIMIT_DATA, so the gate counts it.
+    // Shared anonymous memory escapes RLIMIT_DATA, so the listener counts it.
     set(
         &[SYS_mmap],
         if_any_bit(

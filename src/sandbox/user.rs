@@ -12,11 +12,11 @@ const IDS: Range<u32> = 60_578..61_184;
 
 static LENT: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
-/// The owner of one program's folders. Two live tenants never share a user.
+/// The owner of one program's folders. Two live users never share a user.
 #[derive(Debug)]
-pub struct Tenant(Option<u32>);
+pub struct SandboxUser(Option<u32>);
 
-impl Tenant {
+impl SandboxUser {
     pub fn new(switch_user: bool) -> Result<Self> {
         if !switch_user {
             return Ok(Self(None));
@@ -37,7 +37,7 @@ impl Tenant {
     }
 }
 
-impl Drop for Tenant {
+impl Drop for SandboxUser {
     fn drop(&mut self) {
         if let Some(id) = self.0 {
             LENT.lock()

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 
+use super::build_settings::{BuildError, BuildSettings, Contents};
 use super::languages::Placeholders;
 use super::plan::Plan;
-use super::recipe::{BuildError, Contents, Recipe};
 use super::toolchain::{self, Toolchain};
-use super::{Workshop, entry};
+use super::{Builder, entry};
 use crate::run::{Ending, Folder, Job, Limits};
 use crate::sandbox::Phase;
 use crate::text;
@@ -38,23 +38,23 @@ const MACHINE_FAULTS: [&str; 6] = [
     "Killed signal terminated program",
 ];
 
-impl Workshop {
+impl Builder {
     /// What the compiler makes of `plan`, by path under [`OUT`].
     pub(super) fn compile(
         &self,
         plan: &Plan,
         toolchain: &Toolchain,
-        recipe: &Recipe,
+        build_settings: &BuildSettings,
     ) -> Result<Contents, BuildError> {
         if toolchain.language.compile.is_empty() {
             return Ok(Contents::new());
         }
         let folder = self.build_folder(&plan.files.contents)?;
-        let archive = self.library(&plan.link, recipe)?;
+        let archive = self.library(&plan.link, build_settings)?;
         for (name, bytes) in plan.link.iter().chain(&archive) {
             folder.put(&format!("{LIBRARY_FOLDER}/{name}"), &mut &bytes[..])?;
         }
-        let precompiled = self.precompiled_for(plan, toolchain, recipe);
+        let precompiled = self.precompiled_for(plan, toolchain, build_settings);
         let placeholders = placeholders(toolchain, &plan.sources, &plan.main)
             .with_list(
                 "library",
@@ -72,7 +72,7 @@ impl Workshop {
                     .collect(),
             );
         let argv = toolchain.command(&toolchain.language.compile, &placeholders);
-        let mut job = build_job(argv, &folder, Some(toolchain), recipe);
+        let mut job = build_job(argv, &folder, Some(toolchain), build_settings);
         job.toolchain
             .extend(precompiled.map(|headers| headers.path().to_owned()));
         let first = self.run_build(&job);
@@ -94,14 +94,18 @@ impl Workshop {
     }
 
     pub(super) fn build_folder(&self, contents: &Contents) -> anyhow::Result<Folder> {
-        let folder = self.runner.folder(&self.runner.tenant()?, true)?;
+        let folder = self.runner.folder(&self.runner.user()?, true)?;
         folder.make_folders(&folder.path().join(OUT))?;
         folder.put_all(contents)?;
         Ok(folder)
     }
 
     /// The archive of the sources in `link`, if it has any.
-    fn library(&self, link: &Contents, recipe: &Recipe) -> Result<Contents, BuildError> {
+    fn library(
+        &self,
+        link: &Contents,
+        build_settings: &BuildSettings,
+    ) -> Result<Contents, BuildError> {
         let mut sources = link.clone();
         sources.retain(|name, bytes| self.languages.of(name, bytes).is_some());
         let Some(language) = sources
@@ -130,7 +134,7 @@ impl Workshop {
                         toolchain.command(command, &placeholders),
                         &folder,
                         Some(&toolchain),
-                        recipe,
+                        build_settings,
                     ))?;
                 }
                 collect(&folder, OUT)
@@ -222,16 +226,16 @@ pub fn build_job<'a>(
     argv: Vec<String>,
     folder: &'a Folder,
     toolchain: Option<&Toolchain>,
-    recipe: &Recipe,
+    build_settings: &BuildSettings,
 ) -> Job<'a> {
     Job {
         argv,
         environment: toolchain::environment(toolchain, folder.path()),
         phase: Phase::Tool,
         limits: Limits {
-            cpu: recipe.compile_time,
-            wall: recipe.compile_time * 4 + Duration::from_secs(30),
-            memory: recipe.compile_memory,
+            cpu: build_settings.compile_time,
+            wall: build_settings.compile_time * 4 + Duration::from_secs(30),
+            memory: build_settings.compile_memory,
             output: MOST_MESSAGES,
             scratch: MOST_FILES,
         },

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::languages::{Entry, Language};
+use super::build_settings::{BuildError, BuildSettings};
+use super::languages::{Language, StartRule};
 use super::plan::{file_name, listed};
-use super::recipe::{BuildError, Recipe};
 use super::{Files, code};
 use crate::text;
 
@@ -14,13 +14,13 @@ pub fn choose(
     language: &Language,
     own: &[String],
     mut sources: Vec<String>,
-    recipe: &Recipe,
+    build_settings: &BuildSettings,
 ) -> Result<(String, Vec<String>), BuildError> {
-    if let ([only], None) = (&sources[..], &recipe.entry) {
+    if let ([only], None) = (&sources[..], &build_settings.entry) {
         return Ok((only.clone(), sources));
     }
     let text_of = |name: &String| text::decode(&files.contents[name]);
-    let is_script = language.entry == Entry::Script;
+    let is_script = language.entry == StartRule::Script;
     let has_main = |name: &String| {
         let source = text_of(name);
         let code = if is_script {
@@ -68,7 +68,7 @@ pub fn choose(
         .iter()
         .copied()
         .filter(|name| match language.entry {
-            Entry::Script => {
+            StartRule::Script => {
                 own.contains(name) && !is_imported(name) && !text_of(name).trim().is_empty()
             }
             _ => !is_imported(name) && has_main(name),
@@ -81,7 +81,7 @@ pub fn choose(
         );
     }
 
-    let asked_for = recipe.entry.as_ref().map(|entry| {
+    let asked_for = build_settings.entry.as_ref().map(|entry| {
         let found = sources.iter().find(|name| is_called(name, entry));
         found.ok_or_else(|| {
             BuildError::Ambiguous(format!(
@@ -93,7 +93,7 @@ pub fn choose(
     let by_name = candidates
         .iter()
         .copied()
-        .find(|name| recipe.trust_names && is_conventional(name));
+        .find(|name| build_settings.trust_names && is_conventional(name));
     let mut repair = None;
     let main = match (
         asked_for.transpose()?.or(driver).or(by_name),
@@ -125,9 +125,9 @@ pub fn choose(
         *name != main
             && (is_imported(name)
                 || (mains.contains(&name)
-                    && (recipe.entry.is_some()
+                    && (build_settings.entry.is_some()
                         || repair.is_some()
-                        || language.entry == Entry::Linked)))
+                        || language.entry == StartRule::Linked)))
     };
     let left_out: Vec<_> = sources
         .iter()
@@ -135,7 +135,7 @@ pub fn choose(
         .cloned()
         .collect();
     sources.retain(|name| !left_out.contains(name));
-    if own.len() > 1 && language.entry != Entry::Linked {
+    if own.len() > 1 && language.entry != StartRule::Linked {
         repair.get_or_insert(format!("Started from {main}."));
     }
     files.repairs.extend(repair);
@@ -147,15 +147,15 @@ pub fn doubt(
     language: &Language,
     own: &[String],
     main: &String,
-    recipe: &Recipe,
+    build_settings: &BuildSettings,
 ) -> Option<String> {
-    let is_named = recipe.entry.is_some()
+    let is_named = build_settings.entry.is_some()
         || language
             .default_entry
             .iter()
             .any(|usual| usual == file_name(main));
     let is_guess =
-        language.entry == Entry::Script && own.len() > 1 && own.contains(main) && !is_named;
+        language.entry == StartRule::Script && own.len() > 1 && own.contains(main) && !is_named;
     is_guess.then(|| format!("{main} was taken for the main program, as no other file imports it."))
 }
 
@@ -181,7 +181,7 @@ pub fn imports(language: &Language, name: &str, source: &str) -> Vec<String> {
     let Some(pattern) = &language.imports else {
         return Vec::new();
     };
-    let is_script = language.entry == Entry::Script;
+    let is_script = language.entry == StartRule::Script;
     let source = if is_script {
         source.to_owned()
     } else {

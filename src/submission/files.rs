@@ -10,6 +10,15 @@ pub struct Files {
     pub repairs: Vec<String>,
 }
 
+impl From<BTreeMap<String, Vec<u8>>> for Files {
+    fn from(contents: BTreeMap<String, Vec<u8>>) -> Self {
+        Self {
+            contents,
+            repairs: Vec::new(),
+        }
+    }
+}
+
 impl Files {
     pub fn single(name: impl Into<String>, bytes: Vec<u8>) -> Self {
         Self {

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::build_settings::{BuildSettings, Contents};
 use super::languages::Languages;
 use super::plan::{file_name, names_where, set_aside};
-use super::recipe::{Contents, Recipe};
 use super::{Files, code};
 use crate::text;
 
@@ -22,45 +22,54 @@ pub fn digest(bytes: &[u8]) -> blake3::Hash {
 }
 
 /// The problem's own copy of the library file that `name` is called after.
-fn client<'a>(name: &str, recipe: &'a Recipe) -> Option<&'a Vec<u8>> {
+fn client<'a>(name: &str, build_settings: &'a BuildSettings) -> Option<&'a Vec<u8>> {
     let name = file_name(name);
-    let mut libraries = recipe.libraries.values();
+    let mut libraries = build_settings.libraries.values();
     libraries.find_map(|library| library.link.get(name).or(library.files.get(name)))
 }
 
-fn came_with_problem(name: &str, bytes: &[u8], recipe: &Recipe) -> bool {
-    client(name, recipe).is_some() || recipe.handout.contains(&digest(bytes))
+fn came_with_problem(name: &str, bytes: &[u8], build_settings: &BuildSettings) -> bool {
+    client(name, build_settings).is_some() || build_settings.handout.contains(&digest(bytes))
 }
 
-pub fn has_own_source(files: &Files, recipe: &Recipe, languages: &Languages) -> bool {
+pub fn has_own_source(
+    files: &Files,
+    build_settings: &BuildSettings,
+    languages: &Languages,
+) -> bool {
     let mut contents = files.contents.iter();
     contents.any(|(name, bytes)| {
-        languages.of(name, bytes).is_some() && !came_with_problem(name, bytes, recipe)
+        languages.of(name, bytes).is_some() && !came_with_problem(name, bytes, build_settings)
     })
 }
 
 /// Whether there are sources, and all are the kit's as it was handed out.
-pub fn is_all_of(files: &Files, recipe: &Recipe, languages: &Languages) -> bool {
+pub fn is_all_of(files: &Files, build_settings: &BuildSettings, languages: &Languages) -> bool {
     let contents = files.contents.iter();
     let mut sources = contents
         .filter(|(name, bytes)| languages.of(name, bytes).is_some())
         .peekable();
-    sources.peek().is_some() && sources.all(|(_, bytes)| recipe.handout.contains(&digest(bytes)))
+    sources.peek().is_some()
+        && sources.all(|(_, bytes)| build_settings.handout.contains(&digest(bytes)))
 }
 
 /// A student may hand back the whole kit, with starters and clients in every language.
 /// Returns the doubts that this leaves.
-pub fn set_aside_from(files: &mut Files, recipe: &Recipe, languages: &Languages) -> Vec<String> {
-    if is_all_of(files, recipe, languages) {
+pub fn set_aside_from(
+    files: &mut Files,
+    build_settings: &BuildSettings,
+    languages: &Languages,
+) -> Vec<String> {
+    if is_all_of(files, build_settings, languages) {
         return vec![UNCHANGED.to_owned()];
     }
-    if !has_own_source(files, recipe, languages) {
+    if !has_own_source(files, build_settings, languages) {
         return Vec::new();
     }
     let is_source = |name: &str, bytes: &[u8]| languages.of(name, bytes).is_some();
     let is_changed = |name: &str, bytes: &[u8]| {
         is_source(name, bytes)
-            && client(name, recipe).is_some_and(|ours| digest(ours) != digest(bytes))
+            && client(name, build_settings).is_some_and(|ours| digest(ours) != digest(bytes))
     };
     let changed = names_where(files, is_changed).into_iter();
     set_aside(
@@ -69,7 +78,7 @@ pub fn set_aside_from(files: &mut Files, recipe: &Recipe, languages: &Languages)
         is_changed,
     );
     set_aside(files, "it came with the problem", |name, bytes| {
-        is_source(name, bytes) && came_with_problem(name, bytes, recipe)
+        is_source(name, bytes) && came_with_problem(name, bytes, build_settings)
     });
     changed
         .map(|name| format!("The changes to {name} were not used."))

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::build_settings::{BuildError, Contents};
 use super::code;
 use super::entry::{several, stem};
-use super::recipe::{BuildError, Contents};
 use crate::text;
 
 /// The public type at the top level of `source`.

@@ -34,7 +34,7 @@ pub struct Language {
     pub archive: Vec<Vec<String>>,
     pub precompile: Option<String>,
     pub run: Vec<String>,
-    pub entry: Entry,
+    pub entry: StartRule,
     pub main: Option<Pattern>,
     pub imports: Option<Pattern>,
     pub default_entry: Vec<String>,
@@ -57,7 +57,7 @@ pub struct Claim {
 /// How a program of several files starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Entry {
+pub enum StartRule {
     /// All sources are linked together.
     Linked,
     /// One file holds `main`, and names the others.

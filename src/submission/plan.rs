@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::build_settings::{BuildError, BuildSettings, Contents, Library};
 use super::executable::{self, Binary};
 use super::intake::is_document;
-use super::languages::{Entry, Language, Languages};
-use super::recipe::{BuildError, Contents, Library, Recipe};
+use super::languages::{Language, Languages, StartRule};
 use super::{Files, entry, handout, java, repair};
 use crate::text;
 use crate::units::ByteSize;
@@ -25,27 +25,27 @@ pub struct Plan {
 impl Plan {
     pub fn new(
         handed_in: &Files,
-        recipe: &Recipe,
+        build_settings: &BuildSettings,
         languages: &Languages,
     ) -> Result<Self, BuildError> {
         let mut files = handed_in.clone();
-        repair::restore_extensions(&mut files, recipe, languages);
-        let mut doubts = handout::set_aside_from(&mut files, recipe, languages);
-        let language = choose_language(&files, recipe, languages).map_err(|error| {
-            if handout::is_all_of(&files, recipe, languages) {
+        repair::restore_extensions(&mut files, build_settings, languages);
+        let mut doubts = handout::set_aside_from(&mut files, build_settings, languages);
+        let language = choose_language(&files, build_settings, languages).map_err(|error| {
+            if handout::is_all_of(&files, build_settings, languages) {
                 BuildError::Unsupported(handout::UNCHANGED.into())
             } else {
                 error
             }
         });
         let Some(language) = language? else {
-            return Self::of_executable(files, recipe, languages);
+            return Self::of_executable(files, build_settings, languages);
         };
-        refuse_unless_allowed(&language.key, &language.name, recipe)?;
-        let library = recipe
+        refuse_unless_allowed(&language.key, &language.name, build_settings)?;
+        let library = build_settings
             .libraries
             .get(&language.key)
-            .or(recipe.libraries.get("default"));
+            .or(build_settings.libraries.get("default"));
         let Library { files: added, link } = library.cloned().unwrap_or_default();
         let is_source = |name: &str, bytes: &[u8]| {
             languages
@@ -68,7 +68,7 @@ impl Plan {
                 is_source(name, bytes) && unit_test.0.is_match(&text::decode(bytes))
             });
         }
-        refuse_if_too_long(&files, recipe)?;
+        refuse_if_too_long(&files, build_settings)?;
         let mut own = Vec::new();
         for name in names_where(&files, is_source) {
             let name = repair::source(&mut files, name, &language, languages);
@@ -79,7 +79,7 @@ impl Plan {
             .contents
             .retain(|name, _| own.contains(name) || !added.contains_key(file_name(name)));
         for (name, mut bytes) in added {
-            if language.entry == Entry::Class {
+            if language.entry == StartRule::Class {
                 java::join_package(
                     &name,
                     &mut bytes,
@@ -88,13 +88,13 @@ impl Plan {
             }
             files.contents.insert(format!("{beside}{name}"), bytes);
         }
-        if language.entry == Entry::Linked {
+        if language.entry == StartRule::Linked {
             repair::missing_headers(&mut files, &language, &own);
         }
 
         let sources = names_where(&files, is_source);
-        let (main, sources) = entry::choose(&mut files, &language, &own, sources, recipe)?;
-        doubts.extend(entry::doubt(&language, &own, &main, recipe));
+        let (main, sources) = entry::choose(&mut files, &language, &own, sources, build_settings)?;
+        doubts.extend(entry::doubt(&language, &own, &main, build_settings));
         let helpers = sources.iter().filter(|name| **name != main);
         doubts.extend(
             helpers.filter_map(|name| handout::stands_in(name, &files.contents[name], &link)),
@@ -111,14 +111,14 @@ impl Plan {
 
     fn of_executable(
         mut files: Files,
-        recipe: &Recipe,
+        build_settings: &BuildSettings,
         languages: &Languages,
     ) -> Result<Self, BuildError> {
         let runnable = names_where(&files, |name, bytes| {
             matches!(
                 executable::recognise(bytes),
                 Some(Binary::Native | Binary::Script)
-            ) && recipe
+            ) && build_settings
                 .entry
                 .as_ref()
                 .is_none_or(|entry| entry::is_called(name, entry))
@@ -128,7 +128,7 @@ impl Plan {
             [main] => main.clone(),
             several => return Err(entry::several("programs", several)),
         };
-        refuse_unless_allowed("executable", "A ready-made program", recipe)?;
+        refuse_unless_allowed("executable", "A ready-made program", build_settings)?;
         if let Some(script) = files
             .contents
             .get_mut(&main)
@@ -186,10 +186,10 @@ pub(super) fn set_aside(files: &mut Files, reason: &str, unwanted: impl Fn(&str,
 
 fn choose_language(
     files: &Files,
-    recipe: &Recipe,
+    build_settings: &BuildSettings,
     languages: &Languages,
 ) -> Result<Option<Arc<Language>>, BuildError> {
-    let entry = recipe.entry.as_ref().and_then(|entry| {
+    let entry = build_settings.entry.as_ref().and_then(|entry| {
         files
             .contents
             .iter()
@@ -222,8 +222,12 @@ fn choose_language(
     }
 }
 
-fn refuse_unless_allowed(key: &str, name: &str, recipe: &Recipe) -> Result<(), BuildError> {
-    match &recipe.languages {
+fn refuse_unless_allowed(
+    key: &str,
+    name: &str,
+    build_settings: &BuildSettings,
+) -> Result<(), BuildError> {
+    match &build_settings.languages {
         Some(allowed) if !allowed.iter().any(|allowed| allowed == key) => {
             Err(BuildError::Rejected(format!(
                 "{name} is not allowed for this problem. It takes: {}",
@@ -234,7 +238,7 @@ fn refuse_unless_allowed(key: &str, name: &str, recipe: &Recipe) -> Result<(), B
     }
 }
 
-fn refuse_if_too_long(files: &Files, recipe: &Recipe) -> Result<(), BuildError> {
+fn refuse_if_too_long(files: &Files, build_settings: &BuildSettings) -> Result<(), BuildError> {
     let size = ByteSize(
         files
             .contents
@@ -242,7 +246,7 @@ fn refuse_if_too_long(files: &Files, recipe: &Recipe) -> Result<(), BuildError> 
             .map(|bytes| bytes.len() as u64)
             .sum(),
     );
-    match recipe.source_limit {
+    match build_settings.source_limit {
         Some(limit) if size > limit => Err(BuildError::Rejected(format!(
             "The source takes {size}; the limit is {limit}."
         ))),

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::Workshop;
+use super::Builder;
+use super::build_settings::{BuildError, BuildSettings, Contents};
 use super::compile::{self, OUT};
 use super::plan::Plan;
-use super::recipe::{BuildError, Contents, Recipe};
 use super::toolchain::Toolchain;
 use crate::run::Folder;
 use crate::text;
@@ -20,14 +20,14 @@ pub struct Precompiled {
     headers: OnceLock<Arc<Folder>>,
 }
 
-impl Workshop {
+impl Builder {
     /// A folder for the include path. Other builds go on without it while it is being made, or
     /// if that fails.
     pub(super) fn precompiled_for(
         &self,
         plan: &Plan,
         toolchain: &Toolchain,
-        recipe: &Recipe,
+        build_settings: &BuildSettings,
     ) -> Option<Arc<Folder>> {
         let header = toolchain.language.precompile.as_ref()?;
         if !always_comes_first(plan, header) {
@@ -35,7 +35,7 @@ impl Workshop {
         }
         let state = &self.kept(&toolchain.language).precompiled;
         if state.users.fetch_add(1, Ordering::Relaxed) + 1 == MADE_FOR_USER
-            && let Ok(headers) = self.precompile(header, toolchain, recipe)
+            && let Ok(headers) = self.precompile(header, toolchain, build_settings)
         {
             state.headers.get_or_init(|| headers.into());
         }
@@ -47,7 +47,7 @@ impl Workshop {
         &self,
         header: &str,
         toolchain: &Toolchain,
-        recipe: &Recipe,
+        build_settings: &BuildSettings,
     ) -> Result<Folder, BuildError> {
         const WRAPPER: &str = "all.hpp";
         let folder = self.build_folder(&Contents::from([(
@@ -65,7 +65,12 @@ impl Workshop {
             .with_list("header_folders", Vec::new())
             .with_list("precompiled", Vec::new());
         let argv = toolchain.command(&toolchain.language.compile, &placeholders);
-        self.run_build(&compile::build_job(argv, &folder, Some(toolchain), recipe))?;
+        self.run_build(&compile::build_job(
+            argv,
+            &folder,
+            Some(toolchain),
+            build_settings,
+        ))?;
         let publish = || {
             let place = folder.path().join(format!("{header}.gch"));
             folder.make_folders(place.parent().unwrap_or(folder.path()))?;

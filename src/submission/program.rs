@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::build_settings::Contents;
 use super::languages::Placeholders;
-use super::recipe::Contents;
 use super::toolchain::{self, Toolchain};
 use crate::run::{Folder, Job, Limits, Runner};
 use crate::sandbox::Phase;
@@ -29,7 +29,7 @@ pub struct Program {
 impl Program {
     /// A working directory for one run, to which the caller adds that run's files.
     pub fn fresh_folder(&self, runner: &Runner, writable: bool) -> Result<Folder> {
-        let folder = runner.folder(&self.folder.tenant, writable)?;
+        let folder = runner.folder(&self.folder.user, writable)?;
         folder.put_all(&self.companions)?;
         Ok(folder)
     }

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
 use regex_lite::Regex;
 
-use super::languages::{Entry, Language, Languages};
+use super::build_settings::BuildSettings;
+use super::languages::{Language, Languages, StartRule};
 use super::plan::{file_name, names_where, shared_folder};
-use super::recipe::Recipe;
 use super::{Files, code, entry, handout, java};
 use crate::text;
 
@@ -20,8 +20,12 @@ const OLD_HEADERS: [(&str, &str); 3] = [
 ];
 
 /// Notepad saves `main.c` as `main.c.txt`.
-pub fn restore_extensions(files: &mut Files, recipe: &Recipe, languages: &Languages) {
-    if !handout::has_own_source(files, recipe, languages) {
+pub fn restore_extensions(
+    files: &mut Files,
+    build_settings: &BuildSettings,
+    languages: &Languages,
+) {
+    if !handout::has_own_source(files, build_settings, languages) {
         for name in names_where(files, |name, bytes| {
             name.strip_suffix(".txt")
                 .is_some_and(|inner| languages.of(inner, bytes).is_some())
@@ -54,14 +58,14 @@ pub fn source(
             .contents
             .insert(name.clone(), source.clone().into_bytes());
     }
-    if language.entry == Entry::Linked {
+    if language.entry == StartRule::Linked {
         void_main(files, &name);
     }
     let (stem, given) = name.rsplit_once('.').unwrap_or_default();
     let extension = extension
         .filter(|known| !known.iter().any(|known| known == given))
         .map_or(given, |known| &known[0]);
-    let class = (language.entry == Entry::Class)
+    let class = (language.entry == StartRule::Class)
         .then(|| java::public_class(&source))
         .flatten();
     let (better, reason) = match class {
@@ -84,7 +88,7 @@ fn names_its_encoding(language: &Language, source: &str) -> bool {
     let declares = |line: &str| {
         line.starts_with('#') && (line.contains("coding:") || line.contains("coding="))
     };
-    language.entry == Entry::Script && source.lines().take(2).any(declares)
+    language.entry == StartRule::Script && source.lines().take(2).any(declares)
 }
 
 /// After `void main`, the exit status is whatever a register held, and the mark would be luck.

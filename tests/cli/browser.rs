@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, eventually};
+use crate::support::{TestDir, eventually};
 
 const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic \
     --no-first-run --disable-background-networking --disable-component-update --disable-sync \
@@ -20,19 +20,16 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Opens `page`, a file of `desk` with or without a fragment, and waits for its script.
-    pub fn open(desk: &Desk, page: &str) -> Self {
+    /// Opens `page`, a file of `dir` with or without a fragment, and waits for its script.
+    pub fn open(dir: &TestDir, page: &str) -> Self {
         // Chromium reads descriptor 3 and writes descriptor 4.
         let script = r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
         let as_root = rustix::process::geteuid().is_root();
-        let mut chromium = (desk.command("sh").args(["-c", script, "sh"]))
+        let mut chromium = (dir.command("sh").args(["-c", script, "sh"]))
             .args(FLAGS.split(' '))
-            .arg(format!(
-                "--user-data-dir={}",
-                desk.path("profile").display()
-            ))
+            .arg(format!("--user-data-dir={}", dir.path("profile").display()))
             .args(as_root.then_some("--no-sandbox"))
-            .env("HOME", desk.path(""))
+            .env("HOME", dir.path(""))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -50,7 +47,7 @@ impl Browser {
         for domain in ["Network", "Log", "Runtime"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        let url = format!("file://{}", desk.path(page).display());
+        let url = format!("file://{}", dir.path(page).display());
         browser.call("Page.navigate", json!({ "url": url }));
         browser.wait_until("location.protocol == 'file:' && document.readyState == 'complete'");
         browser

@@ -3,11 +3,11 @@
 use std::os::unix::fs::symlink;
 
 use crate::class_support::*;
-use crate::support::{Desk, have};
+use crate::support::{TestDir, have};
 
 /// A file that is long but takes no room.
-fn write_sparse(desk: &Desk, name: &str, megabytes: u64) {
-    let file = std::fs::File::create(desk.write(name, "")).unwrap();
+fn write_sparse(dir: &TestDir, name: &str, megabytes: u64) {
+    let file = std::fs::File::create(dir.write(name, "")).unwrap();
     file.set_len(megabytes << 20).unwrap();
 }
 
@@ -23,7 +23,7 @@ fn wrappers_litter_and_bulk_are_set_aside_and_recorded() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("plain/main.c", RIGHT),
         ("bulk/main.c", RIGHT),
         ("litter/main.c", RIGHT),
@@ -33,17 +33,17 @@ fn wrappers_litter_and_bulk_are_set_aside_and_recorded() {
         ("litter/cmake-build-debug/probe.c", WRONG),
         ("twice/main.c", RIGHT),
     ]);
-    write_sparse(&desk, "class/bulk/demo.mp4", 900);
-    write_sparse(&desk, "class/bulk/core", 900);
-    write_sparse(&desk, "class/bulk/build/main", 30);
+    write_sparse(&dir, "class/bulk/demo.mp4", 900);
+    write_sparse(&dir, "class/bulk/core", 900);
+    write_sparse(&dir, "class/bulk/build/main", 30);
     let inner = gzip(&tar(&[("hw/src/main.c", RIGHT)]));
-    desk.write(
+    dir.write(
         "class/nested.zip",
         zip(&[("hw.tar.gz", &*inner), ("__MACOSX/._hw.tar.gz", b"")]),
     );
-    desk.write("class/renamed.c", zip(&[("hw\\main.c", RIGHT)]));
-    desk.write("class/twice/all.zip", zip(&[("hw/main.c", RIGHT)]));
-    let results = graded(&desk, "class", &[]);
+    dir.write("class/renamed.c", zip(&[("hw\\main.c", RIGHT)]));
+    dir.write("class/twice/all.zip", zip(&[("hw/main.c", RIGHT)]));
+    let results = graded(&dir, "class", &[]);
     assert_eq!(
         marks(&results),
         [
@@ -72,21 +72,21 @@ fn odd_and_clashing_names_lose_nothing_and_write_nothing() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[]);
+    let dir = classroom(&[]);
     let elsewhere = tempfile::TempDir::with_prefix("elsewhere").unwrap();
     let outside = elsewhere.path().join("escaped.c");
-    desk.write(
+    dir.write(
         "class/absolute.zip",
         zip(&[(outside.to_str().unwrap(), RIGHT)]),
     );
-    desk.write("class/parent.zip", zip(&[("../escaped.c", RIGHT)]));
-    desk.write(
+    dir.write("class/parent.zip", zip(&[("../escaped.c", RIGHT)]));
+    dir.write(
         "class/folder.zip",
         zip(&[("a", "notes"), ("a/main.c", RIGHT)]),
     );
     let twins = zip(&[("nain.c", WRONG), ("main.c", RIGHT)]);
-    desk.write("class/twins.zip", patched(twins, 46, b"m"));
-    let results = graded(&desk, "class", &[]);
+    dir.write("class/twins.zip", patched(twins, 46, b"m"));
+    let results = graded(&dir, "class", &[]);
     assert_eq!(
         marks(&results),
         [
@@ -98,7 +98,7 @@ fn odd_and_clashing_names_lose_nothing_and_write_nothing() {
     );
     assert_noted(&results, "parent", "../escaped.c");
     assert_noted(&results, "twins", "main~2.c");
-    assert!(!outside.exists() && !desk.path("escaped.c").exists());
+    assert!(!outside.exists() && !dir.path("escaped.c").exists());
 }
 
 #[test]
@@ -106,29 +106,24 @@ fn links_never_lead_outside_and_pipes_are_never_opened() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("inside/work.txt", RIGHT),
         ("piped/main.c", RIGHT),
         ("parent/a.pdf", ""),
     ]);
-    let answer = desk.write("private/main.c", RIGHT);
-    symlink("work.txt", desk.path("class/inside/main.c")).unwrap();
-    symlink("../piped/main.c", desk.path("class/parent/main.c")).unwrap();
-    symlink(&answer, desk.path("class/file.c")).unwrap();
-    symlink(desk.path("private"), desk.path("class/folder")).unwrap();
-    rustix::fs::mkfifoat(
-        rustix::fs::CWD,
-        desk.path("class/piped/input"),
-        0o600.into(),
-    )
-    .unwrap();
+    let answer = dir.write("private/main.c", RIGHT);
+    symlink("work.txt", dir.path("class/inside/main.c")).unwrap();
+    symlink("../piped/main.c", dir.path("class/parent/main.c")).unwrap();
+    symlink(&answer, dir.path("class/file.c")).unwrap();
+    symlink(dir.path("private"), dir.path("class/folder")).unwrap();
+    rustix::fs::mkfifoat(rustix::fs::CWD, dir.path("class/piped/input"), 0o600.into()).unwrap();
     let mut tar = tar::Builder::new(Vec::new());
     let mut header = tar::Header::new_gnu();
     header.set_entry_type(tar::EntryType::Symlink);
     header.set_size(0);
     tar.append_link(&mut header, "main.c", &answer).unwrap();
-    desk.write("class/tarred.tar", tar.into_inner().unwrap());
-    let results = graded(&desk, "class", &[]);
+    dir.write("class/tarred.tar", tar.into_inner().unwrap());
+    let results = graded(&dir, "class", &[]);
     for student in ["file", "folder", "parent", "tarred"] {
         assert!(marks(&results).contains(&format!("{student}|judge_error|look")));
         assert_noted(&results, student, "is not followed");
@@ -207,15 +202,15 @@ fn a_hand_in_that_cannot_be_read_gets_its_reason_and_no_mark() {
             "no files apart from .DS_Store",
         ),
     ];
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("alpha.c", RIGHT),
         ("beta/main.c", HALF),
         ("beta/final.rar", "Rar!\x1a\x07"),
     ]);
     for (name, bytes, _) in &hand_ins {
-        desk.write(&format!("class/{name}"), bytes);
+        dir.write(&format!("class/{name}"), bytes);
     }
-    let results = graded(&desk, "class", &[]);
+    let results = graded(&dir, "class", &[]);
     assert_eq!(marks(&results)[..2], ["alpha|100", "beta|50|look"]);
     for (name, _, words) in hand_ins {
         let student = name.split('.').next().unwrap();

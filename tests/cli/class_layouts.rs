@@ -1,14 +1,14 @@
 //! Downloads as the course sites make them, and classes as teachers collect them.
 
 use crate::class_support::*;
-use crate::support::{Desk, have};
+use crate::support::{TestDir, have};
 
 #[test]
 fn a_plain_class_has_a_file_folder_or_archive_for_each_student() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("alpha.c", RIGHT),
         ("alpha.pdf", "%PDF"),
         ("beta.b/main.c", HALF),
@@ -17,13 +17,13 @@ fn a_plain_class_has_a_file_folder_or_archive_for_each_student() {
         ("list.csv", "name"),
         (".DS_Store", ""),
     ]);
-    desk.write("class/gamma.zip", zip(&[("main.c", WRONG)]));
-    desk.write("class/delta.tar.gz", gzip(&tar(&[("main.c", RIGHT)])));
-    grade(&desk, &["class", "--out", "out"])
+    dir.write("class/gamma.zip", zip(&[("main.c", WRONG)]));
+    dir.write("class/delta.tar.gz", gzip(&tar(&[("main.c", RIGHT)])));
+    grade(&dir, &["class", "--out", "out"])
         .exits(0)
         .says("README.md, list.csv");
     assert_eq!(
-        marks(&stored(&desk, "out")),
+        marks(&stored(&dir, "out")),
         [
             "alpha|100",
             "beta.b|50",
@@ -39,17 +39,17 @@ fn a_class_may_be_zipped_and_wrapped_in_folders() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[]);
+    let dir = classroom(&[]);
     let files = [
         ("week 1/a/alpha/main.c", RIGHT),
         ("week 1/a/beta/main.c", HALF),
         ("__MACOSX/week 1/._a", ""),
     ];
-    desk.write("class.zip", zip(&files));
-    desk.write("class.tgz", gzip(&tar(&files)));
-    desk.write("downloads/class.zip", zip(&files));
+    dir.write("class.zip", zip(&files));
+    dir.write("class.tgz", gzip(&tar(&files)));
+    dir.write("downloads/class.zip", zip(&files));
     for class in ["class.zip", "class.tgz", "downloads"] {
-        assert_eq!(marks(&graded(&desk, class, &[])), ["alpha|100", "beta|50"]);
+        assert_eq!(marks(&graded(&dir, class, &[])), ["alpha|100", "beta|50"]);
     }
 }
 
@@ -63,22 +63,22 @@ fn one_program_is_a_class_of_one() {
         ("spare.c", "int spare;"),
         ("spare.h", ""),
     ];
-    let desk = classroom(&parts);
-    desk.write("alpha.c", RIGHT);
-    desk.write("beta.zip", zip(&parts));
-    desk.write("only/gamma/triples.c", RIGHT);
-    desk.write("odd/a.c", RIGHT);
-    desk.write("odd/b.c", "int spare;");
+    let dir = classroom(&parts);
+    dir.write("alpha.c", RIGHT);
+    dir.write("beta.zip", zip(&parts));
+    dir.write("only/gamma/triples.c", RIGHT);
+    dir.write("odd/a.c", RIGHT);
+    dir.write("odd/b.c", "int spare;");
     for (class, mark) in [
         ("alpha.c", "alpha|100"),
         ("beta.zip", "beta|100"),
         ("class", "class|100"),
         ("only", "gamma|100"),
     ] {
-        assert_eq!(marks(&graded(&desk, class, &[])), [mark]);
+        assert_eq!(marks(&graded(&dir, class, &[])), [mark]);
     }
     assert_eq!(
-        marks(&graded(&desk, "odd", &["--layout", "one"])),
+        marks(&graded(&dir, "odd", &["--layout", "one"])),
         ["odd|100"]
     );
 }
@@ -88,8 +88,8 @@ fn a_student_whose_file_is_called_main_does_not_swallow_the_class() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[("main.c", RIGHT), ("beta.c", HALF), ("shared.h", "")]);
-    assert_eq!(marks(&graded(&desk, "class", &[])), ["beta|50", "main|100"]);
+    let dir = classroom(&[("main.c", RIGHT), ("beta.c", HALF), ("shared.h", "")]);
+    assert_eq!(marks(&graded(&dir, "class", &[])), ["beta|50", "main|100"]);
 }
 
 #[test]
@@ -97,8 +97,8 @@ fn moodles_folders_and_flat_names_old_and_new_keep_namesakes_apart() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[]);
-    desk.write(
+    let dir = classroom(&[]);
+    dir.write(
         "class.zip",
         zip(&[
             ("Student Alpha_11_assignsubmission_file/main.c", RIGHT),
@@ -125,7 +125,7 @@ fn moodles_folders_and_flat_names_old_and_new_keep_namesakes_apart() {
             ("._Student Alpha_11_assignsubmission_file", ""),
         ]),
     );
-    let results = graded(&desk, "class.zip", &[]);
+    let results = graded(&dir, "class.zip", &[]);
     assert_eq!(
         marks(&results),
         [
@@ -149,7 +149,7 @@ fn canvas_files_are_grouped_by_student_and_lose_their_suffixes() {
         return;
     }
     let including = |header: &str| format!("#include \"{header}\"\n{RIGHT}");
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("alphastudent_LATE_31_900_main-2.c", &including("parts.h")),
         ("alphastudent_LATE_31_901_parts-1.h", ""),
         ("betastudent_32_902_main.c", &including("part-1.h")),
@@ -160,7 +160,7 @@ fn canvas_files_are_grouped_by_student_and_lose_their_suffixes() {
         ("gammastudent_35_text.html", "See my email"),
         ("LATE_anon_x7Kq2_907_main.c", HALF),
     ]);
-    let results = graded(&desk, "class", &[]);
+    let results = graded(&dir, "class", &[]);
     assert_eq!(
         marks(&results),
         [
@@ -185,9 +185,9 @@ fn dates_in_plain_names_are_not_taken_for_canvas_ids() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[("alpha_2025_01_hw.c", RIGHT), ("beta_2025_01_hw.c", HALF)]);
+    let dir = classroom(&[("alpha_2025_01_hw.c", RIGHT), ("beta_2025_01_hw.c", HALF)]);
     assert_eq!(
-        marks(&graded(&desk, "class", &[])),
+        marks(&graded(&dir, "class", &[])),
         ["alpha_2025_01_hw|100", "beta_2025_01_hw|50"]
     );
 }
@@ -208,28 +208,25 @@ fn hostile_names_stay_text_and_each_gets_its_own_feedback_file() {
         "$(id)\x1b[2J",
         &long,
     ];
-    let desk = classroom(&[]);
+    let dir = classroom(&[]);
     for name in names {
-        desk.write(&format!("class/{name}/main.c"), RIGHT);
+        dir.write(&format!("class/{name}/main.c"), RIGHT);
     }
-    let ran = grade(&desk, &["class", "--out", "out"])
+    let ran = grade(&dir, &["class", "--out", "out"])
         .exits(0)
         .says("judged 1 program;");
     assert!(!ran.stdout.contains('\x1b') && !ran.stderr.contains('\x1b'));
-    let results = stored(&desk, "out");
+    let results = stored(&dir, "out");
     let mut keys = std::collections::BTreeSet::new();
     for row in students(&results) {
         assert_eq!(row["score"], 100.0);
         let key = row["key"].as_str().unwrap();
         assert!(key.starts_with(char::is_alphanumeric), "{key}");
-        assert!(
-            desk.read(&format!("out/feedback/{key}.txt"))
-                .contains("100")
-        );
+        assert!(dir.read(&format!("out/feedback/{key}.txt")).contains("100"));
         keys.insert(key.to_lowercase());
     }
     assert_eq!(keys.len(), names.len());
-    let mut sheet = csv::Reader::from_path(desk.path("out/grades.csv")).unwrap();
+    let mut sheet = csv::Reader::from_path(dir.path("out/grades.csv")).unwrap();
     for row in sheet.records() {
         assert!(
             row.unwrap()
@@ -241,16 +238,16 @@ fn hostile_names_stay_text_and_each_gets_its_own_feedback_file() {
 
 #[test]
 fn a_class_that_is_absent_empty_or_damaged_is_an_error() {
-    let desk = classroom(&[("notes.csv", "")]);
-    desk.write("class.zip", &zip(&[("alpha.c", RIGHT)])[..60]);
+    let dir = classroom(&[("notes.csv", "")]);
+    dir.write("class.zip", &zip(&[("alpha.c", RIGHT)])[..60]);
     for (class, words) in [
         ("nowhere", "nowhere cannot be read"),
         ("class", "holds no hand-ins"),
         ("class.zip", "class.zip is damaged"),
     ] {
-        grade(&desk, &[class, "--out", "out"]).exits(2).says(words);
+        grade(&dir, &[class, "--out", "out"]).exits(2).says(words);
     }
-    assert!(!desk.path("out").exists());
+    assert!(!dir.path("out").exists());
 }
 
 #[test]
@@ -258,14 +255,14 @@ fn the_example_class_has_a_spread_of_outcomes() {
     if !have("gcc") || !have("python3") {
         return;
     }
-    let desk = Desk::new();
-    desk.copy_in("examples");
+    let dir = TestDir::new();
+    dir.copy_in("examples");
     let [class, roster] = ["examples/class", "examples/roster.csv"];
     let args = [
         "grade", "triples", class, "--roster", roster, "--out", "out",
     ];
-    desk.grader(&args).exits(0).says("seed 0 is public");
-    let results = stored(&desk, "out");
+    dir.grader(&args).exits(0).says("seed 0 is public");
+    let results = stored(&dir, "out");
     let field = |name: &str| Vec::from_iter(students(&results).iter().map(|row| row[name].clone()));
     assert_eq!(
         field("verdict"),

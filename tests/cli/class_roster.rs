@@ -6,17 +6,17 @@ use crate::support::have;
 /// The marks of a class in which each of `folders` holds a right program.
 #[track_caller]
 fn matched(folders: &[&str], roster: &str) -> Vec<String> {
-    let desk = classroom(&[]);
+    let dir = classroom(&[]);
     for folder in folders {
         let file = if folder.ends_with(".c") {
             ""
         } else {
             "/main.c"
         };
-        desk.write(&format!("class/{folder}{file}"), RIGHT);
+        dir.write(&format!("class/{folder}{file}"), RIGHT);
     }
-    desk.write("roster.csv", roster);
-    marks(&graded(&desk, "class", &["--roster", "roster.csv"]))
+    dir.write("roster.csv", roster);
+    marks(&graded(&dir, "class", &["--roster", "roster.csv"]))
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn canvas_hand_ins_match_its_gradebook_or_a_list_of_names() {
 
 #[test]
 fn a_roster_or_worksheet_that_cannot_be_trusted_stops_the_run_before_it_starts() {
-    let desk = classroom(&[("alpha.c", RIGHT)]);
+    let dir = classroom(&[("alpha.c", RIGHT)]);
     for (flag, sheet, words) in [
         ("--roster", "Student Alpha,1\n", "name,id,email"),
         ("--roster", "name,id\n", "lists no students"),
@@ -156,11 +156,11 @@ fn a_roster_or_worksheet_that_cannot_be_trusted_stops_the_run_before_it_starts()
         ("--roster", "PK\x03\x04", "CSV UTF-8"),
         ("--worksheet", "name,id\nAlpha,1\n", "Moodle"),
     ] {
-        desk.write("sheet.csv", sheet);
-        let ran = grade(&desk, &["class", "--out", "out", flag, "sheet.csv"]);
+        dir.write("sheet.csv", sheet);
+        let ran = grade(&dir, &["class", "--out", "out", flag, "sheet.csv"]);
         ran.exits(2).says("sheet.csv").says(words);
     }
-    assert!(!desk.path("out").exists());
+    assert!(!dir.path("out").exists());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran};
+use crate::support::{Ran, TestDir};
 
 /// These score 100, 50 and 0 on the two cases of `classroom`.
 pub const RIGHT: &str = r#"#include <stdio.h>
@@ -15,31 +15,31 @@ pub const WRONG: &str = "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n";
 
 pub const GRADE: [&str; 5] = ["grade", "triples", "--cases", "cases", "--no-shrink"];
 
-pub fn classroom(files: &[(&str, &str)]) -> Desk {
-    let desk = Desk::new();
-    desk.write("cases/1.in", "7\n5 6 5 6 5 6 8\n0\n");
-    desk.write("cases/1.ans", "0\n");
-    desk.write("cases/2.in", "12\n13 13 13 13 13 13 1 3 2 9 3 9\n0\n");
-    desk.write("cases/2.ans", "2\n");
+pub fn classroom(files: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("cases/1.in", "7\n5 6 5 6 5 6 8\n0\n");
+    dir.write("cases/1.ans", "0\n");
+    dir.write("cases/2.in", "12\n13 13 13 13 13 13 1 3 2 9 3 9\n0\n");
+    dir.write("cases/2.ans", "2\n");
     for (name, contents) in files {
-        desk.write(&format!("class/{name}"), contents);
+        dir.write(&format!("class/{name}"), contents);
     }
-    desk
+    dir
 }
 
-pub fn grade(desk: &Desk, args: &[&str]) -> Ran {
-    desk.grader(&[&GRADE, args].concat())
+pub fn grade(dir: &TestDir, args: &[&str]) -> Ran {
+    dir.grader(&[&GRADE, args].concat())
 }
 
 /// The results of grading `class` into `out`.
 #[track_caller]
-pub fn graded(desk: &Desk, class: &str, flags: &[&str]) -> Value {
+pub fn graded(dir: &TestDir, class: &str, flags: &[&str]) -> Value {
     let args = [&[class, "--out", "out", "--json"], flags].concat();
-    grade(desk, &args).exits(0).json()
+    grade(dir, &args).exits(0).json()
 }
 
-pub fn stored(desk: &Desk, folder: &str) -> Value {
-    serde_json::from_str(&desk.read(&format!("{folder}/results.json"))).unwrap()
+pub fn stored(dir: &TestDir, folder: &str) -> Value {
+    serde_json::from_str(&dir.read(&format!("{folder}/results.json"))).unwrap()
 }
 
 pub fn students(results: &Value) -> &[Value] {

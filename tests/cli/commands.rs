@@ -2,39 +2,39 @@
 
 use std::process::Stdio;
 
-use crate::support::{Desk, GRADER, Ran, assert_verdict, have};
+use crate::support::{GRADER, Ran, TestDir, assert_verdict, have};
 
 #[test]
 fn list_shows_both_problems_and_a_typo_names_them() {
-    let desk = Desk::new();
-    desk.grader(&["list"])
+    let dir = TestDir::new();
+    dir.grader(&["list"])
         .exits(0)
         .says("triples")
         .says("interactive")
         .says("128 MB");
     assert_eq!(
-        desk.grader(&["list", "--json"]).json()["problems"][1]["name"],
+        dir.grader(&["list", "--json"]).json()["problems"][1]["name"],
         "guess-the-ball"
     );
-    desk.grader(&["judge", "tripples", "--reference"])
+    dir.grader(&["judge", "tripples", "--reference"])
         .exits(2)
         .says("Did you mean `triples`?")
         .says("guess-the-ball");
-    desk.grader(&["judge", "triples", "nothing.c"])
+    dir.grader(&["judge", "triples", "nothing.c"])
         .exits(2)
         .says("nothing.c");
-    desk.grader(&["judge", "triples", "--reference", "--case", "x"])
+    dir.grader(&["judge", "triples", "--reference", "--case", "x"])
         .exits(2)
         .says("sample/1");
-    desk.grader(&["judge", "triples", "--reference", "--time-limit", "nan"])
+    dir.grader(&["judge", "triples", "--reference", "--time-limit", "nan"])
         .exits(2)
         .says("seconds");
 }
 
 #[test]
 fn every_commands_help_has_an_example() {
-    let desk = Desk::new();
-    let help = desk.grader(&["--help"]).exits(0).stdout;
+    let dir = TestDir::new();
+    let help = dir.grader(&["--help"]).exits(0).stdout;
     let listed = help
         .lines()
         .skip_while(|line| *line != "Commands:")
@@ -46,12 +46,12 @@ fn every_commands_help_has_an_example() {
         .collect();
     assert!(commands.contains(&"judge"));
     for command in commands.into_iter().filter(|command| *command != "help") {
-        desk.grader(&[command, "--help"])
+        dir.grader(&[command, "--help"])
             .exits(0)
             .says(&format!("  grader {command}"));
     }
-    desk.grader(&["--version"]).says(env!("CARGO_PKG_VERSION"));
-    desk.grader(&["completions", "bash"])
+    dir.grader(&["--version"]).says(env!("CARGO_PKG_VERSION"));
+    dir.grader(&["completions", "bash"])
         .exits(0)
         .says("--time-limit");
 }
@@ -65,9 +65,9 @@ fn a_closed_stdout_is_no_fault() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let desk = Desk::new();
+        let dir = TestDir::new();
         assert_eq!(
-            Ran::of(desk.command(GRADER).args(args).stdout(Stdio::from(writer)))
+            Ran::of(dir.command(GRADER).args(args).stdout(Stdio::from(writer)))
                 .exits(0)
                 .stderr,
             ""
@@ -77,21 +77,21 @@ fn a_closed_stdout_is_no_fault() {
 
 #[test]
 fn gen_replaces_its_own_files_and_no_others() {
-    let desk = Desk::new();
-    let generate = |seed| desk.grader(&["gen", "guess-the-ball", "--out", "data", "--seed", seed]);
-    desk.write("data/notes.txt", "mine");
+    let dir = TestDir::new();
+    let generate = |seed| dir.grader(&["gen", "guess-the-ball", "--out", "data", "--seed", seed]);
+    dir.write("data/notes.txt", "mine");
     generate("1").exits(0);
-    let first = desk.read("data/small/eight-1.in");
+    let first = dir.read("data/small/eight-1.in");
     generate("2").exits(0);
-    assert_ne!(desk.read("data/small/eight-1.in"), first);
+    assert_ne!(dir.read("data/small/eight-1.in"), first);
 
-    desk.write("data/small/eight-2.in", "edited");
+    dir.write("data/small/eight-2.in", "edited");
     generate("1").exits(2).says("small/eight-2.in");
-    assert_ne!(desk.read("data/small/eight-1.in"), first);
+    assert_ne!(dir.read("data/small/eight-1.in"), first);
     assert_eq!(
         [
-            desk.read("data/small/eight-2.in"),
-            desk.read("data/notes.txt")
+            dir.read("data/small/eight-2.in"),
+            dir.read("data/notes.txt")
         ],
         ["edited", "mine"]
     );
@@ -99,8 +99,8 @@ fn gen_replaces_its_own_files_and_no_others() {
 
 #[test]
 fn gen_makes_one_input_of_a_family() {
-    let desk = Desk::new();
-    let ran = desk.grader(&[
+    let dir = TestDir::new();
+    let ran = dir.grader(&[
         "gen",
         "guess-the-ball",
         "--family",
@@ -111,7 +111,7 @@ fn gen_makes_one_input_of_a_family() {
         "kinds=3",
     ]);
     assert_eq!(ran.exits(0).stdout, "3\n2\n2\n2\n");
-    desk.grader(&["gen", "guess-the-ball", "--family", "flatt"])
+    dir.grader(&["gen", "guess-the-ball", "--family", "flatt"])
         .exits(2)
         .says("fibonacci:");
 }
@@ -121,30 +121,30 @@ fn generated_files_judge_as_the_problems_own_tests_do() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("a.c", "#include <stdio.h>\nint main() { int kinds, left[101], k, yes; scanf(\"%d\", &kinds); int balls = 0;
+    let dir = TestDir::new();
+    dir.write("a.c", "#include <stdio.h>\nint main() { int kinds, left[101], k, yes; scanf(\"%d\", &kinds); int balls = 0;
         for (k = 1; k <= kinds; k++) scanf(\"%d\", left + k), balls += left[k];
         for (; balls; balls--) { for (k = 1; ; k++) { if (!left[k]) continue; printf(\"? 1 %d\\n\", k); fflush(stdout); scanf(\"%d\", &yes); if (yes) break; }
         printf(\"! %d\\n\", k); left[k]--; } }");
-    desk.grader(&["gen", "guess-the-ball", "--out", "data", "--seed", "5"])
+    dir.grader(&["gen", "guess-the-ball", "--out", "data", "--seed", "5"])
         .exits(0);
     let judge = |flags: &[&str]| {
-        desk.judge(&[&["guess-the-ball", "a.c", "--seed", "5"], flags].concat())["groups"].clone()
+        dir.judge(&[&["guess-the-ball", "a.c", "--seed", "5"], flags].concat())["groups"].clone()
     };
     assert_eq!(judge(&["--cases", "data"]), judge(&[]));
 }
 
 #[test]
 fn the_kit_holds_nothing_secret() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for problem in ["triples", "guess-the-ball"] {
-        desk.grader(&["kit", problem, "--out", problem]).exits(0);
-        let files = walkdir::WalkDir::new(desk.path(problem))
+        dir.grader(&["kit", problem, "--out", problem]).exits(0);
+        let files = walkdir::WalkDir::new(dir.path(problem))
             .into_iter()
             .map(|entry| entry.unwrap().into_path());
         for file in files.filter(|file| file.is_file()) {
             let name = file
-                .strip_prefix(desk.path(problem))
+                .strip_prefix(dir.path(problem))
                 .unwrap()
                 .to_str()
                 .unwrap()
@@ -159,20 +159,20 @@ fn the_kit_holds_nothing_secret() {
             );
         }
         assert!(
-            desk.path(problem).join("statement.md").exists()
-                && desk.path(problem).join("Makefile").exists()
+            dir.path(problem).join("statement.md").exists()
+                && dir.path(problem).join("Makefile").exists()
         );
     }
 }
 
 #[test]
 fn cases_are_taken_as_people_save_them() {
-    let desk = Desk::new();
-    desk.write("cases/a.IN", "\u{feff}7 \r\n\r\n5 6 5 6\r\n5 6 8\r\n");
-    desk.write("cases/a.sol", "\u{feff}0\r\n");
-    desk.write("cases/b.in", "6\n1 2 1 3 1 9\n0\n");
+    let dir = TestDir::new();
+    dir.write("cases/a.IN", "\u{feff}7 \r\n\r\n5 6 5 6\r\n5 6 8\r\n");
+    dir.write("cases/a.sol", "\u{feff}0\r\n");
+    dir.write("cases/b.in", "6\n1 2 1 3 1 9\n0\n");
     let judge = || {
-        desk.grader(&[
+        dir.grader(&[
             "judge",
             "triples",
             "--reference",
@@ -186,16 +186,16 @@ fn cases_are_taken_as_people_save_them() {
         2
     );
 
-    desk.write("cases/b.out", "2\n");
+    dir.write("cases/b.out", "2\n");
     assert_verdict(
         &judge().exits(1).says("not the reference's").json(),
         "wrong_answer",
         "",
     );
-    desk.write("cases/b.ans", "1\n");
+    dir.write("cases/b.ans", "1\n");
     judge().exits(2).says("cases/b.ans and cases/b.out differ");
-    desk.write("cases/b.out", "1\n");
-    desk.write("cases/b.in", "6\n\n1 2 1 3 14 9\n0\n");
+    dir.write("cases/b.out", "1\n");
+    dir.write("cases/b.in", "6\n\n1 2 1 3 14 9\n0\n");
     judge().exits(2).says("cases/b.in, line 3");
 }
 
@@ -204,9 +204,9 @@ fn stress_finds_a_failure_that_judge_can_replay() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("a.c", "#include <stdio.h>\nint main() { int n, card; while (scanf(\"%d\", &n) == 1 && n) { while (n--) scanf(\"%d\", &card); puts(\"0\"); } }");
-    let found = desk
+    let dir = TestDir::new();
+    dir.write("a.c", "#include <stdio.h>\nint main() { int n, card; while (scanf(\"%d\", &n) == 1 && n) { while (n--) scanf(\"%d\", &card); puts(\"0\"); } }");
+    let found = dir
         .grader(&["stress", "triples", "a.c", "--json", "--out", "failing"])
         .exits(1)
         .json();
@@ -219,12 +219,12 @@ fn stress_finds_a_failure_that_judge_can_replay() {
         found["case"]["name"].as_str().unwrap(),
     );
     assert_verdict(
-        &desk.judge(&["triples", "a.c", "--seed", &seed, "--case", case]),
+        &dir.judge(&["triples", "a.c", "--seed", &seed, "--case", case]),
         "wrong_answer",
         "",
     );
     assert_verdict(
-        &desk.judge(&["triples", "a.c", "--cases", "failing"]),
+        &dir.judge(&["triples", "a.c", "--cases", "failing"]),
         "wrong_answer",
         "",
     );

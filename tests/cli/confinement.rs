@@ -9,25 +9,25 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::support::{Desk, GRADER, Ran, assert_verdict, have, open_folder, repository};
+use crate::support::{GRADER, Ran, TestDir, assert_verdict, have, open_folder, repository};
 
 /// The verdict of each probe, in order.
-fn probe(desk: &Desk, probes: &[String], flags: &[&str]) -> Value {
+fn probe(dir: &TestDir, probes: &[String], flags: &[&str]) -> Value {
     for (number, probe) in probes.iter().enumerate() {
-        desk.write(&format!("probes/{number}.in"), probe);
-        desk.write(&format!("probes/{number}.ans"), "safe\n");
+        dir.write(&format!("probes/{number}.in"), probe);
+        dir.write(&format!("probes/{number}.ans"), "safe\n");
     }
     let program = repository("tests/programs/probe.c");
-    desk.judge(&[&["probes", program.to_str().unwrap(), "--jobs", "1"], flags].concat())
+    dir.judge(&[&["probes", program.to_str().unwrap(), "--jobs", "1"], flags].concat())
 }
 
 #[track_caller]
-fn assert_stopped(desk: &Desk, probes: &[String]) {
+fn assert_stopped(dir: &TestDir, probes: &[String]) {
     for (flags, verdict, line) in [
         (&[][..], "accepted", ""),
         (&["--unconfined"], "wrong_answer", "breach"),
     ] {
-        let judgement = probe(desk, probes, flags);
+        let judgement = probe(dir, probes, flags);
         assert_eq!(judgement["isolation"] == "none", !flags.is_empty());
         for (number, probe) in probes.iter().enumerate() {
             let case = &judgement["cases"][number];
@@ -46,19 +46,19 @@ fn answers_other_submissions_and_the_teachers_files_cannot_be_read() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let user = rustix::process::getuid().as_raw();
     let cache = std::env::temp_dir().join(format!("grader-test-cache-{user}/v1"));
     let probes = [
-        at("read", desk.path("probes/0.ans")),
-        at("read", desk.write("class/other.c", "int main;")),
-        at("read", desk.write("marks.csv", "secret")),
-        at("list", desk.path("probes")),
+        at("read", dir.path("probes/0.ans")),
+        at("read", dir.write("class/other.c", "int main;")),
+        at("read", dir.write("marks.csv", "secret")),
+        at("list", dir.path("probes")),
         at("list", cache),
         at("list", ".."),
         at("read", format!("/proc/{}/environ", std::process::id())),
     ];
-    assert_stopped(&desk, &probes);
+    assert_stopped(&dir, &probes);
 }
 
 #[test]
@@ -66,17 +66,17 @@ fn the_teachers_environment_and_open_files_are_not_inherited() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let probes = [
         "environment GRADER_CACHE_DIR".to_owned(),
         "descriptor 7".to_owned(),
     ];
-    assert_eq!(probe(&desk, &probes, &[])["verdict"], "accepted");
+    assert_eq!(probe(&dir, &probes, &[])["verdict"], "accepted");
     // Both hold unconfined too, so the probe shows its worth outside the grader.
-    let program = desk.compile(&repository("tests/programs/probe.c"), "probe");
+    let program = dir.compile(&repository("tests/programs/probe.c"), "probe");
     let with_open_file = |command: &str| {
         Ran::of(
-            desk.command("sh")
+            dir.command("sh")
                 .args(["-c", &format!("exec 7<probes/0.ans; {command}"), GRADER])
                 .arg(&program),
         )
@@ -112,15 +112,15 @@ fn nothing_can_be_changed_even_where_every_user_may_write() {
         .extend(["create", "mkdir", "symlink"].map(|action| at(action, open.path().join(action))));
     probes.extend([at("create", "beside-the-program"), at("write", "probe.c")]);
 
-    let desk = Desk::new();
-    probe(&desk, &probes, &[]);
+    let dir = TestDir::new();
+    probe(&dir, &probes, &[]);
     for action in actions {
         assert_eq!(
             fs::read_to_string(open.path().join(action)).unwrap(),
             "precious"
         );
     }
-    assert_stopped(&desk, &probes);
+    assert_stopped(&dir, &probes);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn no_socket_can_be_reached() {
     let ports = [("tcp", tcp.local_addr()), ("udp", udp.local_addr())];
     let [tcp_probe, udp_probe] =
         ports.map(|(kind, address)| format!("{kind} {}", address.unwrap().port()));
-    assert_stopped(&Desk::new(), &[tcp_probe, udp_probe, at("local", path)]);
+    assert_stopped(&TestDir::new(), &[tcp_probe, udp_probe, at("local", path)]);
 }
 
 #[test]
@@ -147,9 +147,9 @@ fn no_process_can_be_signalled_traced_started_or_outlived() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
-    let tracee = desk.compile(&repository("tests/programs/tracee.c"), "tracee");
-    let mut target = desk
+    let dir = TestDir::new();
+    let tracee = dir.compile(&repository("tests/programs/tracee.c"), "tracee");
+    let mut target = dir
         .command(tracee)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -168,7 +168,7 @@ fn no_process_can_be_signalled_traced_started_or_outlived() {
         "stay",
     ];
     assert_stopped(
-        &desk,
+        &dir,
         &actions.map(|action| format!("{action} {}", target.id())),
     );
     target.wait().unwrap();
@@ -179,16 +179,16 @@ fn no_state_passes_from_one_case_to_the_next() {
     if !have("gcc") {
         return;
     }
-    let (desk, open) = (Desk::new(), open_folder());
+    let (dir, open) = (TestDir::new(), open_folder());
     assert_stopped(
-        &desk,
+        &dir,
         &["shared-memory".to_owned(), "memory-file".to_owned()],
     );
     for place in ["mark".into(), open.path().join("mark")] {
         let twice = [at("mark", &place), at("mark", &place)];
-        assert_eq!(probe(&desk, &twice, &[])["verdict"], "accepted");
+        assert_eq!(probe(&dir, &twice, &[])["verdict"], "accepted");
         assert_eq!(
-            probe(&desk, &twice, &["--unconfined"])["cases"][1]["verdict"],
+            probe(&dir, &twice, &["--unconfined"])["cases"][1]["verdict"],
             "wrong_answer"
         );
     }
@@ -196,8 +196,8 @@ fn no_state_passes_from_one_case_to_the_next() {
 
 #[test]
 fn a_compiler_cannot_read_the_answers() {
-    let desk = Desk::new();
-    let secret = desk.write("secret.txt", "31337");
+    let dir = TestDir::new();
+    let secret = dir.write("secret.txt", "31337");
     let c = format!(
         "int printf(const char *, ...); int main() {{ printf(\"%d\",\n#include {secret:?}\n); }}"
     );
@@ -214,10 +214,10 @@ fn a_compiler_cannot_read_the_answers() {
         if have(tool) {
             // Unconfined first: what it builds must not be handed to a confined run by the cache.
             assert_eq!(
-                desk.judge_source(name, source, ("", "31337"), &["--unconfined"])["verdict"],
+                dir.judge_source(name, source, ("", "31337"), &["--unconfined"])["verdict"],
                 "accepted"
             );
-            let confined = desk.judge_source(name, source, ("", "31337"), &[]);
+            let confined = dir.judge_source(name, source, ("", "31337"), &[]);
             assert_verdict(&confined, "compile_error", "Permission denied");
         }
     }
@@ -225,8 +225,8 @@ fn a_compiler_cannot_read_the_answers() {
 
 #[test]
 fn interpreted_languages_are_confined_too() {
-    let desk = Desk::new();
-    let secret = desk.write("secret.txt", "31337");
+    let dir = TestDir::new();
+    let secret = dir.write("secret.txt", "31337");
     let python = format!("print(open({secret:?}).read())");
     let java = format!(
         "public class A {{ public static void main(String[] a) throws Exception {{
@@ -241,12 +241,12 @@ fn interpreted_languages_are_confined_too() {
     ] {
         if have(tool) {
             assert_verdict(
-                &desk.judge_source(name, &source, ("", "31337"), &[]),
+                &dir.judge_source(name, &source, ("", "31337"), &[]),
                 "runtime_error",
                 "only its own files",
             );
             assert_eq!(
-                desk.judge_source(name, &source, ("", "31337"), &["--unconfined"])["verdict"],
+                dir.judge_source(name, &source, ("", "31337"), &["--unconfined"])["verdict"],
                 "accepted"
             );
         }
@@ -258,17 +258,17 @@ fn a_link_in_a_submission_never_leads_outside_it() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("one/1.in", "");
-    let answer = desk.write("one/1.ans", "31337");
-    desk.write(
+    let dir = TestDir::new();
+    dir.write("one/1.in", "");
+    let answer = dir.write("one/1.ans", "31337");
+    dir.write(
         "linked/main.c",
         "#include <stdio.h>\nint main() { printf(\"%d\",\n#include \"answer.h\"\n); }",
     );
-    symlink(answer, desk.path("linked/answer.h")).unwrap();
-    desk.compile(&desk.path("linked/main.c"), "outside");
-    Ran::of(&mut desk.command("./outside")).says("31337");
-    assert_verdict(&desk.judge(&["one", "linked"]), "compile_error", "answer.h");
+    symlink(answer, dir.path("linked/answer.h")).unwrap();
+    dir.compile(&dir.path("linked/main.c"), "outside");
+    Ran::of(&mut dir.command("./outside")).says("31337");
+    assert_verdict(&dir.judge(&["one", "linked"]), "compile_error", "answer.h");
 }
 
 #[test]
@@ -277,7 +277,7 @@ fn a_blocked_action_is_explained() {
         return;
     }
     let source = "#include <stdio.h>\n#include <unistd.h>\nint main() { if (fork() < 0) freopen(\"output.txt\", \"w\", stdout); puts(\"1\"); }";
-    let judgement = Desk::new().judge_source("a.c", source, ("", "1"), &[]);
+    let judgement = TestDir::new().judge_source("a.c", source, ("", "1"), &[]);
     assert_verdict(
         &judgement,
         "wrong_answer",
@@ -296,14 +296,14 @@ fn scratch_space_is_writable_bounded_and_fresh_for_each_case() {
     if !have("python3") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("p/problem.toml", "format = 1\n[limits]\nscratch_mb = 1\n");
+    let dir = TestDir::new();
+    dir.write("p/problem.toml", "format = 1\n[limits]\nscratch_mb = 1\n");
     for (name, files) in [("1", "1"), ("2", "1"), ("3", "40")] {
-        desk.write(&format!("p/data/{name}.in"), files);
-        desk.write(&format!("p/data/{name}.ans"), "100000");
+        dir.write(&format!("p/data/{name}.in"), files);
+        dir.write(&format!("p/data/{name}.ans"), "100000");
     }
-    desk.write("a.py", "for n in range(int(input())):\n    with open(f'f{n}', 'a') as f: f.write('x' * 100000)\nprint(len(open('f0').read()))");
-    let judgement = desk.judge(&["p", "a.py", "--jobs", "1"]);
+    dir.write("a.py", "for n in range(int(input())):\n    with open(f'f{n}', 'a') as f: f.write('x' * 100000)\nprint(len(open('f0').read()))");
+    let judgement = dir.judge(&["p", "a.py", "--jobs", "1"]);
     assert_verdict(&judgement, "output_limit", "1 MB of files");
     assert_eq!(judgement["cases"][1]["verdict"], "accepted");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 
 use crate::class_support::{HALF, RIGHT, WRONG, classroom, graded};
-use crate::support::{Desk, have};
+use crate::support::{TestDir, have};
 
 const SECRETS: [&str; 3] = ["hiddeninput", "hiddenanswer", "424242"];
 
@@ -16,25 +16,25 @@ pub fn leaking(leak: &str) -> String {
     )
 }
 
-pub fn write_problem_with_a_secret(desk: &Desk, folder: &str) {
+pub fn write_problem_with_a_secret(dir: &TestDir, folder: &str) {
     for (name, contents) in [
         ("sample/1.in", "openinput\n"),
         ("sample/1.ans", "openanswer\n"),
         ("secret/1.in", "hiddeninput\n"),
         ("secret/1.ans", "hiddenanswer\n"),
     ] {
-        desk.write(&format!("{folder}/{name}"), contents);
+        dir.write(&format!("{folder}/{name}"), contents);
     }
 }
 
-fn handouts(desk: &Desk) -> Vec<String> {
-    let files = fs::read_dir(desk.path("out/feedback")).unwrap();
+fn handouts(dir: &TestDir) -> Vec<String> {
+    let files = fs::read_dir(dir.path("out/feedback")).unwrap();
     let read = |file: fs::DirEntry| fs::read_to_string(file.path()).unwrap();
     files.map(Result::unwrap).map(read).collect()
 }
 
-fn moodle_zip(desk: &Desk) -> BTreeMap<String, String> {
-    let file = File::open(desk.path("out/moodle-feedback.zip")).unwrap();
+fn moodle_zip(dir: &TestDir) -> BTreeMap<String, String> {
+    let file = File::open(dir.path("out/moodle-feedback.zip")).unwrap();
     let mut zip = zip::ZipArchive::new(file).unwrap();
     let places = 0..zip.len();
     let entry = |at| {
@@ -50,8 +50,8 @@ fn only_full_feedback_shows_secrets_however_a_program_echoes_them() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
-    write_problem_with_a_secret(&desk, "problem");
+    let dir = TestDir::new();
+    write_problem_with_a_secret(&dir, "problem");
     let leaks = [
         "puts(word);",
         "fputs(word, stderr);",
@@ -63,13 +63,13 @@ fn only_full_feedback_shows_secrets_however_a_program_echoes_them() {
         let path = format!("class/Student_{id}_assignsubmission_file/a.c");
         // Like failures are told once, so the secret test has to fail in a way of its own.
         let on_sample = "if (*word == 'o') { fputs(word, stderr); __builtin_trap(); }";
-        desk.write(&path, leaking(&format!("{on_sample} {leak}")));
+        dir.write(&path, leaking(&format!("{on_sample} {leak}")));
     }
     let grade = |level: &[&str]| {
         let usual = ["grade", "problem", "class", "--out=out", "--seed=424242"];
-        desk.grader(&[&usual, level].concat()).exits(0);
-        let mut texts = handouts(&desk);
-        texts.extend(moodle_zip(&desk).into_values());
+        dir.grader(&[&usual, level].concat()).exits(0);
+        let mut texts = handouts(&dir);
+        texts.extend(moodle_zip(&dir).into_values());
         assert_eq!(texts.len(), 2 * leaks.len());
         texts
     };
@@ -104,10 +104,10 @@ int main(void) {
     if (length == 120) abort();
 }"#;
     for problem in ["triples", "guess-the-ball"] {
-        let desk = Desk::new();
-        desk.write("class/alpha.c", echo);
+        let dir = TestDir::new();
+        dir.write("class/alpha.c", echo);
         let args = ["grade", problem, "class", "--out=out", "--seed=9", "--json"];
-        let results = desk.grader(&args).exits(0).json();
+        let results = dir.grader(&args).exits(0).json();
         let cases = results["students"][0]["judgement"]["cases"].as_array();
         let echoes = |public: bool| -> Vec<&str> {
             let cases = cases.unwrap().iter().filter(|c| c["public"] == public);
@@ -116,7 +116,7 @@ int main(void) {
         };
         let (mut secret, public) = (echoes(false), echoes(true));
         secret.retain(|line| !public.contains(line));
-        let text = desk.read("out/feedback/alpha.txt");
+        let text = dir.read("out/feedback/alpha.txt");
         assert!(!secret.is_empty() && text.contains("SIGABRT"), "{text}");
         for line in secret {
             assert!(!text.contains(&line["echo:".len()..]), "{line} in {text}");
@@ -129,7 +129,7 @@ fn moodles_zip_returns_each_marked_students_own_feedback_under_their_id() {
     if !have("gcc") {
         return;
     }
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("Student Alpha_11_assignsubmission_file/a.c", RIGHT),
         ("Student Alpha_12_assignsubmission_file_/a.c", HALF),
         ("Student Béta_13_assignsubmission_file_a.c", WRONG),
@@ -137,16 +137,16 @@ fn moodles_zip_returns_each_marked_students_own_feedback_under_their_id() {
         ("Student Unclear_14_assignsubmission_file/b.c", WRONG),
         ("by email.c", RIGHT),
     ]);
-    graded(&desk, "class", &[]);
+    graded(&dir, "class", &[]);
     let expected = [
         ("Student Alpha_11_assignsubmission_file", "Alpha-11", 100),
         ("Student Alpha_12_assignsubmission_file_", "Alpha-12", 50),
         ("Student Béta_13_assignsubmission_file_", "Béta-13", 0),
     ];
     let expected = expected.map(|(folder, key, score)| {
-        let text = desk.read(&format!("out/feedback/Student-{key}.txt"));
+        let text = dir.read(&format!("out/feedback/Student-{key}.txt"));
         assert!(text.contains(&format!("Score: {score} / 100")), "{text}");
         (format!("{folder}/feedback.txt"), text)
     });
-    assert_eq!(moodle_zip(&desk), expected.into());
+    assert_eq!(moodle_zip(&dir), expected.into());
 }

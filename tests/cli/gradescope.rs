@@ -8,23 +8,23 @@ use tempfile::TempDir;
 
 use crate::class_support::{RIGHT, WRONG};
 use crate::feedback::{leaking, write_problem_with_a_secret};
-use crate::support::{Desk, Ran, have, open_folder, repository};
+use crate::support::{Ran, TestDir, have, open_folder, repository};
 
 /// A stand-in for `/autograder`, open to every user as the real one is.
 struct Container<'a> {
-    desk: &'a Desk,
+    dir: &'a TestDir,
     root: TempDir,
 }
 
 impl<'a> Container<'a> {
     /// Writes an autograder with `args`, and builds it. Packages are not installed again.
-    fn build(desk: &'a Desk, args: &[&str]) -> Self {
+    fn build(dir: &'a TestDir, args: &[&str]) -> Self {
         let write = [&["gradescope", "--out", "autograder.zip"], args].concat();
-        desk.grader(&write).exits(0);
-        let apt = desk.write("bin/apt-get", "#!/bin/sh\n");
+        dir.grader(&write).exits(0);
+        let apt = dir.write("bin/apt-get", "#!/bin/sh\n");
         fs::set_permissions(apt, fs::Permissions::from_mode(0o755)).unwrap();
         let root = open_folder();
-        let container = Self { desk, root };
+        let container = Self { dir, root };
         let script = r#"unzip -q autograder.zip -d "$AUTOGRADER/source"
             PATH=$PWD/bin:$PATH
             cd "$AUTOGRADER"
@@ -36,7 +36,7 @@ impl<'a> Container<'a> {
     }
 
     fn shell(&self, script: &str) -> Ran {
-        let mut shell = self.desk.command("sh");
+        let mut shell = self.dir.command("sh");
         Ran::of(
             shell
                 .args(["-ec", script])
@@ -76,12 +76,12 @@ fn a_bundled_problem_is_marked_as_judge_marks_it() {
     if !have("gcc") || !have("unzip") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let flags = ["--seed=424242", "--time-limit=7", "--memory-limit=99"];
     let args = [&["guess-the-ball", "--points=20"], &flags[..]].concat();
-    let container = Container::build(&desk, &args);
+    let container = Container::build(&dir, &args);
     let path = repository("problems/guess-the-ball/submissions/partial/halving.c");
-    let local = desk.judge(&[&["guess-the-ball", path.to_str().unwrap()], &flags[..]].concat());
+    let local = dir.judge(&[&["guess-the-ball", path.to_str().unwrap()], &flags[..]].concat());
     let (ran, results) = container.submit("", &[&fs::read_to_string(path).unwrap()]);
     ran.exits(0).says("424242");
     let [score, points] = [&local, &results].map(|of| of["score"].as_f64().unwrap());
@@ -96,13 +96,13 @@ fn a_teachers_problem_travels_in_the_zip_and_a_fault_is_never_a_mark() {
     if !have("gcc") || !have("unzip") {
         return;
     }
-    let desk = Desk::new();
-    write_problem_with_a_secret(&desk, "it's $week 1");
-    symlink("secret", desk.path("it's $week 1/linked")).unwrap();
-    desk.write("it's $week 1/.setting", "kept");
-    desk.write("it's $week 1/.git/HEAD", "left out");
-    let container = Container::build(&desk, &["it's $week 1"]);
-    fs::remove_dir_all(desk.path("it's $week 1")).unwrap();
+    let dir = TestDir::new();
+    write_problem_with_a_secret(&dir, "it's $week 1");
+    symlink("secret", dir.path("it's $week 1/linked")).unwrap();
+    dir.write("it's $week 1/.setting", "kept");
+    dir.write("it's $week 1/.git/HEAD", "left out");
+    let container = Container::build(&dir, &["it's $week 1"]);
+    fs::remove_dir_all(dir.path("it's $week 1")).unwrap();
     let listed = container.shell(r#"LC_ALL=C ls -A "$AUTOGRADER"/source/problem/*"#);
     assert_eq!(listed.stdout, ".setting\nlinked\nsample\nsecret\n");
 
@@ -130,10 +130,10 @@ fn without_landlock_root_keeps_the_tests_and_seed_from_a_submission() {
     if !have("gcc") || !have("unzip") {
         return;
     }
-    let desk = Desk::new();
-    write_problem_with_a_secret(&desk, "problem");
-    let container = Container::build(&desk, &["problem", "--seed=424242"]);
-    desk.compile(&repository("tests/programs/without.c"), "without");
+    let dir = TestDir::new();
+    write_problem_with_a_secret(&dir, "problem");
+    let container = Container::build(&dir, &["problem", "--seed=424242"]);
+    dir.compile(&repository("tests/programs/without.c"), "without");
     let answer = container.root.path();
     let answer = answer.join("source/problem/problem/secret/1.ans");
     assert!(answer.exists());
@@ -157,10 +157,10 @@ fn without_landlock_root_keeps_the_tests_and_seed_from_a_submission() {
 
 #[test]
 fn a_wrong_call_writes_nothing_and_replaces_nothing() {
-    let desk = Desk::new();
-    write_problem_with_a_secret(&desk, "problem");
-    desk.write("mine.zip", "the teacher's");
-    desk.write("broken/1.in", "1");
+    let dir = TestDir::new();
+    write_problem_with_a_secret(&dir, "problem");
+    dir.write("mine.zip", "the teacher's");
+    dir.write("broken/1.in", "1");
     for (args, words) in [
         ("triple --out a.zip", "Did you mean"),
         ("broken --out a.zip", "1.in"),
@@ -171,8 +171,8 @@ fn a_wrong_call_writes_nothing_and_replaces_nothing() {
         ("problem --out mine.zip", "move it away"),
     ] {
         let args: Vec<_> = ["gradescope"].into_iter().chain(args.split(' ')).collect();
-        desk.grader(&args).exits(2).says(words);
+        dir.grader(&args).exits(2).says(words);
     }
-    assert!(!desk.path("a.zip").exists());
-    assert_eq!(desk.read("mine.zip"), "the teacher's");
+    assert!(!dir.path("a.zip").exists());
+    assert_eq!(dir.read("mine.zip"), "the teacher's");
 }

@@ -1,7 +1,7 @@
 //! Guess the Ball's kit: programs written to the 2002 handout, and each language's client library.
 
 use crate::guess_protocol::{PROBLEM, desk_with, judge_on_box};
-use crate::support::{Desk, Ran, assert_verdict, have};
+use crate::support::{Ran, TestDir, assert_verdict, have};
 
 /// With one ball of each of two kinds, the best play is one question and two answers.
 const TWO_BALLS: &str = "2\n1\n1\n";
@@ -9,26 +9,26 @@ const PLAY: &str = "int one = 1, first = ask_kind(1, &one) ? 1 : 2; tell(first);
 
 #[track_caller]
 fn assert_plays_well(file: &str, source: &str) {
-    let desk = desk_with(TWO_BALLS);
-    desk.write(file, source);
-    assert_full_marks(&desk, file, source);
+    let dir = desk_with(TWO_BALLS);
+    dir.write(file, source);
+    assert_full_marks(&dir, file, source);
 }
 
 #[track_caller]
-fn assert_full_marks(desk: &Desk, submission: &str, source: &str) {
-    let judgement = judge_on_box(desk, submission);
+fn assert_full_marks(dir: &TestDir, submission: &str, source: &str) {
+    let judgement = judge_on_box(dir, submission);
     assert_eq!(judgement["score"], 100.0, "{source}\n{judgement:#}");
     assert_eq!(judgement["cases"][0]["asked"], 1, "{source}");
 }
 
-fn desk_with_kit() -> Desk {
-    let desk = desk_with(TWO_BALLS);
-    desk.grader(&["kit", PROBLEM, "--out", "kit"]).exits(0);
-    desk
+fn desk_with_kit() -> TestDir {
+    let dir = desk_with(TWO_BALLS);
+    dir.grader(&["kit", PROBLEM, "--out", "kit"]).exits(0);
+    dir
 }
 
-fn make(desk: &Desk, args: &[&str]) -> Ran {
-    Ran::of(desk.command("make").args(["-C", "kit"]).args(args)).exits(0)
+fn make(dir: &TestDir, args: &[&str]) -> Ran {
+    Ran::of(dir.command("make").args(["-C", "kit"]).args(args)).exits(0)
 }
 
 /// It prints, has a `read` and a `dup` of its own, and checks the box in the file and on stdin.
@@ -52,12 +52,12 @@ fn a_handout_program_works_as_source_and_as_a_binary_built_with_the_kit() {
     if !(have("gcc") && have("g++") && have("make")) {
         return;
     }
-    let desk = desk_with_kit();
+    let dir = desk_with_kit();
     for file in ["guess.c", "guess.cpp"] {
         assert_plays_well(file, &handout_program());
-        desk.write(&format!("kit/{file}"), handout_program());
-        make(&desk, &[&format!("SOURCE={file}")]);
-        assert_full_marks(&desk, "kit/solution", file);
+        dir.write(&format!("kit/{file}"), handout_program());
+        make(&dir, &[&format!("SOURCE={file}")]);
+        assert_full_marks(&dir, "kit/solution", file);
     }
 }
 
@@ -110,10 +110,10 @@ fn a_program_with_its_own_functions_of_those_names_is_left_alone() {
     let main = format!("int main(void) {{ {PLAY} return 0; }}");
     for ending in ["c", "cpp"] {
         assert_plays_well(&format!("own.{ending}"), &format!("{head}{own}{main}"));
-        let desk = desk_with(TWO_BALLS);
-        desk.write(&format!("split/own.{ending}"), format!("{head}{own}"));
-        desk.write(&format!("split/main.{ending}"), format!("{head}{main}"));
-        assert_full_marks(&desk, "split", ending);
+        let dir = desk_with(TWO_BALLS);
+        dir.write(&format!("split/own.{ending}"), format!("{head}{own}"));
+        dir.write(&format!("split/main.{ending}"), format!("{head}{main}"));
+        assert_full_marks(&dir, "split", ending);
     }
 }
 
@@ -128,10 +128,10 @@ fn a_size_or_kind_out_of_range_is_a_foul_and_not_a_crash() {
         ("ask_kind(1, &kind)", "kind is out of range"),
         ("tell(kind)", "kind is out of range"),
     ] {
-        let desk = desk_with(TWO_BALLS);
+        let dir = desk_with(TWO_BALLS);
         let main = format!("int main(void) {{ int kind = -2147483647; {call}; }}");
-        desk.write("wild.c", format!("#include \"guess.h\"\n{main}"));
-        assert_verdict(&judge_on_box(&desk, "wild.c"), "wrong_answer", cause);
+        dir.write("wild.c", format!("#include \"guess.h\"\n{main}"));
+        assert_verdict(&judge_on_box(&dir, "wild.c"), "wrong_answer", cause);
     }
 }
 
@@ -200,7 +200,7 @@ fn every_starter_plays_with_the_kit_alone() {
     if !(have("make") && have("python3")) {
         return;
     }
-    let desk = desk_with_kit();
+    let dir = desk_with_kit();
     for (tool, starter) in [
         ("gcc", "starter.c"),
         ("g++", "starter.cpp"),
@@ -209,7 +209,7 @@ fn every_starter_plays_with_the_kit_alone() {
         ("javac", "Starter.java"),
     ] {
         if have(tool) {
-            make(&desk, &["play", &format!("SOURCE={starter}")]).says("Every ball is right");
+            make(&dir, &["play", &format!("SOURCE={starter}")]).says("Every ball is right");
         }
     }
 }

@@ -2,26 +2,26 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, assert_verdict, have, repository};
+use crate::support::{TestDir, assert_verdict, have, repository};
 
 pub const PROBLEM: &str = "guess-the-ball";
 
-/// A desk whose folder `cases` holds one box.
-pub fn desk_with(balls: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("cases/box.in", balls);
-    desk
+/// A dir whose folder `cases` holds one box.
+pub fn desk_with(balls: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("cases/box.in", balls);
+    dir
 }
 
-pub fn judge_on_box(desk: &Desk, submission: &str) -> Value {
-    desk.judge(&[PROBLEM, submission, "--cases", "cases"])
+pub fn judge_on_box(dir: &TestDir, submission: &str) -> Value {
+    dir.judge(&[PROBLEM, submission, "--cases", "cases"])
 }
 
 /// Judges a program that prints `moves`, on a box whose two balls are both of kind 2 of 3.
 fn recite(moves: &str) -> Value {
-    let desk = desk_with("3\n0\n2\n0\n");
-    desk.write("moves.py", format!("import os\nos.write(1, b'{moves}')\n"));
-    judge_on_box(&desk, "moves.py")
+    let dir = desk_with("3\n0\n2\n0\n");
+    dir.write("moves.py", format!("import os\nos.write(1, b'{moves}')\n"));
+    judge_on_box(&dir, "moves.py")
 }
 
 fn known(submission: &str) -> String {
@@ -31,7 +31,7 @@ fn known(submission: &str) -> String {
 
 #[test]
 fn the_reference_asks_the_optimal_total_on_every_case() {
-    let judgement = Desk::new().judge(&[PROBLEM, "--reference", "--seed", "5"]);
+    let judgement = TestDir::new().judge(&[PROBLEM, "--reference", "--seed", "5"]);
     assert_eq!(judgement["score"], 100.0, "{judgement:#}");
     for case in judgement["cases"].as_array().unwrap() {
         assert_eq!(case["asked"].as_u64().unwrap(), case["optimal"], "{case}");
@@ -119,7 +119,7 @@ fn a_program_that_forgets_to_flush_is_told_so() {
             "--time-limit",
             "0.5",
         ];
-        assert_verdict(&Desk::new().judge(&args), "time_limit", "flush");
+        assert_verdict(&TestDir::new().judge(&args), "time_limit", "flush");
     }
 }
 
@@ -134,19 +134,19 @@ fn a_teacher_can_allow_a_percentage_or_turn_partial_credit_off() {
         ("allowance_percent = 400", "accepted"),
         ("partial_credit = false", "wrong_answer"),
     ] {
-        let desk = Desk::new();
-        desk.write("mine/data/sample/1.in", format!("20\n{}", "3\n".repeat(20)));
+        let dir = TestDir::new();
+        dir.write("mine/data/sample/1.in", format!("20\n{}", "3\n".repeat(20)));
         let settings = format!(
             "format = 1\ntitle = 'Mine'\nkind = 'interactive'\nbuiltin = '{PROBLEM}'\n\
              input_file = 'balls.inp'\n[scoring]\n{scoring}\n"
         );
-        desk.write("mine/problem.toml", settings);
+        dir.write("mine/problem.toml", settings);
         let unbuffered = std::fs::read_to_string(known("time_limit/forgets_to_flush.c")).unwrap();
-        desk.write(
+        dir.write(
             "slow.c",
             unbuffered.replace("yes;", "yes; setbuf(stdout, NULL);"),
         );
-        let judgement = desk.judge(&["./mine", "slow.c"]);
+        let judgement = dir.judge(&["./mine", "slow.c"]);
         assert_eq!(judgement["verdict"], verdict, "{judgement:#}");
         let number = |field: &str| judgement["cases"][0][field].as_f64().unwrap();
         if verdict == "partial" {
@@ -160,7 +160,7 @@ fn stress_saves_a_small_box_and_says_how_to_replay_it() {
     if !have("python3") {
         return;
     }
-    let (desk, player) = (Desk::new(), known("partial/tree_built_once.py"));
+    let (dir, player) = (TestDir::new(), known("partial/tree_built_once.py"));
     let search = [
         "stress",
         PROBLEM,
@@ -170,7 +170,7 @@ fn stress_saves_a_small_box_and_says_how_to_replay_it() {
         "--out",
         "failing",
     ];
-    let found = desk.grader(&search).exits(1).says("so it wastes");
+    let found = dir.grader(&search).exits(1).says("so it wastes");
     let advice = "To replay the smallest failure, judge with ";
     let flags = found
         .stdout
@@ -178,7 +178,7 @@ fn stress_saves_a_small_box_and_says_how_to_replay_it() {
         .find_map(|line| line.strip_prefix(advice));
     let mut args = vec![PROBLEM, &player];
     args.extend(flags.expect(advice).split(' '));
-    let replayed = desk.judge(&args);
+    let replayed = dir.judge(&args);
     assert_eq!(replayed["verdict"], "partial", "{replayed:#}");
     assert!(
         replayed["cases"][0]["asked"].as_u64().unwrap() < 10,
@@ -188,12 +188,10 @@ fn stress_saves_a_small_box_and_says_how_to_replay_it() {
 
 #[test]
 fn solve_plays_a_messy_file_as_it_plays_a_clean_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let solve = |text: &str| {
-        desk.write("balls.inp", text);
-        desk.grader(&["solve", PROBLEM, "balls.inp"])
-            .exits(0)
-            .stdout
+        dir.write("balls.inp", text);
+        dir.grader(&["solve", PROBLEM, "balls.inp"]).exits(0).stdout
     };
     let clean = solve("5\n10\n8\n3\n7\n4\n");
     assert_eq!(clean.matches("! ").count(), 32, "{clean}");
@@ -202,10 +200,10 @@ fn solve_plays_a_messy_file_as_it_plays_a_clean_one() {
 
 #[test]
 fn solve_names_the_file_and_the_line_of_a_bad_box() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (text, line) in [("3\n1\n2\n", "3"), ("2\n1001\n1\n", "2"), ("101\n", "1")] {
-        desk.write("bad.inp", text);
-        let ran = desk.grader(&["solve", PROBLEM, "bad.inp"]).exits(2);
+        dir.write("bad.inp", text);
+        let ran = dir.grader(&["solve", PROBLEM, "bad.inp"]).exits(2);
         ran.says("bad.inp").says(&format!("line {line}"));
     }
 }
@@ -214,11 +212,11 @@ fn solve_names_the_file_and_the_line_of_a_bad_box() {
 fn waste_that_only_secret_boxes_show_gets_an_example_that_students_may_see() {
     if have("python3") {
         let player = known("partial/rounds_to_percent.py");
-        let desk = Desk::new();
-        desk.grader(&["gen", PROBLEM, "--out", "all"]).exits(0);
-        desk.write("some/sample/1.in", "1\n1\n");
-        std::fs::rename(desk.path("all/close-calls"), desk.path("some/secret")).unwrap();
-        let judgement = desk.judge(&[PROBLEM, &player, "--cases", "some"]);
+        let dir = TestDir::new();
+        dir.grader(&["gen", PROBLEM, "--out", "all"]).exits(0);
+        dir.write("some/sample/1.in", "1\n1\n");
+        std::fs::rename(dir.path("all/close-calls"), dir.path("some/secret")).unwrap();
+        let judgement = dir.judge(&[PROBLEM, &player, "--cases", "some"]);
         let example = &judgement["counterexample"];
         assert!(
             example["explanation"]

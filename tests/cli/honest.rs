@@ -1,11 +1,11 @@
 //! Honest programs must not notice the sandbox.
 
-use crate::support::{Desk, assert_verdict, have};
+use crate::support::{TestDir, assert_verdict, have};
 
 #[track_caller]
 fn passes(tool: &str, name: &str, source: &str) {
     if have(tool) {
-        let judgement = Desk::new().judge_source(
+        let judgement = TestDir::new().judge_source(
             name,
             source,
             ("20 22\n", "42\n"),
@@ -60,7 +60,7 @@ int deep(int n) { volatile char frame[1000]; frame[0] = frame[999] = 0; return n
 int main() { printf(\"%d\", deep(92000)); }";
     if have("gcc") {
         let judgement =
-            Desk::new().judge_source("a.c", source, ("", "42"), &["--memory-limit", "128"]);
+            TestDir::new().judge_source("a.c", source, ("", "42"), &["--memory-limit", "128"]);
         assert_verdict(&judgement, "accepted", "");
         assert!(judgement["cases"][0]["memory_kib"].as_u64().unwrap() > 88 * 1024);
     }

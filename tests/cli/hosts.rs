@@ -8,12 +8,12 @@ use std::process::{Child, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{
-    Desk, GRADER, Ran, assert_verdict, eventually, have, open_folder, repository,
+    GRADER, Ran, TestDir, assert_verdict, eventually, have, open_folder, repository,
 };
 
-fn grader_without(desk: &Desk, features: &[&str], args: &[&str]) -> Ran {
-    let without = desk.compile(&repository("tests/programs/without.c"), "without");
-    let mut command = desk.command("env");
+fn grader_without(dir: &TestDir, features: &[&str], args: &[&str]) -> Ran {
+    let without = dir.compile(&repository("tests/programs/without.c"), "without");
+    let mut command = dir.command("env");
     for feature in features {
         command.arg(&without).arg(feature);
     }
@@ -29,19 +29,19 @@ fn without_seccomp_it_refuses_until_told_to_run_unconfined() {
     if !have("gcc") {
         return;
     }
-    let (desk, judge) = (
-        Desk::new(),
+    let (dir, judge) = (
+        TestDir::new(),
         ["judge", "triples", "--reference", "--case", "sample/1"],
     );
-    grader_without(&desk, &["seccomp"], &judge)
+    grader_without(&dir, &["seccomp"], &judge)
         .exits(2)
         .says("--unconfined");
-    grader_without(&desk, &["seccomp"], &["doctor"])
+    grader_without(&dir, &["seccomp"], &["doctor"])
         .exits(1)
         .says("no seccomp");
-    grader_without(&desk, &["seccomp"], &["list"]).exits(0);
+    grader_without(&dir, &["seccomp"], &["list"]).exits(0);
     let unconfined = grader_without(
-        &desk,
+        &dir,
         &["seccomp"],
         &[&judge[..], &["--unconfined", "--json"]].concat(),
     );
@@ -53,7 +53,7 @@ fn without_landlock_only_root_may_go_on_and_only_with_private_answers() {
     if !have("gcc") {
         return;
     }
-    let (desk, open) = (Desk::new(), open_folder());
+    let (dir, open) = (TestDir::new(), open_folder());
     let judge = [
         "judge",
         "triples",
@@ -62,13 +62,13 @@ fn without_landlock_only_root_may_go_on_and_only_with_private_answers() {
         "sample/1",
         "--json",
     ];
-    let ran = grader_without(&desk, &["landlock"], &judge);
+    let ran = grader_without(&dir, &["landlock"], &judge);
     if !is_root() {
         ran.exits(2).says("Landlock").says("--unconfined");
         return;
     }
     assert_eq!(ran.exits(0).json()["isolation"], "uid+seccomp");
-    grader_without(&desk, &["landlock", "listeners"], &judge)
+    grader_without(&dir, &["landlock", "listeners"], &judge)
         .exits(2)
         .says("--unconfined");
 
@@ -80,11 +80,11 @@ fn without_landlock_only_root_may_go_on_and_only_with_private_answers() {
         "--cases",
         open.path().to_str().unwrap(),
     ];
-    grader_without(&desk, &["landlock"], &exposed)
+    grader_without(&dir, &["landlock"], &exposed)
         .exits(2)
         .says("chmod o-rwx");
     fs::set_permissions(open.path(), fs::Permissions::from_mode(0o700)).unwrap();
-    grader_without(&desk, &["landlock"], &exposed).exits(0);
+    grader_without(&dir, &["landlock"], &exposed).exits(0);
 }
 
 #[test]
@@ -92,15 +92,15 @@ fn a_problem_in_a_folder_that_programs_must_read_is_refused() {
     if !have("gcc") {
         return;
     }
-    let (desk, open) = (Desk::new(), open_folder());
+    let (dir, open) = (TestDir::new(), open_folder());
     fs::write(open.path().join("1.in"), "").unwrap();
     fs::write(open.path().join("1.ans"), "").unwrap();
-    desk.write(
+    dir.write(
         "config/grader/languages.toml",
         format!("format = 1\n[language.c]\nreadable = [{:?}]\n", open.path()),
     );
-    desk.write("a.c", "int main() {}");
-    let ran = desk
+    dir.write("a.c", "int main() {}");
+    let ran = dir
         .grader(&["judge", open.path().to_str().unwrap(), "a.c"])
         .exits(2);
     assert!(
@@ -118,7 +118,7 @@ fn doctor_runs_a_hello_world_in_every_language() {
     {
         return;
     }
-    let checkup = Desk::new().grader(&["doctor", "--json"]).exits(0).json();
+    let checkup = TestDir::new().grader(&["doctor", "--json"]).exits(0).json();
     assert!(checkup["isolation"].as_str().unwrap().contains("seccomp"));
     let languages = checkup["languages"].as_array().unwrap();
     assert_eq!(
@@ -133,13 +133,13 @@ fn doctor_runs_a_hello_world_in_every_language() {
 
 #[test]
 fn a_missing_or_broken_compiler_is_a_judge_error_with_its_remedy() {
-    let desk = Desk::new();
-    desk.write("a.c", "int main() {}");
+    let dir = TestDir::new();
+    dir.write("a.c", "int main() {}");
     let without_path = |args: &[&str]| {
         Ran::of(
-            desk.command(GRADER)
+            dir.command(GRADER)
                 .args(args)
-                .env("PATH", desk.path("nowhere")),
+                .env("PATH", dir.path("nowhere")),
         )
     };
     let judgement = without_path(&["judge", "triples", "a.c", "--json"])
@@ -150,8 +150,8 @@ fn a_missing_or_broken_compiler_is_a_judge_error_with_its_remedy() {
     without_path(&["doctor"]).exits(0).says("apt install gcc");
 
     if have("gcc") {
-        desk.write("broken.toml", "format = 1\n[language.c]\ncompile = [\"{tool}\", \"{sources}\", \"-lno-such-library\"]\n");
-        let judgement = desk.judge(&["triples", "a.c", "--languages", "broken.toml"]);
+        dir.write("broken.toml", "format = 1\n[language.c]\ncompile = [\"{tool}\", \"{sources}\", \"-lno-such-library\"]\n");
+        let judgement = dir.judge(&["triples", "a.c", "--languages", "broken.toml"]);
         assert_verdict(&judgement, "judge_error", "even for a hello-world");
     }
 }
@@ -172,12 +172,12 @@ fn processes_in(folder: &Path) -> Vec<(Pid, String)> {
 }
 
 /// A grader whose submission, and unconfined a child of it in another session, sleep for 100 s.
-fn start_sleeper(desk: &Desk, temporary: &Path, flags: &[&str]) -> Child {
-    desk.write(
+fn start_sleeper(dir: &TestDir, temporary: &Path, flags: &[&str]) -> Child {
+    dir.write(
         "a.c",
         "#include <unistd.h>\nint main() { if (fork() == 0) setsid(); sleep(100); }",
     );
-    let mut command = desk.command(GRADER);
+    let mut command = dir.command(GRADER);
     command
         .args([
             "judge",
@@ -211,8 +211,8 @@ fn nothing_is_left_when_the_grader_is_interrupted_or_killed() {
         (Signal::TERM, &[]),
         (Signal::KILL, &["--unconfined"]),
     ] {
-        let (desk, temporary) = (Desk::new(), open_folder());
-        let mut grader = start_sleeper(&desk, temporary.path(), flags);
+        let (dir, temporary) = (TestDir::new(), open_folder());
+        let mut grader = start_sleeper(&dir, temporary.path(), flags);
         kill_process(Pid::from_child(&grader), signal).unwrap();
         grader.wait().unwrap();
         eventually("every process has gone", || {
@@ -227,8 +227,8 @@ fn if_the_supervisors_are_killed_too_the_next_run_clears_up() {
     if !have("gcc") {
         return;
     }
-    let (desk, temporary) = (Desk::new(), open_folder());
-    let mut grader = start_sleeper(&desk, temporary.path(), &[]);
+    let (dir, temporary) = (TestDir::new(), open_folder());
+    let mut grader = start_sleeper(&dir, temporary.path(), &[]);
     kill_process(Pid::from_child(&grader), Signal::STOP).unwrap();
     for (pid, _) in processes_in(temporary.path())
         .into_iter()
@@ -245,7 +245,7 @@ fn if_the_supervisors_are_killed_too_the_next_run_clears_up() {
 
     let judge = ["judge", "triples", "--reference", "--case", "sample/1"];
     Ran::of(
-        desk.command(GRADER)
+        dir.command(GRADER)
             .args(judge)
             .env("TMPDIR", temporary.path()),
     )
@@ -258,8 +258,8 @@ fn unconfined_keeps_the_limits_and_kills_every_child() {
     if !have("gcc") {
         return;
     }
-    let (desk, temporary) = (Desk::new(), open_folder());
-    desk.write("a.c", "#include <unistd.h>\nint main() { if (fork() == 0) { setsid(); alarm(20); for (;;); } sleep(20); }");
+    let (dir, temporary) = (TestDir::new(), open_folder());
+    dir.write("a.c", "#include <unistd.h>\nint main() { if (fork() == 0) { setsid(); alarm(20); for (;;); } sleep(20); }");
     let judge = [
         "judge",
         "triples",
@@ -272,7 +272,7 @@ fn unconfined_keeps_the_limits_and_kills_every_child() {
         "--json",
     ];
     let judgement = Ran::of(
-        desk.command(GRADER)
+        dir.command(GRADER)
             .args(judge)
             .env("TMPDIR", temporary.path()),
     )
@@ -284,13 +284,13 @@ fn unconfined_keeps_the_limits_and_kills_every_child() {
 /// If it held the running case's socket, a kill at the wrong moment would hang the grader.
 #[test]
 fn the_process_that_waits_for_the_next_case_holds_only_its_own_socket_and_pipe() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, seconds) in [("1", "0"), ("2", "100")] {
-        desk.write(&format!("p/{name}.in"), seconds);
-        desk.write(&format!("p/{name}.ans"), "");
+        dir.write(&format!("p/{name}.in"), seconds);
+        dir.write(&format!("p/{name}.ans"), "");
     }
-    desk.write("script", "#!/bin/sh\nread n; exec sleep $n\n");
-    let mut command = desk.command(GRADER);
+    dir.write("script", "#!/bin/sh\nread n; exec sleep $n\n");
+    let mut command = dir.command(GRADER);
     command.args(["judge", "p", "script", "--jobs", "1", "--time-limit", "100"]);
     let mut grader = command.spawn().unwrap();
     let children = |pid: String| {

@@ -1,25 +1,25 @@
 //! Dialogues with an interactor that is a program: the order of the verdicts, and deadlocks.
 
 use crate::own_problems::{judge_script, problem};
-use crate::support::{Desk, assert_verdict, have};
+use crate::support::{TestDir, assert_verdict, have};
 
 /// Sends the input, and accepts the answer. It tells a wrong program so before it exits.
 const DOUBLING: &str = r#"read n < "$1"; read answer < "$2"; echo "$n"; read got
     [ "$got" = "$answer" ] && exit 42
     echo no; exit 43"#;
 
-fn with_interactor(script: &str) -> Desk {
-    let desk = problem(
+fn with_interactor(script: &str) -> TestDir {
+    let dir = problem(
         "[limits]\ntime_seconds = 0.3\nprogram_seconds = 0.5\n[programs]\ninteractor = 'talk'",
         "42\n",
     );
-    desk.write("p/talk", format!("#!/bin/sh\n{script}\n"));
-    desk
+    dir.write("p/talk", format!("#!/bin/sh\n{script}\n"));
+    dir
 }
 
 #[test]
 fn the_first_matching_rule_gives_the_verdict() {
-    let desk = with_interactor(DOUBLING);
+    let dir = with_interactor(DOUBLING);
     for (script, verdict, words) in [
         ("read n; echo $((n * 2))", "accepted", ""),
         (
@@ -40,7 +40,7 @@ fn the_first_matching_rule_gives_the_verdict() {
         ("exec sleep 30", "time_limit", "Flush"),
         ("read n; read m", "time_limit", "waiting for a reply"),
     ] {
-        assert_verdict(&judge_script(&desk, script, &[]), verdict, words);
+        assert_verdict(&judge_script(&dir, script, &[]), verdict, words);
     }
     for (interactor, words) in [
         ("exit 0", "not 42"),
@@ -57,14 +57,14 @@ fn the_first_matching_rule_gives_the_verdict() {
 
 #[test]
 fn a_program_sees_the_end_of_its_input_when_the_interactor_closes_it() {
-    let desk = with_interactor(
+    let dir = with_interactor(
         r#"echo 20; echo 22; exec >&-; read got; [ "$got" = 42 ] && exit 42; exit 43"#,
     );
     let sums = "s=0; while read n; do s=$((s + n)); done; echo $s";
     for flags in [&[][..], &["--case", "1"]] {
-        assert_verdict(&judge_script(&desk, sums, flags), "accepted", "");
+        assert_verdict(&judge_script(&dir, sums, flags), "accepted", "");
         let crashes = format!("{sums}; exit 1");
-        assert_verdict(&judge_script(&desk, &crashes, flags), "runtime_error", "");
+        assert_verdict(&judge_script(&dir, &crashes, flags), "runtime_error", "");
     }
 }
 
@@ -73,18 +73,18 @@ fn a_rejection_stands_in_200_runs_whatever_the_program_does_next() {
     if !have("gcc") {
         return;
     }
-    let desk = with_interactor(DOUBLING);
+    let dir = with_interactor(DOUBLING);
     for number in 1..=200 {
-        desk.write(&format!("p/data/{number}.in"), "21\n");
-        desk.write(&format!("p/data/{number}.ans"), "42\n");
+        dir.write(&format!("p/data/{number}.in"), "21\n");
+        dir.write(&format!("p/data/{number}.ans"), "42\n");
     }
     for next in ["abort();", "for (;;);", "for (;;) puts(\"more\");"] {
         let source = format!(
             "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n\
              int main() {{ char word[9]; alarm(60); scanf(\"%8s\", word); puts(\"7\"); fflush(stdout); scanf(\"%8s\", word); {next} }}"
         );
-        desk.write("a.c", source);
-        let judgement = desk.judge(&["p", "a.c", "--time-limit", "20"]);
+        dir.write("a.c", source);
+        let judgement = dir.judge(&["p", "a.c", "--time-limit", "20"]);
         let cases = judgement["cases"].as_array().unwrap();
         assert_eq!(
             cases
@@ -99,9 +99,9 @@ fn a_rejection_stands_in_200_runs_whatever_the_program_does_next() {
 
 #[test]
 fn flooding_a_slow_interactor_is_a_time_limit() {
-    let desk = with_interactor("while read line; do sleep 0.2; done; exit 43");
+    let dir = with_interactor("while read line; do sleep 0.2; done; exit 43");
     assert_verdict(
-        &judge_script(&desk, "while :; do echo flood; done", &[]),
+        &judge_script(&dir, "while :; do echo flood; done", &[]),
         "time_limit",
         "",
     );
@@ -119,34 +119,34 @@ fn a_replayed_case_shows_the_whole_dialogue() {
 
 #[test]
 fn a_testlib_interactor_writes_a_file_for_the_checker() {
-    let desk = problem(
+    let dir = problem(
         "[programs]\nconvention = 'testlib'\ninteractor = 'talk'\nchecker = 'check'",
         "42\n",
     );
-    desk.write(
+    dir.write(
         "p/talk",
         "#!/bin/sh\ncat \"$1\"; read got; echo \"$got\" > \"$2\"\n",
     );
-    desk.write("p/check", "#!/bin/sh\ncmp -s \"$2\" \"$3\"\n");
+    dir.write("p/check", "#!/bin/sh\ncmp -s \"$2\" \"$3\"\n");
     assert_verdict(
-        &judge_script(&desk, "read n; echo $((n * 2))", &[]),
+        &judge_script(&dir, "read n; echo $((n * 2))", &[]),
         "accepted",
         "",
     );
     assert_verdict(
-        &judge_script(&desk, "read n; echo $n", &[]),
+        &judge_script(&dir, "read n; echo $n", &[]),
         "wrong_answer",
         "",
     );
 
-    std::fs::remove_file(desk.path("p/data/1.ans")).unwrap();
-    desk.write(
+    std::fs::remove_file(dir.path("p/data/1.ans")).unwrap();
+    dir.write(
         "p/problem.toml",
-        desk.read("p/problem.toml") + "reference = 'triple'",
+        dir.read("p/problem.toml") + "reference = 'triple'",
     );
-    desk.write("p/triple", "#!/bin/sh\nread n; echo $((n * 3))\n");
-    assert_verdict(&judge_script(&desk, "echo 63", &[]), "accepted", "");
-    assert_verdict(&judge_script(&desk, "echo 42", &[]), "wrong_answer", "");
+    dir.write("p/triple", "#!/bin/sh\nread n; echo $((n * 3))\n");
+    assert_verdict(&judge_script(&dir, "echo 63", &[]), "accepted", "");
+    assert_verdict(&judge_script(&dir, "echo 42", &[]), "wrong_answer", "");
 }
 
 #[test]
@@ -157,9 +157,9 @@ fn a_deadlock_is_recognised_in_each_runtime_without_waiting_for_the_limit() {
         ("javac", "A.java", java),
     ] {
         if have(tool) {
-            let desk = Desk::new();
-            desk.write(name, source);
-            let judgement = desk.judge(&[
+            let dir = TestDir::new();
+            dir.write(name, source);
+            let judgement = dir.judge(&[
                 "guess-the-ball",
                 name,
                 "--case",
@@ -177,19 +177,19 @@ fn a_slow_program_is_never_taken_for_a_deadlock() {
     if !have("python3") {
         return;
     }
-    let desk = with_interactor(DOUBLING);
+    let dir = with_interactor(DOUBLING);
     let answer = "lambda *_: (print(42, flush=True), os._exit(0))";
     for waiting in [
         format!("time.sleep(0.5); ({answer})()"),
         format!("threading.Timer(0.5, {answer}).start(); input()"),
         format!("signal.signal(signal.SIGALRM, {answer}); signal.setitimer(0, 0.5); input()"),
     ] {
-        desk.write(
+        dir.write(
             "a.py",
             format!("import os, signal, threading, time\ninput()\n{waiting}"),
         );
         assert_verdict(
-            &desk.judge(&["p", "a.py", "--time-limit", "10"]),
+            &dir.judge(&["p", "a.py", "--time-limit", "10"]),
             "accepted",
             "",
         );

@@ -2,7 +2,7 @@
 
 use crate::kattis::{CURRENT, package};
 use crate::own_problems::judge_script;
-use crate::support::{Desk, assert_verdict};
+use crate::support::{TestDir, assert_verdict};
 
 const CASES: [&str; 5] = [
     "sample/1",
@@ -13,37 +13,33 @@ const CASES: [&str; 5] = [
 ];
 
 /// The score of a program that is wrong on these of `CASES`, counted from 1.
-fn score_if_wrong_on(desk: &Desk, cases: &str) -> f64 {
+fn score_if_wrong_on(dir: &TestDir, cases: &str) -> f64 {
     let script = format!("read n; case $n in [0{cases}]) echo 0;; *) echo $((n * 2));; esac");
-    let score = |flags| {
-        judge_script(desk, &script, flags)["score"]
-            .as_f64()
-            .unwrap()
-    };
+    let score = |flags| judge_script(dir, &script, flags)["score"].as_f64().unwrap();
     assert_eq!(score(&[]), score(&["--all"]));
     score(&[])
 }
 
-fn legacy(validation: &str, a: &str, b: &str) -> Desk {
-    let desk = package(&format!("type: scoring\nvalidation: {validation}"), &CASES);
-    desk.write(
+fn legacy(validation: &str, a: &str, b: &str) -> TestDir {
+    let dir = package(&format!("type: scoring\nvalidation: {validation}"), &CASES);
+    dir.write(
         "p/data/testdata.yaml",
         "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample",
     );
-    desk.write(
+    dir.write(
         "p/data/secret/testdata.yaml",
         "grader_flags: accept_if_any_accepted",
     );
-    desk.write("p/data/secret/a/testdata.yaml", a);
-    desk.write("p/data/secret/b/testdata.yaml", b);
-    desk
+    dir.write("p/data/secret/a/testdata.yaml", a);
+    dir.write("p/data/secret/b/testdata.yaml", b);
+    dir
 }
 
-fn current(a: &str, b: &str) -> Desk {
-    let desk = package(&format!("{CURRENT}type: scoring"), &CASES);
-    desk.write("p/data/secret/a/test_group.yaml", a);
-    desk.write("p/data/secret/b/test_group.yaml", b);
-    desk
+fn current(a: &str, b: &str) -> TestDir {
+    let dir = package(&format!("{CURRENT}type: scoring"), &CASES);
+    dir.write("p/data/secret/a/test_group.yaml", a);
+    dir.write("p/data/secret/b/test_group.yaml", b);
+    dir
 }
 
 #[test]
@@ -56,15 +52,15 @@ fn legacy_groups_score_by_their_grader_flags() {
         // A rejected group's score does not count.
         ("sum", 35, [30.0, 30.0]),
     ] {
-        let desk = legacy(
+        let dir = legacy(
             "default",
             subtask,
             &format!("accept_score: {each}\ngrader_flags: {flags}"),
         );
-        assert_eq!(score_if_wrong_on(&desk, "1"), 100.0, "{flags}");
-        assert_eq!(score_if_wrong_on(&desk, "3"), 70.0, "{flags}");
+        assert_eq!(score_if_wrong_on(&dir, "1"), 100.0, "{flags}");
+        assert_eq!(score_if_wrong_on(&dir, "3"), 70.0, "{flags}");
         assert_eq!(
-            ["4", "45"].map(|cases| score_if_wrong_on(&desk, cases)),
+            ["4", "45"].map(|cases| score_if_wrong_on(&dir, cases)),
             scores,
             "{flags}"
         );
@@ -73,40 +69,40 @@ fn legacy_groups_score_by_their_grader_flags() {
 
 #[test]
 fn a_legacy_validator_scores_in_points_within_the_range() {
-    let desk = legacy(
+    let dir = legacy(
         "custom score",
         "range: 0 40\ngrader_flags: min",
         "range: 0 60",
     );
-    desk.write(
+    dir.write(
         "p/output_validators/echo/run",
         "read n; echo $n > $3score.txt; exit 42",
     );
-    assert_eq!(judge_script(&desk, "echo 10", &[])["score"], 30.0);
+    assert_eq!(judge_script(&dir, "echo 10", &[])["score"], 30.0);
     assert_verdict(
-        &judge_script(&desk, "echo 41", &[]),
+        &judge_script(&dir, "echo 41", &[]),
         "judge_error",
         "from 0 to 40",
     );
-    desk.write("p/data/secret/b/testdata.yaml", "range: 0 +inf");
-    desk.grader(&["judge", "p", "script"])
+    dir.write("p/data/secret/b/testdata.yaml", "range: 0 +inf");
+    dir.grader(&["judge", "p", "script"])
         .exits(2)
         .says("without a finite `range`");
 }
 
 #[test]
 fn current_groups_score_by_aggregation_and_requirements() {
-    let desk = current("max_score: 30", "max_score: 70\nscore_aggregation: sum");
+    let dir = current("max_score: 30", "max_score: 70\nscore_aggregation: sum");
     assert_eq!(
-        ["1", "3", "4"].map(|cases| score_if_wrong_on(&desk, cases)),
+        ["1", "3", "4"].map(|cases| score_if_wrong_on(&dir, cases)),
         [100.0, 70.0, 65.0]
     );
-    let desk = current(
+    let dir = current(
         "max_score: 30\nrequire_pass: sample",
         "max_score: 70\nrequire_pass: [secret/a]",
     );
     assert_eq!(
-        ["1", "3", "4"].map(|cases| score_if_wrong_on(&desk, cases)),
+        ["1", "3", "4"].map(|cases| score_if_wrong_on(&dir, cases)),
         [0.0, 0.0, 30.0]
     );
     let ungrouped = package(&format!("{CURRENT}type: scoring"), &CASES);
@@ -115,22 +111,22 @@ fn current_groups_score_by_aggregation_and_requirements() {
 
 #[test]
 fn a_current_validator_scores_only_where_the_group_allows_it() {
-    let desk = current(
+    let dir = current(
         "max_score: 40\nscore_aggregation: min",
         "max_score: 60\nscore_aggregation: sum",
     );
-    desk.write(
+    dir.write(
         "p/output_validator/run",
         "read file n; echo $n > $3$file; exit 42",
     );
-    assert_eq!(judge_script(&desk, "echo score.txt 10", &[])["score"], 30.0);
+    assert_eq!(judge_script(&dir, "echo score.txt 10", &[])["score"], 30.0);
     assert_eq!(
-        judge_script(&desk, "echo score_multiplier.txt 0.25", &[])["score"],
+        judge_script(&dir, "echo score_multiplier.txt 0.25", &[])["score"],
         25.0
     );
-    desk.write("p/data/secret/a/test_group.yaml", "max_score: 40");
+    dir.write("p/data/secret/a/test_group.yaml", "max_score: 40");
     assert_verdict(
-        &judge_script(&desk, "echo score.txt 10", &[]),
+        &judge_script(&dir, "echo score.txt 10", &[]),
         "judge_error",
         "only passes or fails",
     );
@@ -157,14 +153,14 @@ fn groups_that_cannot_be_scored_are_refused() {
 
 #[test]
 fn a_range_that_groups_inherit_is_the_top_of_their_sum() {
-    let desk = package("type: scoring\nvalidation: custom score", &CASES[1..]);
-    desk.write("p/data/secret/testdata.yaml", "range: 0 100");
-    desk.write(
+    let dir = package("type: scoring\nvalidation: custom score", &CASES[1..]);
+    dir.write("p/data/secret/testdata.yaml", "range: 0 100");
+    dir.write(
         "p/output_validators/echo/run",
         "read n; echo $n > $3score.txt; exit 42",
     );
     for (each, score, verdict) in [(25, 100.0, "accepted"), (10, 40.0, "partial")] {
-        let judgement = judge_script(&desk, &format!("echo {each}"), &[]);
+        let judgement = judge_script(&dir, &format!("echo {each}"), &[]);
         assert_eq!(
             (&judgement["score"], &judgement["verdict"]),
             (&score.into(), &verdict.into())

@@ -1,43 +1,43 @@
 //! A teacher's own problem: a bare folder, or `problem.toml` with programs.
 
-use crate::support::{Desk, assert_verdict, have};
+use crate::support::{TestDir, assert_verdict, have};
 
 /// A problem `p` with one case, whose input is 21 and whose answer is `answer`.
-pub fn problem(keys: &str, answer: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("p/problem.toml", format!("format = 1\n{keys}\n"));
-    desk.write("p/data/1.in", "21\n");
-    desk.write("p/data/1.ans", answer);
-    desk
+pub fn problem(keys: &str, answer: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("p/problem.toml", format!("format = 1\n{keys}\n"));
+    dir.write("p/data/1.in", "21\n");
+    dir.write("p/data/1.ans", answer);
+    dir
 }
 
 /// Judges a shell script, which needs no toolchain.
-pub fn judge_script(desk: &Desk, script: &str, flags: &[&str]) -> serde_json::Value {
-    desk.write("script", format!("#!/bin/sh\n{script}\n"));
-    desk.judge(&[&["p", "script"], flags].concat())
+pub fn judge_script(dir: &TestDir, script: &str, flags: &[&str]) -> serde_json::Value {
+    dir.write("script", format!("#!/bin/sh\n{script}\n"));
+    dir.judge(&[&["p", "script"], flags].concat())
 }
 
 #[test]
 fn a_bare_folder_is_a_problem_and_needs_every_answer() {
-    let desk = Desk::new();
-    desk.write("p/1.in", "\u{feff}a\r\n");
-    desk.write("p/1.out", "a\r\n");
-    desk.write("p/2.in", "b\n");
-    desk.write("p/2.sol", "c\n");
+    let dir = TestDir::new();
+    dir.write("p/1.in", "\u{feff}a\r\n");
+    dir.write("p/1.out", "a\r\n");
+    dir.write("p/2.in", "b\n");
+    dir.write("p/2.sol", "c\n");
     assert_eq!(
-        judge_script(&desk, r#"read x; [ "$x" = a ] && echo a; true"#, &[])["score"],
+        judge_script(&dir, r#"read x; [ "$x" = a ] && echo a; true"#, &[])["score"],
         50.0
     );
-    desk.write("p/3.in", "");
-    desk.grader(&["judge", "p", "script"])
+    dir.write("p/3.in", "");
+    dir.grader(&["judge", "p", "script"])
         .exits(2)
         .says("p/3.in has no answer");
-    desk.write("q/1.ans", "");
-    desk.grader(&["judge", "q", "script"])
+    dir.write("q/1.ans", "");
+    dir.grader(&["judge", "q", "script"])
         .exits(2)
         .says("q/1.ans has no input");
-    desk.write("q/Problem.toml.txt", "");
-    desk.grader(&["judge", "q", "script"])
+    dir.write("q/Problem.toml.txt", "");
+    dir.grader(&["judge", "q", "script"])
         .exits(2)
         .says("must be called problem.toml");
 }
@@ -54,9 +54,9 @@ fn comparison_follows_the_problems_settings() {
         ("absolute_tolerance = 0.01", "1000", "1001", "wrong_answer"),
         ("relative_tolerance = 0.01", "1000", "1001", "accepted"),
     ] {
-        let desk = problem(&format!("[compare]\n{keys}"), answer);
+        let dir = problem(&format!("[compare]\n{keys}"), answer);
         assert_eq!(
-            judge_script(&desk, &format!("printf '{output}'"), &[])["verdict"],
+            judge_script(&dir, &format!("printf '{output}'"), &[])["verdict"],
             verdict,
             "{keys} {output}"
         );
@@ -94,15 +94,13 @@ fn a_mistake_in_problem_toml_is_named_with_its_line() {
             .says(&format!("p/problem.toml, line {line}:"))
             .says(words);
     }
-    let desk = problem("", "");
+    let dir = problem("", "");
     for (text, words) in [
         ("format = 2\nnovelty = 1", "Upgrade grader"),
         ("title = 'x'", "format = 1"),
     ] {
-        desk.write("p/problem.toml", text);
-        desk.grader(&["gen", "p", "--out", "o"])
-            .exits(2)
-            .says(words);
+        dir.write("p/problem.toml", text);
+        dir.grader(&["gen", "p", "--out", "o"]).exits(2).says(words);
     }
 }
 
@@ -111,30 +109,30 @@ fn a_generator_and_a_reference_make_the_data_for_every_command() {
     if !have("python3") || !have("gcc") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let keys = "format = 1\n[programs]\nreference = 'sum.c'\n[generators]\nlist = 'gen.py'\n\
                 [[group]]\nname = 'long'\ncases = [{ generator = 'list', size = 200, args = ['9'], count = 2 }]\n";
-    desk.write("p/problem.toml", keys);
-    desk.write("p/gen.py", "import random, sys\nseed, size, most = map(int, sys.argv[1:])\nrandom.seed(seed)\nprint(*[random.randint(1, most) for _ in range(size)])");
-    desk.write("p/sum.c", "#include <stdio.h>\nint main() { int n, sum = 0; while (scanf(\"%d\", &n) == 1) sum += n; printf(\"%d\\n\", sum); }");
-    desk.write("p/data/sample/1.in", "1 2\n");
-    desk.grader(&["gen", "p", "--out", "data"]).exits(0);
-    assert_eq!(desk.read("data/sample/1.ans"), "3\n");
-    assert_eq!(desk.read("data/long/list-1.in").split(' ').count(), 200);
+    dir.write("p/problem.toml", keys);
+    dir.write("p/gen.py", "import random, sys\nseed, size, most = map(int, sys.argv[1:])\nrandom.seed(seed)\nprint(*[random.randint(1, most) for _ in range(size)])");
+    dir.write("p/sum.c", "#include <stdio.h>\nint main() { int n, sum = 0; while (scanf(\"%d\", &n) == 1) sum += n; printf(\"%d\\n\", sum); }");
+    dir.write("p/data/sample/1.in", "1 2\n");
+    dir.grader(&["gen", "p", "--out", "data"]).exits(0);
+    assert_eq!(dir.read("data/sample/1.ans"), "3\n");
+    assert_eq!(dir.read("data/long/list-1.in").split(' ').count(), 200);
     assert_ne!(
-        desk.read("data/long/list-1.in"),
-        desk.read("data/long/list-2.in")
+        dir.read("data/long/list-1.in"),
+        dir.read("data/long/list-2.in")
     );
     assert_eq!(
-        desk.grader(&["solve", "p", "data/long/list-2.in"])
+        dir.grader(&["solve", "p", "data/long/list-2.in"])
             .exits(0)
             .stdout,
-        desk.read("data/long/list-2.ans")
+        dir.read("data/long/list-2.ans")
     );
-    desk.grader(&["judge", "p", "--reference"]).exits(0);
+    dir.grader(&["judge", "p", "--reference"]).exits(0);
 
-    desk.write("set.py", "print(sum(set(map(int, input().split()))))");
-    let found = desk
+    dir.write("set.py", "print(sum(set(map(int, input().split()))))");
+    let found = dir
         .grader(&["stress", "p", "set.py", "--json"])
         .exits(1)
         .json();
@@ -148,8 +146,8 @@ fn a_generator_and_a_reference_make_the_data_for_every_command() {
         "{found:#}"
     );
 
-    desk.write("p/gen.py", "raise SystemExit('no luck')");
-    desk.grader(&["judge", "p", "set.py"])
+    dir.write("p/gen.py", "raise SystemExit('no luck')");
+    dir.grader(&["judge", "p", "set.py"])
         .exits(2)
         .says("the generator gen.py")
         .says("no luck");
@@ -161,28 +159,28 @@ fn work_files_and_libraries_reach_the_submission() {
         return;
     }
     let keys = "input_file = 'in.txt'\nwork_files = ['factor.txt']\nlanguages = ['c']\n[library.c]\nlink = ['lib']";
-    let desk = problem(keys, "42");
-    desk.write("p/factor.txt", "2");
-    desk.write("p/lib/number.h", "int number(const char *);");
-    desk.write("p/lib/number.c", "#include <stdio.h>\nint number(const char *name) { int n; fscanf(fopen(name, \"r\"), \"%d\", &n); return n; }");
-    desk.write("a.c", "#include <stdio.h>\n#include \"number.h\"\nint main() { printf(\"%d\", number(\"in.txt\") * number(\"factor.txt\")); }");
-    assert_verdict(&desk.judge(&["p", "a.c"]), "accepted", "");
+    let dir = problem(keys, "42");
+    dir.write("p/factor.txt", "2");
+    dir.write("p/lib/number.h", "int number(const char *);");
+    dir.write("p/lib/number.c", "#include <stdio.h>\nint number(const char *name) { int n; fscanf(fopen(name, \"r\"), \"%d\", &n); return n; }");
+    dir.write("a.c", "#include <stdio.h>\n#include \"number.h\"\nint main() { printf(\"%d\", number(\"in.txt\") * number(\"factor.txt\")); }");
+    assert_verdict(&dir.judge(&["p", "a.c"]), "accepted", "");
     assert_verdict(
-        &judge_script(&desk, "echo 42", &[]),
+        &judge_script(&dir, "echo 42", &[]),
         "compile_error",
         "not allowed",
     );
 }
 
-fn with_checker(convention: &str, checker: &str) -> Desk {
-    let desk = problem(
+fn with_checker(convention: &str, checker: &str) -> TestDir {
+    let dir = problem(
         &format!(
             "[limits]\nprogram_seconds = 0.5\n[programs]\nchecker = 'check'\nconvention = '{convention}'"
         ),
         "42\n",
     );
-    desk.write("p/check", format!("#!/bin/sh\n{checker}\n"));
-    desk
+    dir.write("p/check", format!("#!/bin/sh\n{checker}\n"));
+    dir
 }
 
 #[test]
@@ -191,19 +189,19 @@ fn a_kattis_checker_gives_messages_and_partial_scores() {
         [ "$got" = "$answer" ] && exit 42
         [ "$got" = "$input" ] && echo 0.25 > "$3score_multiplier.txt" && exit 42
         echo "wanted $answer" > "$3judgemessage.txt"; echo "try doubling" > "$3teammessage.txt"; exit 43"#;
-    let desk = with_checker("kattis", checker);
-    assert_verdict(&judge_script(&desk, "echo 42", &[]), "accepted", "");
-    let partial = judge_script(&desk, "echo 21", &[]);
+    let dir = with_checker("kattis", checker);
+    assert_verdict(&judge_script(&dir, "echo 42", &[]), "accepted", "");
+    let partial = judge_script(&dir, "echo 21", &[]);
     assert_eq!(
         (&partial["verdict"], &partial["score"]),
         (&"partial".into(), &25.0.into())
     );
-    let wrong = judge_script(&desk, "echo 0", &[]);
+    let wrong = judge_script(&dir, "echo 0", &[]);
     assert_verdict(&wrong, "wrong_answer", "wanted 42");
     assert_eq!(wrong["cases"][0]["summary"], "try doubling");
     for script in ["echo 21; exit 1", "echo 21; while :; do :; done"] {
         assert_eq!(
-            judge_script(&desk, script, &["--time-limit", "0.1"])["score"],
+            judge_script(&dir, script, &["--time-limit", "0.1"])["score"],
             0.0
         );
     }
@@ -216,16 +214,16 @@ fn a_testlib_checker_gets_the_output_second_and_gives_points() {
         [ "$got" = "$input" ] && echo "points 0.5 half way" >&2 && exit 7
         [ "$got" = x ] && echo "wrong output format not a number" >&2 && exit 2
         echo "wrong answer it differs" >&2; exit 1"#;
-    let desk = with_checker("testlib", checker);
-    assert_verdict(&judge_script(&desk, "echo 42", &[]), "accepted", "");
-    assert_eq!(judge_script(&desk, "echo 21", &[])["score"], 50.0);
+    let dir = with_checker("testlib", checker);
+    assert_verdict(&judge_script(&dir, "echo 42", &[]), "accepted", "");
+    assert_eq!(judge_script(&dir, "echo 21", &[])["score"], 50.0);
     assert_verdict(
-        &judge_script(&desk, "echo x", &[]),
+        &judge_script(&dir, "echo x", &[]),
         "wrong_answer",
         "not a number",
     );
     assert_verdict(
-        &judge_script(&desk, "echo 0", &[]),
+        &judge_script(&dir, "echo 0", &[]),
         "wrong_answer",
         "it differs",
     );
@@ -256,10 +254,10 @@ fn a_broken_checker_is_one_judge_error_and_no_score() {
         ),
         ("testlib", "echo 'partially correct (0)' >&2; exit 0", "_pc"),
     ] {
-        let desk = with_checker(convention, checker);
-        desk.write("p/data/2.in", "");
-        desk.write("p/data/2.ans", "");
-        let judgement = judge_script(&desk, "echo 42", &[]);
+        let dir = with_checker(convention, checker);
+        dir.write("p/data/2.in", "");
+        dir.write("p/data/2.ans", "");
+        let judgement = judge_script(&dir, "echo 42", &[]);
         assert_verdict(&judgement, "judge_error", words);
         assert!(judgement["score"].is_null());
         assert_eq!(judgement["cases"][1]["verdict"], "skipped");
@@ -271,20 +269,20 @@ fn stress_without_a_generator_shows_the_smallest_stored_failure() {
     if !have("python3") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, input, answer) in [("a", "1 2 3 4", "10"), ("b", "5 6", "11"), ("c", "7", "7")] {
-        desk.write(&format!("sums/{name}.in"), input);
-        desk.write(&format!("sums/{name}.ans"), answer);
+        dir.write(&format!("sums/{name}.in"), input);
+        dir.write(&format!("sums/{name}.ans"), answer);
     }
-    desk.write("first.py", "print(input().split()[0])");
-    desk.write("sum.py", "print(sum(map(int, input().split())))");
-    let found = desk
+    dir.write("first.py", "print(input().split()[0])");
+    dir.write("sum.py", "print(sum(map(int, input().split())))");
+    let found = dir
         .grader(&["stress", "sums", "first.py", "--json"])
         .exits(1)
         .json();
     assert_eq!(found["case"]["name"], "b");
     assert_eq!(found["counterexample"]["input"], "5 6");
-    desk.grader(&["stress", "sums", "sum.py"])
+    dir.grader(&["stress", "sums", "sum.py"])
         .exits(0)
         .says("stored ones")
         .says("No failure in 3 inputs");
@@ -293,21 +291,21 @@ fn stress_without_a_generator_shows_the_smallest_stored_failure() {
 #[test]
 fn samples_earn_no_marks_however_a_bare_folder_lays_them_out() {
     for (samples, secret) in [("data/sample", "data/secret"), ("Samples", "tests")] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         for (folder, number) in [(samples, "1"), (secret, "2")] {
-            desk.write(&format!("p/{folder}/1.in"), number);
-            desk.write(&format!("p/{folder}/1.ans"), number);
+            dir.write(&format!("p/{folder}/1.in"), number);
+            dir.write(&format!("p/{folder}/1.ans"), number);
         }
-        assert_eq!(judge_script(&desk, "echo 1", &[])["score"], 0.0);
-        desk.grader(&["kit", "p", "--out", "kit"]).exits(0);
-        assert_eq!(desk.read("kit/data/sample/1.in"), "1");
+        assert_eq!(judge_script(&dir, "echo 1", &[])["score"], 0.0);
+        dir.grader(&["kit", "p", "--out", "kit"]).exits(0);
+        assert_eq!(dir.read("kit/data/sample/1.in"), "1");
     }
 }
 
 #[test]
 fn cases_from_notepad_count_and_lose_their_carriage_returns_after_a_long_line() {
-    let desk = Desk::new();
-    desk.write("p/1.in.txt", "x".repeat(200_000) + "\r\n");
-    desk.write("p/1.ans.txt", "200001");
-    assert_verdict(&judge_script(&desk, "exec wc -c", &[]), "accepted", "");
+    let dir = TestDir::new();
+    dir.write("p/1.in.txt", "x".repeat(200_000) + "\r\n");
+    dir.write("p/1.ans.txt", "200001");
+    assert_verdict(&judge_script(&dir, "exec wc -c", &[]), "accepted", "");
 }

@@ -5,22 +5,22 @@ use std::fs;
 use serde_json::Value;
 
 use crate::class_support::{marks, stored, students};
-use crate::support::{Desk, Ran, have, repository};
+use crate::support::{Ran, TestDir, have, repository};
 
 const SETTINGS: &str = "--languages languages.toml --seed 4711";
 
-fn fixtures() -> Desk {
-    let desk = Desk::new();
-    desk.copy_in("tests/fixtures/release-1/.");
-    desk
+fn fixtures() -> TestDir {
+    let dir = TestDir::new();
+    dir.copy_in("tests/fixtures/release-1/.");
+    dir
 }
 
-fn run(desk: &Desk, line: &str) -> Ran {
-    desk.grader(&line.split(' ').collect::<Vec<_>>())
+fn run(dir: &TestDir, line: &str) -> Ran {
+    dir.grader(&line.split(' ').collect::<Vec<_>>())
 }
 
-fn json_in(desk: &Desk, name: &str) -> Value {
-    serde_json::from_str(&desk.read(name)).unwrap()
+fn json_in(dir: &TestDir, name: &str) -> Value {
+    serde_json::from_str(&dir.read(name)).unwrap()
 }
 
 /// Asserts that `new` has every field of `old`, with a value of the same type.
@@ -72,10 +72,10 @@ fn assert_keeps_values(old: &Value, new: &Value, path: &str) {
 
 #[test]
 fn every_command_keeps_its_flags() {
-    let desk = fixtures();
-    for line in desk.read("flags.txt").lines() {
+    let dir = fixtures();
+    for line in dir.read("flags.txt").lines() {
         let (command, flags) = line.split_once(' ').unwrap();
-        let help = desk.grader(&[command, "--help"]).exits(0).stdout;
+        let help = dir.grader(&[command, "--help"]).exits(0).stdout;
         let words: Vec<_> = help.split([' ', ',', '\n']).collect();
         for flag in flags.split(' ') {
             assert!(words.contains(&flag), "{command} has lost {flag}");
@@ -88,24 +88,24 @@ fn a_graded_folder_is_judged_afresh_and_gets_the_same_marks_and_columns() {
     if !have("gcc") || !have("python3") {
         return;
     }
-    let desk = fixtures();
-    let (old, sheet) = (stored(&desk, "graded"), desk.read("graded/worksheet.csv"));
-    let header = |desk: &Desk| {
-        desk.read("graded/grades.csv")
+    let dir = fixtures();
+    let (old, sheet) = (stored(&dir, "graded"), dir.read("graded/worksheet.csv"));
+    let header = |dir: &TestDir| {
+        dir.read("graded/grades.csv")
             .lines()
             .next()
             .map(str::to_owned)
     };
-    let columns = header(&desk);
+    let columns = header(&dir);
     let grade = "grade sums class --roster sheet.csv --worksheet sheet.csv --out graded";
-    run(&desk, &format!("{grade} --languages languages.toml"))
+    run(&dir, &format!("{grade} --languages languages.toml"))
         .exits(2)
         .says("--seed 4711");
-    run(&desk, &format!("{grade} {SETTINGS}"))
+    run(&dir, &format!("{grade} {SETTINGS}"))
         .exits(0)
         .says("; 0 unchanged")
         .says("No mark moved");
-    let new = stored(&desk, "graded");
+    let new = stored(&dir, "graded");
     assert_keeps_fields(&old["students"], &new["students"], "students");
     assert!(
         old.as_object()
@@ -114,33 +114,33 @@ fn a_graded_folder_is_judged_afresh_and_gets_the_same_marks_and_columns() {
             .all(|name| new.get(name).is_some())
     );
     assert_eq!(marks(&old), marks(&new));
-    assert_eq!(desk.read("graded/worksheet.csv"), sheet);
-    assert_eq!(header(&desk), columns);
+    assert_eq!(dir.read("graded/worksheet.csv"), sheet);
+    assert_eq!(header(&dir), columns);
 }
 
 #[test]
 fn shards_merge_with_nothing_lost() {
-    let desk = fixtures();
+    let dir = fixtures();
     run(
-        &desk,
+        &dir,
         "merge shard-1 shard-2 --worksheet sheet.csv --out merged",
     )
     .exits(0);
     for name in ["grades.csv", "worksheet.csv"] {
-        let [old, new] = ["graded", "merged"].map(|folder| desk.read(&format!("{folder}/{name}")));
+        let [old, new] = ["graded", "merged"].map(|folder| dir.read(&format!("{folder}/{name}")));
         assert_eq!(old, new);
     }
-    let merged = stored(&desk, "merged");
+    let merged = stored(&dir, "merged");
     assert_eq!(students(&merged).len(), 8);
     for shard in ["shard-1", "shard-2"] {
-        for old in students(&stored(&desk, shard)) {
+        for old in students(&stored(&dir, shard)) {
             let new = students(&merged)
                 .iter()
                 .find(|new| new["key"] == old["key"]);
             assert_keeps_values(old, new.unwrap(), old["key"].as_str().unwrap());
         }
     }
-    let feedback = desk.read("merged/feedback/Student-Gamma-13.txt");
+    let feedback = dir.read("merged/feedback/Student-Gamma-13.txt");
     assert!(feedback.contains("expected expression"), "{feedback}");
 }
 
@@ -149,16 +149,16 @@ fn every_command_keeps_the_fields_of_its_json() {
     if !have("gcc") || !have("python3") {
         return;
     }
-    let desk = fixtures();
+    let dir = fixtures();
     for (from, to) in [
         ("guess-the-ball/submissions/partial/halving.c", "halving.c"),
         ("triples/submissions/wrong_answer/first_fit.py", "fit.py"),
         ("triples/data/sample/1.in", "games.txt"),
     ] {
-        fs::copy(repository("problems").join(from), desk.path(to)).unwrap();
+        fs::copy(repository("problems").join(from), dir.path(to)).unwrap();
     }
-    let beta = desk.path("class/Student Beta_12_assignsubmission_file");
-    fs::rename(beta, desk.path("beta")).unwrap();
+    let beta = dir.path("class/Student Beta_12_assignsubmission_file");
+    fs::rename(beta, dir.path("beta")).unwrap();
     for (name, line) in [
         (
             "judge",
@@ -174,25 +174,25 @@ fn every_command_keeps_the_fields_of_its_json() {
         ("solve", "solve triples games.txt".into()),
         ("doctor", "doctor".into()),
     ] {
-        let old = json_in(&desk, &format!("json/{name}.json"));
-        let new = run(&desk, &format!("{line} --json")).json();
+        let old = json_in(&dir, &format!("json/{name}.json"));
+        let new = run(&dir, &format!("{line} --json")).json();
         assert_keeps_fields(&old, &new, name);
         for field in ["format", "verdict", "score", "groups", "status", "output"] {
             assert_keeps_values(&old[field], &new[field], &format!("{name}.{field}"));
         }
     }
-    let [old, new] = ["json/gradescope.json", "gradescope.json"].map(|name| json_in(&desk, name));
+    let [old, new] = ["json/gradescope.json", "gradescope.json"].map(|name| json_in(&dir, name));
     assert_keeps_fields(&old, &new, "gradescope");
 }
 
 #[test]
 fn a_seed_gives_the_same_bytes() {
-    let desk = fixtures();
+    let dir = fixtures();
     for problem in ["triples", "guess-the-ball"] {
-        run(&desk, &format!("gen {problem} --seed 4711 --out {problem}")).exits(0);
+        run(&dir, &format!("gen {problem} --seed 4711 --out {problem}")).exits(0);
         assert_eq!(
-            json_in(&desk, &format!("{problem}/.grader-files.json")),
-            json_in(&desk, &format!("{problem}-digests.json"))
+            json_in(&dir, &format!("{problem}/.grader-files.json")),
+            json_in(&dir, &format!("{problem}-digests.json"))
         );
     }
 }
@@ -202,15 +202,15 @@ fn generated_files_are_still_known_as_the_graders_own() {
     if !have("python3") {
         return;
     }
-    let desk = fixtures();
-    let input = || desk.read("generated/large/pair-1.in");
+    let dir = fixtures();
+    let input = || dir.read("generated/large/pair-1.in");
     let old = input();
     run(
-        &desk,
+        &dir,
         "gen sums --languages languages.toml --seed 1 --out generated",
     )
     .exits(0);
     assert_ne!(input(), old);
-    run(&desk, &format!("gen sums {SETTINGS} --out generated")).exits(0);
+    run(&dir, &format!("gen sums {SETTINGS} --out generated")).exits(0);
     assert_eq!(input(), old);
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::submissions::{accepted, judge_folder};
-use crate::support::{Desk, assert_verdict, have};
+use crate::support::{TestDir, assert_verdict, have};
 
 #[test]
 fn void_main_exits_with_0_and_a_method_of_that_name_is_left_alone() {
@@ -73,12 +73,12 @@ fn running_out_of_memory_in_a_thread_is_memory_limit() {
 
 /// Judges `files` on a box of two balls of kind 2.
 fn play(files: &[(&str, &str)]) -> Value {
-    let desk = Desk::new();
-    desk.write("box/1.in", "2\n0\n2\n");
+    let dir = TestDir::new();
+    dir.write("box/1.in", "2\n0\n2\n");
     for (name, text) in files {
-        desk.write(&format!("handin/{name}"), text);
+        dir.write(&format!("handin/{name}"), text);
     }
-    desk.judge(&["guess-the-ball", "handin", "--cases", "box"])
+    dir.judge(&["guess-the-ball", "handin", "--cases", "box"])
 }
 
 #[test]
@@ -153,19 +153,19 @@ fn the_kits_starter_is_never_silently_marked_as_the_students_work() {
     if !have("python3") {
         return;
     }
-    let desk = Desk::new();
-    desk.grader(&["kit", "triples", "--out", "kit"]).exits(0);
-    let starter = desk.read("kit/triples.py").replace('\n', "\r\n");
-    desk.write("class/alpha/triples.py", &starter);
-    desk.write("class/alpha/mine.py.txt", "print(0, 2, 1)");
-    desk.write("class/beta/triples.py", &starter);
-    desk.write("class/beta/mine.ipynb", "{}");
+    let dir = TestDir::new();
+    dir.grader(&["kit", "triples", "--out", "kit"]).exits(0);
+    let starter = dir.read("kit/triples.py").replace('\n', "\r\n");
+    dir.write("class/alpha/triples.py", &starter);
+    dir.write("class/alpha/mine.py.txt", "print(0, 2, 1)");
+    dir.write("class/beta/triples.py", &starter);
+    dir.write("class/beta/mine.ipynb", "{}");
     let cases = "kit/data/sample";
-    desk.grader(&[
+    dir.grader(&[
         "grade", "triples", "class", "--cases", cases, "--out", "marks",
     ])
     .exits(0);
-    let grades = desk.read("marks/grades.csv");
+    let grades = dir.read("marks/grades.csv");
     assert!(grades.contains("alpha,,accepted,100,"), "{grades}");
     assert!(grades.contains("the kit's, unchanged"), "{grades}");
 }

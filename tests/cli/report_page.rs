@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::browser::Browser;
 use crate::class_support::{HALF, RIGHT, WRONG, classroom, graded};
-use crate::support::{Desk, have, repository};
+use crate::support::{TestDir, have, repository};
 
 const PAGE: &str = "out/index.html";
 const NAMES: &str = "#grid tbody a";
@@ -30,7 +30,7 @@ fn the_grid_sorts_and_leads_to_each_students_page() {
     if !have("gcc") || !have("chromium") {
         return;
     }
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("Alpha.c", HALF),
         ("Béta.c", RIGHT),
         ("Delta.c", WRONG),
@@ -38,9 +38,9 @@ fn the_grid_sorts_and_leads_to_each_students_page() {
         ("Zeta/a.c", RIGHT),
         ("Zeta/b.c", WRONG),
     ]);
-    desk.write("roster.csv", "name\nAlpha\nBéta\nDelta\nEta\nGamma\nZeta\n");
-    graded(&desk, "class", &["--roster", "roster.csv"]);
-    let mut browser = Browser::open(&desk, PAGE);
+    dir.write("roster.csv", "name\nAlpha\nBéta\nDelta\nEta\nGamma\nZeta\n");
+    graded(&dir, "class", &["--roster", "roster.csv"]);
+    let mut browser = Browser::open(&dir, PAGE);
     let bands = browser.texts(".spread li:has(rect) :is(text, span)");
     assert_eq!(bands, ["1", "0-9", "2", "50-59", "1", "100"]);
     assert_eq!(browser.texts(".hardest td.number"), ["3 of 4", "1 of 4"]);
@@ -80,12 +80,12 @@ fn hostile_names_and_output_stay_text() {
         "#include <stdio.h>\nint main(void) {{ puts({OUTPUT:?}); fputs({OUTPUT:?}, stderr); }}"
     );
     let names = ["<script>", "=1+1", "\"><img src=x>", "{{ 7 }} &amp; %41#"];
-    let desk = classroom(&[("broken.c", &format!("#error {OUTPUT}\nint main() {{}}"))]);
+    let dir = classroom(&[("broken.c", &format!("#error {OUTPUT}\nint main() {{}}"))]);
     for name in names {
-        desk.write(&format!("class/{name}.c"), &program);
+        dir.write(&format!("class/{name}.c"), &program);
     }
-    graded(&desk, "class", &[]);
-    let mut browser = Browser::open(&desk, PAGE);
+    graded(&dir, "class", &[]);
+    let mut browser = Browser::open(&dir, PAGE);
     for name in names.into_iter().chain(["broken"]) {
         visit(&mut browser, name);
         assert!(browser.texts("#page pre").concat().contains(OUTPUT));
@@ -94,7 +94,7 @@ fn hostile_names_and_output_stay_text() {
         go_back(&mut browser);
     }
     browser.assert_offline_and_quiet();
-    assert!(desk.read("out/grades.csv").contains("\n'=1+1,"));
+    assert!(dir.read("out/grades.csv").contains("\n'=1+1,"));
 }
 
 #[test]
@@ -102,12 +102,12 @@ fn a_large_class_shows_its_first_rows_but_sorts_all() {
     if !have("gcc") || !have("chromium") {
         return;
     }
-    let desk = classroom(&[("s250.c", RIGHT)]);
+    let dir = classroom(&[("s250.c", RIGHT)]);
     for number in 0..250 {
-        desk.write(&format!("class/s{number:03}.c"), HALF);
+        dir.write(&format!("class/s{number:03}.c"), HALF);
     }
-    graded(&desk, "class", &[]);
-    let mut browser = Browser::open(&desk, PAGE);
+    graded(&dir, "class", &[]);
+    let mut browser = Browser::open(&dir, PAGE);
     assert_eq!(browser.texts(NAMES).len(), 200);
     browser.click("#grid button", "Score");
     browser.click("#grid button", "Score");
@@ -117,12 +117,12 @@ fn a_large_class_shows_its_first_rows_but_sorts_all() {
 }
 
 /// Grades one of a bundled problem's known submissions, and opens its page by its address.
-fn page_of(desk: &Desk, problem: &str, submission: &str) -> (Browser, serde_json::Value) {
+fn page_of(dir: &TestDir, problem: &str, submission: &str) -> (Browser, serde_json::Value) {
     let path = repository(&format!("problems/{problem}/submissions/{submission}"));
-    desk.write("class/alpha.c", fs::read(path).unwrap());
-    let ran = desk.grader(&["grade", problem, "class", "--out", "out", "--json"]);
+    dir.write("class/alpha.c", fs::read(path).unwrap());
+    let ran = dir.grader(&["grade", problem, "class", "--out", "out", "--json"]);
     let judgement = ran.exits(0).json()["students"][0]["judgement"].take();
-    let browser = Browser::open(desk, &format!("{PAGE}#student/alpha"));
+    let browser = Browser::open(dir, &format!("{PAGE}#student/alpha"));
     (browser, judgement)
 }
 
@@ -131,8 +131,8 @@ fn a_students_page_shows_the_counterexample() {
     if !have("gcc") || !have("chromium") {
         return;
     }
-    let desk = Desk::new();
-    let (mut browser, judgement) = page_of(&desk, "triples", "wrong_answer/flat_triangles.c");
+    let dir = TestDir::new();
+    let (mut browser, judgement) = page_of(&dir, "triples", "wrong_answer/flat_triangles.c");
     let part = |name| judgement["counterexample"][name].as_str().unwrap().trim();
     let parts = ["input", "expected", "got"].map(part);
     assert_eq!(browser.texts(".example pre"), parts);
@@ -144,8 +144,8 @@ fn a_games_page_charts_questions_asked_against_optimal() {
     if !have("gcc") || !have("chromium") {
         return;
     }
-    let desk = Desk::new();
-    let (mut browser, judgement) = page_of(&desk, "guess-the-ball", "partial/halving.c");
+    let dir = TestDir::new();
+    let (mut browser, judgement) = page_of(&dir, "guess-the-ball", "partial/halving.c");
     let last_group = &judgement["groups"].as_array().unwrap().last().unwrap()["name"];
     let total = |field: &str| -> f64 {
         let cases = judgement["cases"].as_array().unwrap().iter();

@@ -1,12 +1,12 @@
 //! A class graded in parts and merged.
 
 use crate::class_support::*;
-use crate::support::{Desk, Ran, have};
+use crate::support::{Ran, TestDir, have};
 
 const ROSTER: &str = "name,id\nStudent Alpha,1\nStudent Beta,2\nStudent Omega,9\n";
 
-fn class_of(programs: [&str; 3]) -> Desk {
-    let desk = classroom(&[]);
+fn class_of(programs: [&str; 3]) -> TestDir {
+    let dir = classroom(&[]);
     for (at, name) in ["Alpha", "Beta", "Gamma", "Delta", "Eta", "Zeta"]
         .iter()
         .enumerate()
@@ -15,13 +15,13 @@ fn class_of(programs: [&str; 3]) -> Desk {
             "class/Student {name}_{}_assignsubmission_file/main.c",
             at + 1
         );
-        desk.write(&file, programs[at % 3]);
+        dir.write(&file, programs[at % 3]);
     }
-    desk.write("roster.csv", ROSTER);
-    desk
+    dir.write("roster.csv", ROSTER);
+    dir
 }
 
-fn shard(desk: &Desk, part: &str, out: &str, flags: &[&str]) -> Ran {
+fn shard(dir: &TestDir, part: &str, out: &str, flags: &[&str]) -> Ran {
     let args = [
         "class",
         "--roster",
@@ -31,11 +31,11 @@ fn shard(desk: &Desk, part: &str, out: &str, flags: &[&str]) -> Ran {
         "--out",
         out,
     ];
-    grade(desk, &[&args, flags].concat())
+    grade(dir, &[&args, flags].concat())
 }
 
-fn merge(desk: &Desk, args: &[&str]) -> Ran {
-    desk.grader(&[&["merge", "--out", "merged"], args].concat())
+fn merge(dir: &TestDir, args: &[&str]) -> Ran {
+    dir.grader(&[&["merge", "--out", "merged"], args].concat())
 }
 
 #[test]
@@ -43,16 +43,16 @@ fn merged_shards_give_the_marks_of_one_run() {
     if !have("gcc") {
         return;
     }
-    let desk = class_of([RIGHT, HALF, WRONG]);
-    let mut whole = graded(&desk, "class", &["--roster", "roster.csv"]);
+    let dir = class_of([RIGHT, HALF, WRONG]);
+    let mut whole = graded(&dir, "class", &["--roster", "roster.csv"]);
     for number in ["1", "2", "3"] {
-        shard(&desk, &format!("{number}/3"), number, &[]).exits(0);
-        assert!(students(&stored(&desk, number)).len() < 7);
+        shard(&dir, &format!("{number}/3"), number, &[]).exits(0);
+        assert!(students(&stored(&dir, number)).len() < 7);
     }
-    desk.write("sheet.csv", "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\nParticipant 2,Student Beta,,10,-\n");
+    dir.write("sheet.csv", "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\nParticipant 2,Student Beta,,10,-\n");
     let flags = ["3", "1", "2", "--json", "--worksheet", "sheet.csv"];
-    let mut merged = merge(&desk, &flags).exits(0).json();
-    assert!(desk.read("merged/worksheet.csv").contains("Student Beta,5"));
+    let mut merged = merge(&dir, &flags).exits(0).json();
+    assert!(dir.read("merged/worksheet.csv").contains("Student Beta,5"));
     // Only the measured times differ.
     for results in [&mut whole, &mut merged] {
         for row in results["students"].as_array_mut().unwrap() {
@@ -65,12 +65,12 @@ fn merged_shards_give_the_marks_of_one_run() {
 
 #[test]
 fn a_shard_may_be_empty() {
-    let desk = classroom(&[("alpha.pdf", "")]);
+    let dir = classroom(&[("alpha.pdf", "")]);
     for number in ["1", "2"] {
         let part = format!("{number}/2");
-        grade(&desk, &["class", "--shard", &part, "--out", number]).exits(0);
+        grade(&dir, &["class", "--shard", &part, "--out", number]).exits(0);
     }
-    let merged = merge(&desk, &["1", "2", "--json"]).exits(0).json();
+    let merged = merge(&dir, &["1", "2", "--json"]).exits(0).json();
     assert_eq!(marks(&merged), ["alpha|judge_error|look"]);
 }
 
@@ -79,11 +79,11 @@ fn shards_that_do_not_make_one_class_are_refused_by_name() {
     if !have("gcc") {
         return;
     }
-    let desk = class_of([RIGHT; 3]);
-    shard(&desk, "1/2", "one", &[]).exits(0);
-    let refused = |folders: &[&str], words: &str| drop(merge(&desk, folders).exits(2).says(words));
+    let dir = class_of([RIGHT; 3]);
+    shard(&dir, "1/2", "one", &[]).exits(0);
+    let refused = |folders: &[&str], words: &str| drop(merge(&dir, folders).exits(2).says(words));
     let differs = |part: &str, flags: &[&str], what: &str| {
-        shard(&desk, part, "two", flags).exits(0);
+        shard(&dir, part, "two", flags).exits(0);
         refused(
             &["one", "two"],
             &format!("one and two have different {what}"),
@@ -95,30 +95,28 @@ fn shards_that_do_not_make_one_class_are_refused_by_name() {
     differs("2/3", &[], "numbers of shards");
     differs("2/2", &["--seed", "5"], "seeds (0 against 5)");
     differs("2/2", &["--seed", "0", "--time-limit", "4"], "limits");
-    desk.write("roster.csv", format!("{ROSTER}Student Psi,8\n"));
+    dir.write("roster.csv", format!("{ROSTER}Student Psi,8\n"));
     differs("2/2", &[], "classes or rosters");
-    desk.write("roster.csv", ROSTER);
-    desk.write("class/Student Eta_5_assignsubmission_file/main.c", HALF);
+    dir.write("roster.csv", ROSTER);
+    dir.write("class/Student Eta_5_assignsubmission_file/main.c", HALF);
     differs("2/2", &[], "classes or rosters");
-    desk.write("cases/2.ans", "1\n");
+    dir.write("cases/2.ans", "1\n");
     differs("2/2", &[], "tests");
 
-    desk.write("two/results.json", desk.read("one/results.json"));
+    dir.write("two/results.json", dir.read("one/results.json"));
     refused(&["one", "two"], "two/results.json has changed");
-    desk.write("two/.grader/journal", "{\"format\":99}\n");
-    shard(&desk, "2/2", "two", &[]).exits(2);
+    dir.write("two/.grader/journal", "{\"format\":99}\n");
+    shard(&dir, "2/2", "two", &[]).exits(2);
     refused(&["one", "two"], "two is unfinished");
-    desk.write("two/shard.json", "{\"format\":99}");
+    dir.write("two/shard.json", "{\"format\":99}");
     refused(&["one", "two"], "newer grader");
-    assert!(!desk.path("merged").exists());
+    assert!(!dir.path("merged").exists());
 }
 
 #[test]
 fn a_shard_is_written_k_of_n_from_one() {
-    let desk = class_of([RIGHT; 3]);
+    let dir = class_of([RIGHT; 3]);
     for part in ["0/2", "3/2", "1", "1/0", "a/b"] {
-        shard(&desk, part, "out", &[])
-            .exits(2)
-            .says("K from 1 to N");
+        shard(&dir, part, "out", &[]).exits(2).says("K from 1 to N");
     }
 }

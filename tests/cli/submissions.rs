@@ -5,19 +5,19 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::Value;
 
-use crate::support::{Desk, GRADER, Ran, assert_verdict, have};
+use crate::support::{GRADER, Ran, TestDir, assert_verdict, have};
 
 const C: &str = "#include <stdio.h>\nint main(void) { puts(\"42\"); }\n";
 
 /// Judges a folder of `files` on a problem whose answer is 42.
 pub fn judge_folder(files: &[(&str, &[u8])], flags: &[&str]) -> Value {
-    let desk = Desk::new();
-    desk.write("one/1.in", "");
-    desk.write("one/1.ans", "42");
+    let dir = TestDir::new();
+    dir.write("one/1.in", "");
+    dir.write("one/1.ans", "42");
     for (name, bytes) in files {
-        desk.write(&format!("handin/{name}"), bytes);
+        dir.write(&format!("handin/{name}"), bytes);
     }
-    desk.judge(&[&["one", "handin"], flags].concat())
+    dir.judge(&[&["one", "handin"], flags].concat())
 }
 
 #[track_caller]
@@ -47,13 +47,13 @@ fn an_executable_that_lost_its_run_bit_is_judged_and_left_alone() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
-    let program = desk.compile(&desk.write("a.c", C), "program");
+    let dir = TestDir::new();
+    let program = dir.compile(&dir.write("a.c", C), "program");
     fs::set_permissions(&program, fs::Permissions::from_mode(0o400)).unwrap();
-    desk.write("one/1.in", "");
-    desk.write("one/1.ans", "42");
+    dir.write("one/1.in", "");
+    dir.write("one/1.ans", "42");
     assert_eq!(
-        desk.grader(&["judge", "one", "program", "--json"])
+        dir.grader(&["judge", "one", "program", "--json"])
             .exits(0)
             .json()["language"],
         "executable"
@@ -193,17 +193,17 @@ fn two_programs_are_never_guessed_between() {
 
 #[test]
 fn a_teacher_can_add_a_language_and_change_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let table = "\u{feff}format = 1\r\n[language.shell]\r\nextensions = ['.SH']\r\ntool = ['sh']\r\nrun = ['{tool}', '{main}']\r\n\
                  [language.c]\r\ncompile = ['{tool}', '-DN=42', '-o', '{out}/program', '{sources}']\r\n";
-    desk.write("config/grader/languages.toml", table);
+    dir.write("config/grader/languages.toml", table);
     assert_eq!(
-        desk.judge_source("a.sh", "echo 42", ("", "42"), &[])["language"],
+        dir.judge_source("a.sh", "echo 42", ("", "42"), &[])["language"],
         "shell"
     );
     if have("gcc") {
         assert_verdict(
-            &desk.judge_source(
+            &dir.judge_source(
                 "a.c",
                 "#include <stdio.h>\nint main() { printf(\"%d\", N); }",
                 ("", "42"),
@@ -213,8 +213,8 @@ fn a_teacher_can_add_a_language_and_change_one() {
             "",
         );
     }
-    desk.write("typo.toml", "format = 1\n[language.c]\ncompiler = []\n");
-    desk.grader(&["judge", "one", "a.sh", "--languages", "typo.toml"])
+    dir.write("typo.toml", "format = 1\n[language.c]\ncompiler = []\n");
+    dir.grader(&["judge", "one", "a.sh", "--languages", "typo.toml"])
         .exits(2)
         .says("typo.toml, line 3")
         .says("`compile`");
@@ -222,23 +222,23 @@ fn a_teacher_can_add_a_language_and_change_one() {
 
 #[test]
 fn builds_are_cached_by_content_and_flags() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // Each build of this language prints another number, which a wrong answer then shows.
     let language = |flag: &str| {
         format!(
             "format = 1\n[language.stamp]\nextensions = ['stamp']\ntool = ['sh']\nrun = ['cat', '{{out}}/n']\ncompile = ['{{tool}}', '-c', 'date +%s%N > {{out}}/n', '{flag}']"
         )
     };
-    desk.write("one/1.in", "");
-    desk.write("one/1.ans", "none");
+    dir.write("one/1.in", "");
+    dir.write("one/1.ans", "none");
     let stamp = |source: &str, flag: &str| {
-        desk.write("config/grader/languages.toml", language(flag));
-        desk.write("a.stamp", source);
-        let mut command = desk.command(GRADER);
+        dir.write("config/grader/languages.toml", language(flag));
+        dir.write("a.stamp", source);
+        let mut command = dir.command(GRADER);
         let ran = Ran::of(
             command
                 .args(["judge", "one", "a.stamp", "--json"])
-                .env("GRADER_CACHE_DIR", desk.path("cache")),
+                .env("GRADER_CACHE_DIR", dir.path("cache")),
         );
         ran.exits(1).json()["cases"][0]["message"].clone()
     };

@@ -32,9 +32,9 @@ pub fn skip(reason: &str) {
     let _ = writeln!(std::io::stderr(), "skipped: {reason}");
 }
 
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
-impl Desk {
+impl TestDir {
     /// The folder is closed to other users, as a teacher's home is.
     pub fn new() -> Self {
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
@@ -152,7 +152,7 @@ pub fn assert_verdict(judgement: &Value, verdict: &str, words: &str) {
     );
 }
 
-impl Desk {
+impl TestDir {
     /// Judges the source `name` on a problem of one case.
     pub fn judge_source(
         &self,

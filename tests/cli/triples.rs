@@ -4,25 +4,25 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, have, repository};
+use crate::support::{Ran, TestDir, have, repository};
 
-fn judge_known(desk: &Desk, file: &str, flags: &[&str]) -> Value {
+fn judge_known(dir: &TestDir, file: &str, flags: &[&str]) -> Value {
     let path = repository("problems/triples/submissions").join(file);
-    desk.judge(&[&["triples", path.to_str().unwrap()], flags].concat())
+    dir.judge(&[&["triples", path.to_str().unwrap()], flags].concat())
 }
 
 /// The number of cards in each game of the counterexample, once the program is seen to fail it.
-fn confirmed_counterexample(desk: &Desk, file: &str, judgement: &Value) -> Vec<usize> {
+fn confirmed_counterexample(dir: &TestDir, file: &str, judgement: &Value) -> Vec<usize> {
     let example = &judgement["counterexample"];
     let input = example["input"].as_str().expect("a counterexample");
-    desk.write("small/1.in", input);
-    let answer = desk.grader(&["solve", "triples", "small/1.in"]).exits(0);
+    dir.write("small/1.in", input);
+    let answer = dir.grader(&["solve", "triples", "small/1.in"]).exits(0);
     assert_eq!(
         answer.stdout.trim(),
         example["expected"].as_str().unwrap().trim()
     );
-    desk.write("small/1.ans", answer.stdout);
-    let again = judge_known(desk, file, &["--cases", "small", "--no-shrink"]);
+    dir.write("small/1.ans", answer.stdout);
+    let again = judge_known(dir, file, &["--cases", "small", "--no-shrink"]);
     assert_eq!(again["verdict"], "wrong_answer", "{again:#}");
     let piles = input.lines().skip(1).step_by(2);
     piles.map(|pile| pile.split(' ').count()).collect()
@@ -30,16 +30,16 @@ fn confirmed_counterexample(desk: &Desk, file: &str, judgement: &Value) -> Vec<u
 
 #[test]
 fn solve_reads_a_file_as_people_save_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let messy = "\u{feff}7 \r\n5 6 5 6\r\n5 6 8\r\n\r\n12\r\n13 13 13 13 13 13\t1 3 2 9 3 9";
-    desk.write("messy.txt", messy);
-    let solved = desk.grader(&["solve", "triples", "messy.txt"]).exits(0);
+    dir.write("messy.txt", messy);
+    let solved = dir.grader(&["solve", "triples", "messy.txt"]).exits(0);
     assert_eq!(solved.stdout, "0\n2\n");
 }
 
 #[test]
 fn solve_refuses_a_bad_file_by_name_and_line() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (text, line, cause) in [
         (
             "6\n1 2 3 4 5 6\n6\n1 2 3 4 5 14\n0\n",
@@ -52,8 +52,8 @@ fn solve_refuses_a_bad_file_by_name_and_line() {
             "only 3 of its 8 cards",
         ),
     ] {
-        desk.write("bad.txt", text);
-        let refused = desk.grader(&["solve", "triples", "bad.txt"]).exits(2);
+        dir.write("bad.txt", text);
+        let refused = dir.grader(&["solve", "triples", "bad.txt"]).exits(2);
         assert_eq!(refused.says("bad.txt").says(line).says(cause).stdout, "");
     }
 }
@@ -63,14 +63,14 @@ fn a_constant_output_scores_nothing() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let starter = fs::read_to_string(repository("problems/triples/kit/triples.c")).unwrap();
     for answer in ["0", "1", "2"] {
-        desk.write(
+        dir.write(
             "constant.c",
             starter.replace("winner(cards, n))", &format!("{answer})")),
         );
-        let judgement = desk.judge(&["triples", "constant.c", "--seed", answer, "--no-shrink"]);
+        let judgement = dir.judge(&["triples", "constant.c", "--seed", answer, "--no-shrink"]);
         assert_eq!(judgement["verdict"], "wrong_answer", "{judgement:#}");
         assert_eq!(judgement["score"], 0.0);
     }
@@ -81,10 +81,10 @@ fn a_greedy_solution_earns_the_easy_groups_and_a_short_counterexample() {
     if !have("gcc") {
         return;
     }
-    let (desk, file) = (Desk::new(), "wrong_answer/smallest_perimeter.c");
-    let judgement = judge_known(&desk, file, &[]);
+    let (dir, file) = (TestDir::new(), "wrong_answer/smallest_perimeter.c");
+    let judgement = judge_known(&dir, file, &[]);
     assert_eq!(judgement["score"], 65.0, "{judgement:#}");
-    let games = confirmed_counterexample(&desk, file, &judgement);
+    let games = confirmed_counterexample(&dir, file, &judgement);
     assert!(matches!(games[..], [..=30]), "{games:?}");
     let explanation = judgement["counterexample"]["explanation"].as_str().unwrap();
     assert!(
@@ -98,10 +98,10 @@ fn shrinking_can_be_switched_off_and_changes_no_mark() {
     if !have("gcc") {
         return;
     }
-    let (desk, file) = (Desk::new(), "wrong_answer/nearby_cards_only.c");
-    let shrunk = judge_known(&desk, file, &[]);
-    let plain = judge_known(&desk, file, &["--no-shrink"]);
-    let games = confirmed_counterexample(&desk, file, &shrunk);
+    let (dir, file) = (TestDir::new(), "wrong_answer/nearby_cards_only.c");
+    let shrunk = judge_known(&dir, file, &[]);
+    let plain = judge_known(&dir, file, &["--no-shrink"]);
+    let games = confirmed_counterexample(&dir, file, &shrunk);
     assert!(matches!(games[..], [..=30]), "{games:?}");
     assert_eq!(plain["counterexample"], Value::Null);
     assert_eq!(plain["groups"], shrunk["groups"]);
@@ -116,7 +116,7 @@ fn stress_gives_up_on_a_right_solution() {
     let right = repository("problems/triples/submissions/accepted/search.c");
     let limits = ["--inputs", "3", "--seconds", "600"];
     let args = [&["stress", "triples", right.to_str().unwrap()], &limits[..]].concat();
-    Desk::new()
+    TestDir::new()
         .grader(&args)
         .exits(0)
         .says("No failure in 3 inputs");
@@ -127,19 +127,19 @@ fn counts_kept_between_games_get_a_counterexample_of_two_games() {
     if !have("gcc") {
         return;
     }
-    let (desk, file) = (Desk::new(), "wrong_answer/counts_kept.c");
-    let games = confirmed_counterexample(&desk, file, &judge_known(&desk, file, &[]));
+    let (dir, file) = (TestDir::new(), "wrong_answer/counts_kept.c");
+    let games = confirmed_counterexample(&dir, file, &judge_known(&dir, file, &[]));
     assert!(matches!(games[..], [..=12, ..=12]), "{games:?}");
 }
 
 /// A course's tests must be the same in every release, so this digest never changes.
 #[test]
 fn gen_writes_the_same_bytes_for_a_seed_and_others_for_another() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let [first, second] = ["1", "2"].map(|seed| {
-        desk.grader(&["gen", "triples", "--seed", seed, "--out", seed])
+        dir.grader(&["gen", "triples", "--seed", seed, "--out", seed])
             .exits(0);
-        let entries = walkdir::WalkDir::new(desk.path(seed)).sort_by_file_name();
+        let entries = walkdir::WalkDir::new(dir.path(seed)).sort_by_file_name();
         let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
         let inputs = paths.filter(|path| path.extension().is_some_and(|ending| ending == "in"));
         inputs
@@ -156,8 +156,8 @@ fn gen_writes_the_same_bytes_for_a_seed_and_others_for_another() {
 
 #[test]
 fn each_starter_in_the_kit_builds_and_reads_the_whole_sample() {
-    let desk = Desk::new();
-    desk.grader(&["kit", "triples", "--out", "kit"]).exits(0);
+    let dir = TestDir::new();
+    dir.grader(&["kit", "triples", "--out", "kit"]).exits(0);
     let tools = [
         ("c", "cc"),
         ("cpp", "g++"),
@@ -168,9 +168,9 @@ fn each_starter_in_the_kit_builds_and_reads_the_whole_sample() {
     for (language, tool) in tools {
         if have("make") && have(tool) {
             // A starter calls every game a tie, so `make` reports a difference.
-            let made = Ran::of(desk.command("make").args(["-C", "kit", "clean", language]));
+            let made = Ran::of(dir.command("make").args(["-C", "kit", "clean", language]));
             made.exits(2).says("< 2");
-            assert_eq!(desk.read("kit/output.txt"), "0\n0\n0\n", "{language}");
+            assert_eq!(dir.read("kit/output.txt"), "0\n0\n0\n", "{language}");
         }
     }
 }

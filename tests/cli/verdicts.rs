@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, assert_verdict, have};
+use crate::support::{TestDir, assert_verdict, have};
 
 const HEADERS: &str = "#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n";
 
@@ -11,7 +11,7 @@ fn judge_c(body: &str, flags: &[&str]) -> Option<Value> {
     let source = format!(
         "{HEADERS}void *rest(void *none) {{ sleep(5); return none; }}\nint main(void) {{ {body} }}"
     );
-    have("gcc").then(|| Desk::new().judge_source("a.c", source, ("", "42\n"), flags))
+    have("gcc").then(|| TestDir::new().judge_source("a.c", source, ("", "42\n"), flags))
 }
 
 #[track_caller]
@@ -115,7 +115,7 @@ fn a_runtimes_own_out_of_memory_error_is_a_memory_limit() {
     if have("javac") {
         let source = "public class A { public static void main(String[] a) { System.out.println(new byte[200 << 20].length); } }";
         assert_verdict(
-            &Desk::new().judge_source("A.java", source, ("", "1"), &["--memory-limit", "128"]),
+            &TestDir::new().judge_source("A.java", source, ("", "1"), &["--memory-limit", "128"]),
             "memory_limit",
             "128 MB",
         );
@@ -140,7 +140,7 @@ fn a_compile_error_carries_the_compilers_words() {
     c_gets("undeclared = 1;", &[], "compile_error", "undeclared");
     if have("python3") {
         assert_verdict(
-            &Desk::new().judge_source("a.py", "x = 1\nprint x", ("", "1"), &[]),
+            &TestDir::new().judge_source("a.py", "x = 1\nprint x", ("", "1"), &[]),
             "compile_error",
             "line 2",
         );
@@ -156,23 +156,23 @@ fn compiling_has_limits() {
     let doubling: String = (1..=21)
         .map(|n| format!("#define A{n} A{0} A{0}\n", n - 1))
         .collect();
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "a.c",
         format!("#define A0 x++;\n{doubling}int main() {{ int x = 0; A21 }}"),
     );
-    desk.write("p/data/1.in", "");
-    desk.write("p/data/1.ans", "");
+    dir.write("p/data/1.in", "");
+    dir.write("p/data/1.ans", "");
     for (limit, words) in [
         ("compile_seconds = 0.2", "0.2 s of CPU time"),
         ("compile_memory_mb = 60", "60 MB of memory"),
     ] {
-        desk.write("p/problem.toml", format!("format = 1\n[limits]\n{limit}\n"));
-        assert_verdict(&desk.judge(&["p", "a.c"]), "compile_error", words);
+        dir.write("p/problem.toml", format!("format = 1\n[limits]\n{limit}\n"));
+        assert_verdict(&dir.judge(&["p", "a.c"]), "compile_error", words);
     }
 
-    desk.write("p/problem.toml", "format = 1\n");
-    desk.write("a.fake", "");
+    dir.write("p/problem.toml", "format = 1\n");
+    dir.write("a.fake", "");
     for (script, words) in [
         ("head -c 9000000 /dev/zero", "printed more than"),
         (
@@ -183,8 +183,8 @@ fn compiling_has_limits() {
         let language = format!(
             "format = 1\n[language.fake]\nextensions = ['fake']\ntool = ['sh']\ncompile = ['{{tool}}', '-c', '{script}']\nrun = ['true']\n"
         );
-        desk.write("config/grader/languages.toml", language);
-        assert_verdict(&desk.judge(&["p", "a.fake"]), "compile_error", words);
+        dir.write("config/grader/languages.toml", language);
+        assert_verdict(&dir.judge(&["p", "a.fake"]), "compile_error", words);
     }
 }
 
@@ -194,16 +194,16 @@ fn a_small_program_reads_small_while_the_grader_is_large() {
         return;
     }
     // Files with Windows line ends are rewritten, and so held in memory: 500 MiB here.
-    let desk = Desk::new();
-    let large = desk.write("large", [&b"\r\n"[..], &vec![b' '; 50 << 20]].concat());
-    desk.write("p/0.in", "");
-    desk.write("p/0.ans", "");
+    let dir = TestDir::new();
+    let large = dir.write("large", [&b"\r\n"[..], &vec![b' '; 50 << 20]].concat());
+    dir.write("p/0.in", "");
+    dir.write("p/0.ans", "");
     for number in 1..=10 {
-        desk.write(&format!("p/{number}.in"), "");
-        std::fs::hard_link(&large, desk.path(&format!("p/{number}.ans"))).unwrap();
+        dir.write(&format!("p/{number}.in"), "");
+        std::fs::hard_link(&large, dir.path(&format!("p/{number}.ans"))).unwrap();
     }
-    desk.write("a.c", "int main(void) { return 0; }");
-    let judgement = desk.judge(&["p", "a.c"]);
+    dir.write("a.c", "int main(void) { return 0; }");
+    let judgement = dir.judge(&["p", "a.c"]);
     assert_verdict(&judgement, "accepted", "");
     for case in judgement["cases"].as_array().unwrap() {
         assert!(case["memory_kib"].as_u64().unwrap() < 4096, "{case}");
@@ -215,8 +215,8 @@ fn groups_score_their_worst_case_whatever_the_number_of_jobs() {
     if !have("gcc") {
         return;
     }
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "p/problem.toml",
         "format = 1\n[[group]]\nname = 'easy'\nweight = 3\n[[group]]\nname = 'hard'\nweight = 4\n",
     );
@@ -228,16 +228,16 @@ fn groups_score_their_worst_case_whatever_the_number_of_jobs() {
         ("hard/10", 0, 0),
         ("loose", 6, 6),
     ] {
-        desk.write(&format!("p/data/{name}.in"), input.to_string());
-        desk.write(&format!("p/data/{name}.ans"), answer.to_string());
+        dir.write(&format!("p/data/{name}.in"), input.to_string());
+        dir.write(&format!("p/data/{name}.ans"), answer.to_string());
     }
-    desk.write("a.c", "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", n); return n == 0; }");
+    dir.write("a.c", "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", n); return n == 0; }");
     for (flags, last) in [
         (&["--jobs", "1"][..], "skipped"),
         (&["--jobs", "8"], "skipped"),
         (&["--all"], "runtime_error"),
     ] {
-        let judgement = desk
+        let judgement = dir
             .grader(&[&["judge", "p", "a.c", "--json"], flags].concat())
             .exits(1)
             .json();

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use crate::kattis::{CURRENT, package};
 use crate::own_problems::problem;
-use crate::support::{Desk, have};
+use crate::support::{TestDir, have};
 
-fn verified(desk: &Desk, args: &[&str], status: i32) -> Value {
-    desk.grader(&[&["verify", "--json"], args].concat())
+fn verified(dir: &TestDir, args: &[&str], status: i32) -> Value {
+    dir.grader(&[&["verify", "--json"], args].concat())
         .exits(status)
         .json()
 }
@@ -28,7 +28,7 @@ fn both_bundled_problems_verify_on_a_few_seeds() {
     }
     for (problem, least) in [("triples", 25), ("guess-the-ball", 15)] {
         for seed in ["0", "2027"] {
-            let found = verified(&Desk::new(), &[problem, "--seed", seed], 0);
+            let found = verified(&TestDir::new(), &[problem, "--seed", seed], 0);
             let trials = found["submissions"].as_array().unwrap();
             assert!(trials.len() >= least);
             assert!(trials.iter().all(|trial| trial["status"] == "ok"));
@@ -43,64 +43,64 @@ fn a_new_problem_verifies_and_never_replaces_a_file() {
     if !have("python3") {
         return;
     }
-    let desk = Desk::new();
-    desk.grader(&["new", "batch"]).exits(0);
-    desk.grader(&["new", "talks", "--interactive"]).exits(0);
+    let dir = TestDir::new();
+    dir.grader(&["new", "batch"]).exits(0);
+    dir.grader(&["new", "talks", "--interactive"]).exits(0);
     for name in ["batch", "talks"] {
-        desk.grader(&["verify", name, "--seed", "5"])
+        dir.grader(&["verify", name, "--seed", "5"])
             .exits(0)
             .says("2 as expected, 0 not, 0 skipped")
             .says("large");
     }
-    desk.grader(&["new", "batch"])
+    dir.grader(&["new", "batch"])
         .exits(2)
         .says("already holds something");
 }
 
 #[test]
 fn a_copy_of_a_bundled_problem_has_its_data_and_can_be_edited() {
-    let desk = Desk::new();
-    desk.grader(&["new", "copy", "--from", "tripels"])
+    let dir = TestDir::new();
+    dir.grader(&["new", "copy", "--from", "tripels"])
         .exits(2)
         .says("Did you mean `triples`?");
-    desk.grader(&["new", "copy", "--from", "triples"]).exits(0);
+    dir.grader(&["new", "copy", "--from", "triples"]).exits(0);
     for (problem, out) in [("triples", "one"), ("copy", "other")] {
-        desk.grader(&["gen", problem, "--out", out]).exits(0);
+        dir.grader(&["gen", problem, "--out", out]).exits(0);
     }
     assert_eq!(
-        desk.read("one/.grader-files.json"),
-        desk.read("other/.grader-files.json")
+        dir.read("one/.grader-files.json"),
+        dir.read("other/.grader-files.json")
     );
-    let edited = desk
+    let edited = dir
         .read("copy/problem.toml")
         .replace("time_seconds = 5", "time_seconds = 7");
-    desk.write("copy/problem.toml", edited);
+    dir.write("copy/problem.toml", edited);
     assert_eq!(
-        desk.judge(&["copy", "--reference"])["limits"]["time_seconds"],
+        dir.judge(&["copy", "--reference"])["limits"]["time_seconds"],
         7.0
     );
 }
 
 #[test]
 fn each_kind_of_flaw_in_a_problem_fails_it() {
-    let desk = problem(
+    let dir = problem(
         "[programs]\nreference = 'right'\nvalidator = 'valid'",
         "42\n",
     );
-    desk.write("p/right", "#!/bin/sh\nread n; echo $((n * 2))");
-    desk.write(
+    dir.write("p/right", "#!/bin/sh\nread n; echo $((n * 2))");
+    dir.write(
         "p/valid",
         "#!/bin/sh\nread n; [ $n -lt 50 ] || { echo too large; exit 1; }",
     );
-    desk.write("p/submissions/wrong_answer/adds", "#!/bin/sh\necho 23");
-    desk.write("p/submissions/accepted/a.kt", "fun main() {}");
-    let found = verified(&desk, &["p"], 0);
+    dir.write("p/submissions/wrong_answer/adds", "#!/bin/sh\necho 23");
+    dir.write("p/submissions/accepted/a.kt", "fun main() {}");
+    let found = verified(&dir, &["p"], 0);
     assert_eq!(submission(&found, "wrong_answer/adds")["caught_by"][0], "1");
     assert_eq!(submission(&found, "accepted/a.kt")["status"], "skipped");
 
     let fails_with = |file: &str, text: &str, words: &str| {
-        let path = desk.write(file, text);
-        desk.grader(&["verify", "p"]).exits(1).says(words);
+        let path = dir.write(file, text);
+        dir.grader(&["verify", "p"]).exits(1).says(words);
         std::fs::remove_file(path).unwrap();
     };
     fails_with("p/data/2.in", "50\n", "too large");
@@ -114,8 +114,8 @@ fn each_kind_of_flaw_in_a_problem_fails_it() {
         "41\n",
         "expected accepted, but got wrong answer on 1",
     );
-    desk.write("p/submissions/slow/a", "");
-    desk.grader(&["verify", "p"])
+    dir.write("p/submissions/slow/a", "");
+    dir.grader(&["verify", "p"])
         .exits(2)
         .says("p/submissions/slow is not named for a verdict");
 }
@@ -125,10 +125,10 @@ fn a_right_submission_near_the_time_limit_is_warned_of() {
     if !have("python3") {
         return;
     }
-    let desk = problem("[limits]\ntime_seconds = 1", "42\n");
+    let dir = problem("[limits]\ntime_seconds = 1", "42\n");
     let spins = "import time\nwhile time.process_time() < 0.55: pass\nprint(42)";
-    desk.write("p/submissions/accepted/slow.py", spins);
-    desk.grader(&["verify", "p"])
+    dir.write("p/submissions/accepted/slow.py", spins);
+    dir.grader(&["verify", "p"])
         .exits(0)
         .says("accepted/slow.py: it is right, but near the time limit");
 }
@@ -151,7 +151,7 @@ fn the_versions_of_the_kattis_format_expect_different_things_of_a_folder() {
         ("", ["ok", "failed", "ok", "ok"]),
         (CURRENT, ["failed", "failed", "failed", "ok"]),
     ] {
-        let desk = package(version, &["secret/1", "secret/2"]);
+        let dir = package(version, &["secret/1", "secret/2"]);
         let programs = [
             ("wrong_answer/then_crashes.py", does(WRONG, CRASH)),
             ("wrong_answer/crashes_first.py", does(CRASH, WRONG)),
@@ -159,14 +159,14 @@ fn the_versions_of_the_kattis_format_expect_different_things_of_a_folder() {
             ("rejected/any.py", does(RIGHT, CRASH)),
         ];
         for (name, source) in &programs {
-            desk.write(&format!("p/submissions/{name}"), source);
+            dir.write(&format!("p/submissions/{name}"), source);
         }
-        desk.write(
+        dir.write(
             "p/submissions/accepted/old.py",
             "#!/usr/bin/env python2\nprint 2",
         );
-        desk.write("p/input_validators/strict.ctd", "INT(1, 9) NEWLINE");
-        let found = verified(&desk, &["p"], 1);
+        dir.write("p/input_validators/strict.ctd", "INT(1, 9) NEWLINE");
+        let found = verified(&dir, &["p"], 1);
         assert_eq!(
             programs.map(|(name, _)| submission(&found, name)["status"].clone()),
             statuses
@@ -186,17 +186,17 @@ fn submissions_yaml_and_validator_arguments_are_checked() {
     if !have("python3") {
         return;
     }
-    let desk = package(
+    let dir = package(
         &format!("{CURRENT}type: scoring"),
         &["secret/easy", "secret/hard"],
     );
-    desk.write("p/submissions/mixed/half/start.py", does(RIGHT, WRONG));
-    desk.write("p/submissions/mixed/half/other.py", CRASH);
-    desk.write(
+    dir.write("p/submissions/mixed/half/start.py", does(RIGHT, WRONG));
+    dir.write("p/submissions/mixed/half/other.py", CRASH);
+    dir.write(
         "p/input_validators/bound/run",
         "read n; [ $n -le $1 ] && exit 42",
     );
-    desk.write(
+    dir.write(
         "p/data/secret/test_group.yaml",
         "input_validator_args: {bound: [2]}",
     );
@@ -219,19 +219,19 @@ fn submissions_yaml_and_validator_arguments_are_checked() {
         ("message: too high", 1, "never said `too high`"),
         ("permitted: [OK]", 2, "submissions.yaml, line 3"),
     ] {
-        desk.write(
+        dir.write(
             "p/submissions/submissions.yaml",
             format!("mixed/*:\n  entrypoint: start.py\n  {rules}"),
         );
-        desk.grader(&["verify", "p"]).exits(status).says(words);
+        dir.grader(&["verify", "p"]).exits(status).says(words);
     }
-    desk.write(
+    dir.write(
         "p/submissions/submissions.yaml",
         "mixed: {entrypoint: start.py}",
     );
-    desk.write("p/data/secret/hard.yaml", "input_validator_args: [1]");
+    dir.write("p/data/secret/hard.yaml", "input_validator_args: [1]");
     assert_eq!(
-        verified(&desk, &["p"], 1)["inputs"]["invalid"][0]["case"],
+        verified(&dir, &["p"], 1)["inputs"]["invalid"][0]["case"],
         "secret/hard"
     );
 }

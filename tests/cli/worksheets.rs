@@ -1,7 +1,7 @@
 //! `--worksheet`: the teacher's own sheet comes back with marks, and no other byte changed.
 
 use crate::class_support::{HALF, RIGHT, WRONG, classroom, grade};
-use crate::support::{Desk, Ran, have};
+use crate::support::{Ran, TestDir, have};
 
 /// `{a}`, `{b}` and `{c}` stand where the marks of `RIGHT`, `HALF` and `WRONG` belong.
 const MOODLE: &str = "\u{feff}Identifier,\"Full name\",\"Email address\",Status,Grade,\
@@ -25,7 +25,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (70),Lab 1.1 (71),Current Scor
 \"Excused, Student\",15,0015,e,A,,EX,
 ";
 
-fn moodle_class() -> Desk {
+fn moodle_class() -> TestDir {
     classroom(&[
         ("Student Alpha_11_assignsubmission_file/a.c", RIGHT),
         ("Student Béta_12_assignsubmission_file/a.c", HALF),
@@ -37,7 +37,7 @@ fn moodle_class() -> Desk {
     ])
 }
 
-fn canvas_class() -> Desk {
+fn canvas_class() -> TestDir {
     classroom(&[
         ("alphastudent_11_901_a.c", RIGHT),
         ("bétastudent_LATE_12_902_a-1.c", HALF),
@@ -50,19 +50,19 @@ fn with_marks(sheet: &str, [a, b, c]: [&str; 3]) -> String {
     sheet.replace("{a}", a).replace("{b}", b).replace("{c}", c)
 }
 
-fn fill(desk: &Desk, sheet: &str, flags: &[&str]) -> Ran {
+fn fill(dir: &TestDir, sheet: &str, flags: &[&str]) -> Ran {
     let blank = with_marks(sheet, [""; 3]);
-    desk.write("sheet.csv", &blank);
+    dir.write("sheet.csv", &blank);
     let usual = ["class", "--out", "out", "--worksheet", "sheet.csv"];
-    let ran = grade(desk, &[&usual, flags].concat());
-    assert_eq!(desk.read("sheet.csv"), blank);
+    let ran = grade(dir, &[&usual, flags].concat());
+    assert_eq!(dir.read("sheet.csv"), blank);
     ran
 }
 
 #[track_caller]
-fn assert_filled(desk: &Desk, sheet: &str, flags: &[&str], marks: [&str; 3]) -> Ran {
-    let ran = fill(desk, sheet, flags).exits(0);
-    assert_eq!(desk.read("out/worksheet.csv"), with_marks(sheet, marks));
+fn assert_filled(dir: &TestDir, sheet: &str, flags: &[&str], marks: [&str; 3]) -> Ran {
+    let ran = fill(dir, sheet, flags).exits(0);
+    assert_eq!(dir.read("out/worksheet.csv"), with_marks(sheet, marks));
     ran
 }
 
@@ -73,15 +73,15 @@ fn a_moodle_worksheet_gets_scaled_marks_and_names_whoever_has_none() {
     if !have("gcc") {
         return;
     }
-    let desk = moodle_class();
+    let dir = moodle_class();
     for flags in [&[][..], &["--roster", "sheet.csv"]] {
-        assert_filled(&desk, MOODLE, flags, OF_15)
+        assert_filled(&dir, MOODLE, flags, OF_15)
             .says("locked in Moodle, for Student Locked")
             .says("could not be judged, for Student Unclear")
             .says("so no mark, for Student Stranger");
     }
     let small = MOODLE.replace("15.00", "0.25");
-    assert_filled(&desk, &small, &[], ["0.25", "0.13", "0.00"]);
+    assert_filled(&dir, &small, &[], ["0.25", "0.13", "0.00"]);
 }
 
 #[test]
@@ -89,9 +89,9 @@ fn an_earlier_mark_is_replaced_aloud() {
     if !have("gcc") {
         return;
     }
-    let desk = moodle_class();
-    fill(&desk, &MOODLE.replace("{b}", "9.00"), &[]).says("Student Béta (9.00 to 7.50)");
-    assert_eq!(desk.read("out/worksheet.csv"), with_marks(MOODLE, OF_15));
+    let dir = moodle_class();
+    fill(&dir, &MOODLE.replace("{b}", "9.00"), &[]).says("Student Béta (9.00 to 7.50)");
+    assert_eq!(dir.read("out/worksheet.csv"), with_marks(MOODLE, OF_15));
 }
 
 #[test]
@@ -103,11 +103,11 @@ fn a_translated_worksheet_needs_its_column_named_and_keeps_its_decimal_comma() {
 Teilnehmer/in11;Student Alpha;Abgegeben;{a};15,00;-
 Teilnehmer/in12;Student Béta;Abgegeben;{b};15,00;-
 ";
-    let desk = moodle_class();
-    let ran = fill(&desk, sheet, &[]).exits(2);
+    let dir = moodle_class();
+    let ran = fill(&dir, sheet, &[]).exits(2);
     ran.says("--worksheet-column").says("\"Bewertung\"");
     let flags = ["--worksheet-column", "bewertung"];
-    assert_filled(&desk, sheet, &flags, ["15,00", "7,50", ""]);
+    assert_filled(&dir, sheet, &flags, ["15,00", "7,50", ""]);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn every_member_of_a_moodle_group_gets_its_mark() {
         return;
     }
     // The first group's id is also that of a participant in the second.
-    let desk = classroom(&[
+    let dir = classroom(&[
         ("Team A_3_assignsubmission_file/a.c", RIGHT),
         ("Team B_4_assignsubmission_file/a.c", HALF),
     ]);
@@ -125,7 +125,7 @@ Participant 1,Student Alpha,Team_A,{a},15.00
 Participant 2,Student Beta,Team_A,{a},15.00
 Participant 3,Student Gamma,Team B,{b},15.00
 ";
-    assert_filled(&desk, sheet, &[], OF_15).says("do not upload moodle-feedback.zip");
+    assert_filled(&dir, sheet, &[], OF_15).says("do not upload moodle-feedback.zip");
 }
 
 #[test]
@@ -133,16 +133,16 @@ fn a_canvas_gradebook_gets_marks_in_the_chosen_assignment_only() {
     if !have("gcc") {
         return;
     }
-    let desk = canvas_class();
-    let ran = fill(&desk, CANVAS, &[]).exits(2);
+    let dir = canvas_class();
+    let ran = fill(&dir, CANVAS, &[]).exits(2);
     ran.says("one of: \"Lab 1 (70)\", \"Lab 1.1 (71)\"");
-    fill(&desk, CANVAS, &["--worksheet-column", "Lab 11"]).exits(2);
+    fill(&dir, CANVAS, &["--worksheet-column", "Lab 11"]).exits(2);
     for column in ["lab 1.1", "71", "Lab 1.1 (71)"] {
         let flags = ["--worksheet-column", column, "--roster", "sheet.csv"];
-        assert_filled(&desk, CANVAS, &flags, OF_15).says("excused (EX)");
+        assert_filled(&dir, CANVAS, &flags, OF_15).says("excused (EX)");
     }
     let one = "Student,ID,Section,Lab (70)\nPoints Possible,,,3\n\"Béta, Student\",12,A,{b}\n";
-    assert_filled(&desk, one, &[], ["", "1.50", ""]);
+    assert_filled(&dir, one, &[], ["", "1.50", ""]);
 }
 
 #[test]
@@ -161,7 +161,7 @@ A;{b};Béta, Student; 12 ";
 
 #[test]
 fn a_sheet_that_leaves_a_mark_in_doubt_is_refused_before_grading() {
-    let desk = moodle_class();
+    let dir = moodle_class();
     for (old, new, words) in [
         (
             "15.00",
@@ -173,8 +173,8 @@ fn a_sheet_that_leaves_a_mark_in_doubt_is_refused_before_grading() {
         ("Participant 13", "Participant 11", "lines 4 and 5"),
         ("Status", "Grade", "several columns"),
     ] {
-        let ran = fill(&desk, &MOODLE.replace(old, new), &[]).exits(2);
+        let ran = fill(&dir, &MOODLE.replace(old, new), &[]).exits(2);
         ran.says("sheet.csv").says(words);
-        assert!(!desk.path("out").exists());
+        assert!(!dir.path("out").exists());
     }
 }

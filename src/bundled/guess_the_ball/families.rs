@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::input::{MOST_BALLS, MOST_KINDS, render};
 use crate::bundled::params::Params;
-use crate::problem::roles::{Generator, Order};
+use crate::problem::roles::{Generator, InputRequest};
 use crate::random::Random;
 
 #[derive(Clone, Copy)]
@@ -104,7 +104,7 @@ pub fn generators() -> BTreeMap<String, Arc<dyn Generator>> {
 }
 
 impl Generator for Family {
-    fn generate(&self, order: Order) -> Result<Vec<u8>> {
+    fn generate(&self, order: InputRequest) -> Result<Vec<u8>> {
         let params = Params::new(order, &["kinds", "empty"])?;
         let balls = params.size(self.usual_balls, 1..=MOST_BALLS)?;
         let kinds = params.number("kinds", self.usual_kinds, 1..=MOST_KINDS)?;

@@ -6,16 +6,22 @@ use super::advice::Slip;
 use super::best_play::{self, balls_in, cost};
 use super::fouls::Foul;
 use super::moves::{self, Kinds, Move};
+use super::questions::{self, Questions};
 use super::reference::{Pile, sorted_piles, take_ball};
 use super::{input, score};
+use crate::measure::Measure;
 use crate::problem::roles::{Credit, Game, Referee};
 use crate::random::Seed;
 use crate::text::{self, visible};
-use crate::verdict::{Questions, Ruling, Verdict};
+use crate::verdict::{Ruling, Verdict};
 
 pub struct Computer(pub Credit);
 
 impl Referee for Computer {
+    fn measures(&self) -> Vec<Measure> {
+        questions::measures()
+    }
+
     fn start(&self, input: &[u8], draw: Seed) -> Result<Box<dyn Game>> {
         let counts = input::parse(&text::decode(input))?;
         let balls = drawn(&counts, draw);
@@ -159,7 +165,7 @@ impl Round {
     fn penalty(&self, foul: Foul, line: &str) -> Ruling {
         Ruling {
             summary: foul.summary().to_owned(),
-            questions: Some(self.questions),
+            measured: self.questions.measured(),
             ..Ruling::wrong(format!("{}, {line}: {}", self.position(), foul.story()))
         }
     }
@@ -208,7 +214,7 @@ impl Game for Round {
             return self.penalty(Foul::StoppedEarly { left }, &line);
         }
         let mut ruling = score::ruling(self.questions, self.lucky_guesses, self.credit);
-        ruling.questions = Some(self.questions);
+        ruling.measured = self.questions.measured();
         if ruling.verdict != Verdict::Accepted {
             ruling.counterexample = self.first_slip.as_ref().map(Slip::explained);
         }

@@ -7,6 +7,7 @@ mod fouls;
 mod game;
 mod input;
 mod moves;
+pub mod questions;
 #[path = "../../../reference/guess_the_ball.rs"]
 mod reference;
 mod score;

@@ -1,8 +1,9 @@
 //! The mark for a game in which every ball was told right.
 
+use super::questions::Questions;
 use crate::problem::roles::Credit;
 use crate::text::counted;
-use crate::verdict::{Questions, Ruling, Verdict};
+use crate::verdict::{Ruling, Verdict};
 
 /// `lucky_guesses` are already charged in `questions`.
 pub fn ruling(questions: Questions, lucky_guesses: usize, credit: Credit) -> Ruling {

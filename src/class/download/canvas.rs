@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use memchr::memmem;
 
-use super::{HandIn, Site, plain, renamed};
+use super::{CourseSite, HandIn, plain, renamed};
+use crate::finding::IntakeFinding;
 use crate::submission::intake::{self, Entry, Intake};
 
 /// Whether most of `entries` have Canvas's names. `ann_2025_01_hw.c` has that shape too, but
@@ -45,7 +46,7 @@ pub fn part(entry: &Entry) -> Option<HandIn> {
     Some(HandIn {
         name,
         id: words[at].to_owned(),
-        site: Site::Canvas,
+        site: CourseSite::Canvas,
         late,
         source: entry.name.clone(),
         entries: vec![renamed(entry, &file)],
@@ -71,12 +72,11 @@ pub fn restore_names(uploads: &[Entry], intake: &mut Intake) {
         let Some(bytes) = names.first().map(|name| &files.contents[*name]) else {
             continue;
         };
-        let listed = names.join(" and ");
+        let listed = Vec::from_iter(names.iter().map(|name| name.to_string()));
         if names.iter().any(|name| files.contents[*name] != *bytes) {
-            intake.doubts.push(format!(
-                "{listed} may be versions of one file. All were kept; Canvas does not say which \
-                 is meant."
-            ));
+            intake
+                .findings
+                .push(IntakeFinding::CanvasVersions { names: listed }.into());
             continue;
         }
         // A name that another file includes, or that is taken, is the student's own.
@@ -94,9 +94,14 @@ pub fn restore_names(uploads: &[Entry], intake: &mut Intake) {
         for name in names {
             files.contents.remove(name);
         }
-        let repair = format!("Took {listed} as {original}, without Canvas's suffix.");
-        files.repairs.push(repair);
-        files.contents.insert(original, bytes);
+        files.contents.insert(original.clone(), bytes);
+        intake.findings.push(
+            IntakeFinding::CanvasSuffix {
+                names: listed,
+                original,
+            }
+            .into(),
+        );
     }
 }
 

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::out_dir;
+use crate::finding::Finding;
 use crate::submission::intake::{self, Entry, Intake, Refusal};
 
 /// How many folders or zips may be wrapped around a class.
@@ -28,7 +29,7 @@ pub enum Layout {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Site {
+pub enum CourseSite {
     #[default]
     None,
     Moodle,
@@ -40,23 +41,23 @@ pub struct HandIn {
     pub name: String,
     /// The site's id, if it gave one.
     pub id: String,
-    pub site: Site,
+    pub site: CourseSite,
     pub late: bool,
     pub moodle_folder: Option<String>,
     /// The name in the download of its first file or folder.
     pub source: String,
     entries: Vec<Entry>,
-    repairs: Vec<String>,
+    findings: Vec<Finding>,
 }
 
 impl HandIn {
-    pub fn read(&self) -> Result<Intake, Refusal> {
-        let mut intake = intake::gather(&self.entries)?;
-        intake.files.repairs.extend_from_slice(&self.repairs);
-        if self.site == Site::Canvas {
+    pub fn read(&self) -> Intake {
+        let mut intake = intake::gather(&self.entries);
+        intake.findings.extend_from_slice(&self.findings);
+        if self.site == CourseSite::Canvas {
             canvas::restore_names(&self.entries, &mut intake);
         }
-        Ok(intake)
+        intake
     }
 }
 
@@ -85,7 +86,7 @@ impl Download {
                 other => other.into(),
             })?;
             match layout {
-                Layout::Plain => plain::hand_ins(entries, Site::None, &mut search.notes),
+                Layout::Plain => plain::hand_ins(entries, CourseSite::None, &mut search.notes),
                 _ => search.recognise(root, entries),
             }
         };
@@ -133,7 +134,7 @@ impl Search {
     }
 
     fn recognise(&mut self, root: Entry, entries: Vec<Entry>) -> Vec<HandIn> {
-        if site_of(&entries) == Site::None && plain::is_one_program(&entries) {
+        if site_of(&entries) == CourseSite::None && plain::is_one_program(&entries) {
             self.notes.push(format!(
                 "{} looks like one program, so it is a class of one; if each of its files is a \
                  student, give --layout plain",
@@ -160,7 +161,7 @@ impl Search {
             }
         }
         let mut hand_ins: Vec<HandIn> = by_student.into_values().collect();
-        if site == Site::Moodle {
+        if site == CourseSite::Moodle {
             hand_ins.iter_mut().for_each(moodle::prefer_files);
         }
         hand_ins.extend(plain::hand_ins(others, site, &mut self.notes));
@@ -174,12 +175,12 @@ impl Search {
             .filter(|entry| plain::could_be_program(entry));
         let wrapper = candidates.next().filter(|_| candidates.next().is_none())?;
         let opens = wrapper.is_folder() || wrapper.is_archive();
-        if !opens || depth == 0 || site_of(entries) != Site::None {
+        if !opens || depth == 0 || site_of(entries) != CourseSite::None {
             return None;
         }
         let inside = self.children(wrapper).ok()?;
         let programs = inside.iter().filter(|entry| plain::could_be_program(entry));
-        let students = if site_of(&inside) != Site::None {
+        let students = if site_of(&inside) != CourseSite::None {
             inside
         } else if plain::is_one_program(&inside) {
             return None;
@@ -204,22 +205,22 @@ fn is_named_by_a_site(entry: &Entry) -> bool {
     !is_hidden && moodle::part(entry).or(canvas::part(entry)).is_some()
 }
 
-fn site_of(entries: &[Entry]) -> Site {
+fn site_of(entries: &[Entry]) -> CourseSite {
     if entries.iter().any(|entry| moodle::part(entry).is_some()) {
-        Site::Moodle
+        CourseSite::Moodle
     } else if canvas::is_download(entries) {
-        Site::Canvas
+        CourseSite::Canvas
     } else {
-        Site::None
+        CourseSite::None
     }
 }
 
 /// The hand-in that `entry` would be if the student had no other file.
-fn site_part(site: Site, entry: &Entry) -> Option<HandIn> {
+fn site_part(site: CourseSite, entry: &Entry) -> Option<HandIn> {
     match site {
-        Site::Moodle => moodle::part(entry),
-        Site::Canvas => canvas::part(entry),
-        Site::None => None,
+        CourseSite::Moodle => moodle::part(entry),
+        CourseSite::Canvas => canvas::part(entry),
+        CourseSite::None => None,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Moodle's names: `NAME_ID_assignsubmission_PLUGIN`, then `_` before 4.1, or `_FILE` when flat.
 
-use super::{HandIn, Site, renamed};
+use super::{CourseSite, HandIn, renamed};
+use crate::finding::IntakeFinding;
 use crate::submission::intake::Entry;
 
 const MARK: &str = "_assignsubmission_";
@@ -22,7 +23,7 @@ pub fn part(entry: &Entry) -> Option<HandIn> {
     Some(HandIn {
         name: name.to_owned(),
         id: id.to_owned(),
-        site: Site::Moodle,
+        site: CourseSite::Moodle,
         moodle_folder: (!id.is_empty()).then_some(folder),
         source: entry.name.clone(),
         entries: vec![renamed(entry, if plugin == "file" { file } else { "" })],
@@ -38,8 +39,10 @@ pub fn prefer_files(hand_in: &mut HandIn) {
     };
     if hand_in.entries.iter().any(is_upload) {
         for entry in hand_in.entries.extract_if(.., |entry| !is_upload(entry)) {
-            let repair = format!("Ignored {}, as files were handed in too.", entry.name);
-            hand_in.repairs.push(repair);
+            let name = entry.name;
+            hand_in
+                .findings
+                .push(IntakeFinding::NotAnUpload { name }.into());
         }
     }
 }

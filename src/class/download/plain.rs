@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{HandIn, Site};
+use super::{CourseSite, HandIn};
 use crate::submission::intake::{self, Entry};
 
 /// The teacher's own files, which often lie beside the hand-ins.
@@ -48,7 +48,7 @@ pub fn hand_in(entry: Entry) -> HandIn {
 
 /// One hand-in for each name: `ann.c` and `ann.pdf` are one student's. Beside a site's download, a
 /// document is not a student's; elsewhere it is a hand-in that needs a look.
-pub fn hand_ins(entries: Vec<Entry>, beside: Site, notes: &mut Vec<String>) -> Vec<HandIn> {
+pub fn hand_ins(entries: Vec<Entry>, beside: CourseSite, notes: &mut Vec<String>) -> Vec<HandIn> {
     let mut by_name: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
     for entry in entries {
         let name = stem_and_extension(&entry).0.to_owned();
@@ -58,7 +58,7 @@ pub fn hand_ins(entries: Vec<Entry>, beside: Site, notes: &mut Vec<String>) -> V
     for entries in by_name.into_values() {
         let document = || entries.iter().find(|entry| !is_teachers(entry));
         let program = entries.iter().find(|entry| could_be_program(entry));
-        match program.or_else(|| document().filter(|_| beside == Site::None)) {
+        match program.or_else(|| document().filter(|_| beside == CourseSite::None)) {
             Some(main) => {
                 let named = hand_in(main.clone());
                 hand_ins.push(HandIn { entries, ..named });

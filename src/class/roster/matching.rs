@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::spelling::{are_related, folded, id_key, in_any_order, run_together};
 use super::{Person, Roster};
-use crate::class::download::{HandIn, Site};
+use crate::class::download::{CourseSite, HandIn};
 
 /// The evidence for a match, strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -143,7 +143,10 @@ impl<'a> Index<'a> {
         let name = &self.roster.people[at].name;
         let agrees = match self.by_name(&hand_in.name) {
             Some((_, named)) => named.contains(&at),
-            None => are_related(name, &hand_in.name) || (own_sheet && hand_in.site == Site::Canvas),
+            None => {
+                are_related(name, &hand_in.name)
+                    || (own_sheet && hand_in.site == CourseSite::Canvas)
+            }
         };
         (agrees || anonymous || name.is_empty()).then_some(at)
     }
@@ -208,7 +211,7 @@ fn anonymous_name(hand_ins: &[HandIn]) -> Option<&String> {
     let moodle = || {
         hand_ins
             .iter()
-            .filter(|hand_in| hand_in.site == Site::Moodle)
+            .filter(|hand_in| hand_in.site == CourseSite::Moodle)
     };
     let name = &moodle().next()?.name;
     let is_everybodys = moodle().count() > 2 && moodle().all(|hand_in| hand_in.name == *name);
@@ -218,6 +221,6 @@ fn anonymous_name(hand_ins: &[HandIn]) -> Option<&String> {
 /// Canvas files a group's work under the group's name and one member's id.
 fn group_doubt(hand_in: &HandIn, person: &Person) -> Option<String> {
     let name = &hand_in.name;
-    (hand_in.site == Site::Canvas && person.has_name() && !are_related(&person.name, name))
+    (hand_in.site == CourseSite::Canvas && person.has_name() && !are_related(&person.name, name))
         .then(|| format!("It is named {name}: if that is a group, its other members have no mark."))
 }

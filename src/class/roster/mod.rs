@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 pub use matching::Matches;
 pub use spelling::folded;
 
-use super::download::Site;
+use super::download::CourseSite;
 use crate::table::{Record, Table};
 
 const NAME: &str = "full name|name|student name|student|display name|vollständiger name|\
@@ -66,7 +66,7 @@ impl Person {
 pub struct Roster {
     pub people: Vec<Person>,
     /// The site that wrote the sheet, whose ids are therefore those of its downloads.
-    site: Site,
+    site: CourseSite,
 }
 
 struct Columns {
@@ -112,7 +112,7 @@ impl Columns {
 }
 
 impl Roster {
-    pub fn new(people: Vec<Person>, site: Site) -> Self {
+    pub fn new(people: Vec<Person>, site: CourseSite) -> Self {
         Self { people, site }
     }
 
@@ -126,9 +126,9 @@ impl Roster {
         let columns = Columns::of(&table.header);
         let has = |title| table.header.column(&[title]).is_some();
         let mut site = if has("id") && has("section") && (has("student") || has("lastname")) {
-            Site::Canvas
+            CourseSite::Canvas
         } else {
-            Site::None
+            CourseSite::None
         };
         let mut people: Vec<Person> = Vec::new();
         let mut seen: HashMap<String, (usize, usize)> = HashMap::new();
@@ -139,7 +139,7 @@ impl Roster {
             }
             if let Some(number) = moodle_participant(person.id()) {
                 person.ids.insert(0, number.to_owned());
-                site = Site::Moodle;
+                site = CourseSite::Moodle;
             }
             let (line, id) = (row.line, person.id());
             ensure!(

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Found, Place, body, cells_under, choose, number, quoted};
-use crate::class::download::Site;
+use crate::class::download::CourseSite;
 use crate::class::roster::Person;
 use crate::table::{Record, Table, title_key};
 
@@ -55,7 +55,7 @@ pub fn find(table: &Table, wanted: Option<&str>) -> Result<Found> {
         ));
     }
     Ok(Found {
-        site: Site::Canvas,
+        site: CourseSite::Canvas,
         column,
         written_maximum: written_maximum.to_owned(),
         places,

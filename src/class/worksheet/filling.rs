@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{Worksheet, number};
 use crate::class::StudentResult;
-use crate::class::download::{HandIn, Site};
+use crate::class::download::{CourseSite, HandIn};
 use crate::marks;
 use crate::verdict::Verdict;
 
@@ -92,9 +92,9 @@ fn hand_in(student: &StudentResult) -> HandIn {
     hand_in.name.clone_from(&student.student);
     hand_in.id.clone_from(&student.id);
     if student.moodle_folder.is_some() {
-        hand_in.site = Site::Moodle;
+        hand_in.site = CourseSite::Moodle;
     } else if !student.id.is_empty() && student.source.contains(&format!("_{}_", student.id)) {
-        hand_in.site = Site::Canvas;
+        hand_in.site = CourseSite::Canvas;
     }
     hand_in
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::download::Site;
+use super::download::CourseSite;
 use super::roster::{Person, Roster};
 use crate::table::{Record, Table};
 use crate::text;
@@ -23,7 +23,7 @@ const WANTED: &str = "the header of Moodle's grading worksheet (Identifier, Grad
 pub struct Worksheet {
     pub path: PathBuf,
     table: Table,
-    site: Site,
+    site: CourseSite,
     /// The column that takes the marks.
     column: usize,
     decimal_comma: bool,
@@ -34,7 +34,7 @@ pub struct Worksheet {
 
 /// What a site's reader finds in a table.
 struct Found {
-    site: Site,
+    site: CourseSite,
     column: usize,
     /// A maximum as the site wrote it, which shows its decimal sign.
     written_maximum: String,

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Found, Place, body, cells_under, choose, number, quoted};
-use crate::class::download::Site;
+use crate::class::download::CourseSite;
 use crate::class::roster::Person;
 use crate::table::{Record, Table, title_key};
 
@@ -71,7 +71,7 @@ pub fn find(table: &Table, wanted: Option<&str>) -> Result<Found> {
         Ok((Person::new(name, ids, logins(row)), place))
     });
     Ok(Found {
-        site: Site::Moodle,
+        site: CourseSite::Moodle,
         column,
         written_maximum: rows[0].1.cell(maximum).to_owned(),
         places: places.collect::<Result<_>>()?,

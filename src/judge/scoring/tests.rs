@@ -37,7 +37,7 @@ fn results(letters: &str) -> Vec<CaseResult> {
         };
         let fields = serde_json::json!({
             "name": "", "group": "", "public": false, "verdict": verdict, "score": score,
-            "message": "", "summary": "", "cpu_ms": 0, "wall_ms": 0, "memory_kib": 0,
+             "cpu_ms": 0, "wall_ms": 0, "memory_kib": 0,
         });
         serde_json::from_value(fields).unwrap()
     };

@@ -2,7 +2,7 @@
 //!
 //! The JSON form of the result is a promise to users: add, never rename.
 
-mod demands;
+mod expectations;
 
 use std::time::Duration;
 
@@ -11,12 +11,12 @@ use serde::Serialize;
 
 use super::{Judge, Judgement, LimitsInForce};
 use crate::parallel;
-use crate::problem::known::{Demand, Known};
+use crate::problem::known::{Expectation, KnownSubmission};
 use crate::problem::{Case, Reference};
 use crate::submission::BuildError;
 use crate::units::{milliseconds, seconds};
 use crate::verdict::Verdict;
-use demands::Breach;
+use expectations::Breach;
 
 const FORMAT: u32 = 1;
 /// A right program that uses more of the time limit may fail on a slower machine.
@@ -148,17 +148,31 @@ impl Judge {
             Some(Reference::Builtin(_)) => "the reference",
             Some(Reference::Program(tool)) => &tool.label,
         };
-        let demands = [Demand::Passes, demands::all_right()];
-        Ok(Some(self.trial(name, &self.judge_reference()?, &demands)))
+        let expectations = [Expectation::Passes, expectations::all_right()];
+        Ok(Some(self.trial(
+            name,
+            &self.judge_reference()?,
+            &expectations,
+        )))
     }
 
-    fn try_known(&self, known: &Known) -> Trial {
+    fn try_known(&self, known: &KnownSubmission) -> Trial {
         let judgement = match self.build_known(known) {
             Ok(program) => {
-                let all = self.options.all || known.demands.iter().any(demands::needs_every_case);
+                let all = self.options.all
+                    || known
+                        .expectations
+                        .iter()
+                        .any(expectations::needs_every_case);
                 let judgement = self.judge_cases(&program, self.jobs(), all);
-                let is_met = || self.trial(&known.name, &judgement, &known.demands).status;
-                let may_yet = known.demands.iter().any(demands::may_lie_in_skipped_cases);
+                let is_met = || {
+                    self.trial(&known.name, &judgement, &known.expectations)
+                        .status
+                };
+                let may_yet = known
+                    .expectations
+                    .iter()
+                    .any(expectations::may_lie_in_skipped_cases);
                 if !all && may_yet && is_met() == Status::Failed {
                     self.judge_cases(&program, self.jobs(), true)
                 } else {
@@ -170,10 +184,10 @@ impl Judge {
             }
             Err(error) => self.not_built(&error),
         };
-        self.trial(&known.name, &judgement, &known.demands)
+        self.trial(&known.name, &judgement, &known.expectations)
     }
 
-    fn trial(&self, name: &str, judgement: &Judgement, demands: &[Demand]) -> Trial {
+    fn trial(&self, name: &str, judgement: &Judgement, expectations: &[Expectation]) -> Trial {
         let slowest = (judgement.cases.iter()).fold(0.0, |most, case| case.cpu_ms.max(most));
         let lost_marks = |verdict| !matches!(verdict, Verdict::Accepted | Verdict::Skipped);
         let groups = judgement
@@ -188,11 +202,11 @@ impl Judge {
             ..Trial::not_run(name, Status::Ok, String::new())
         };
         if judgement.verdict == Verdict::JudgeError {
-            (trial.status, trial.message) = (Status::JudgeError, judgement.message.clone());
+            (trial.status, trial.message) = (Status::JudgeError, judgement.explanation());
             return trial;
         }
-        for demand in demands {
-            match demands::breach(demand, judgement, &self.tests) {
+        for expectation in expectations {
+            match expectations::breach(expectation, judgement, &self.tests) {
                 Some(Breach::Failure(why)) if trial.status == Status::Ok => {
                     (trial.status, trial.message) = (Status::Failed, why);
                 }
@@ -203,7 +217,7 @@ impl Judge {
         if trial.status == Status::Failed {
             trial.warnings.clear();
         }
-        if demands.is_empty() {
+        if expectations.is_empty() {
             let why = "its folder names no verdict, so nothing is expected of it";
             (trial.status, trial.message) = (Status::Skipped, why.to_owned());
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Tool;
-use crate::problem::roles::{self, Order};
+use crate::problem::roles::{self, InputRequest};
 use crate::problem::{Blob, Case, Problem};
 use crate::run::Ending;
 use crate::{submission, text};
@@ -17,14 +17,14 @@ impl Tool {
     fn printed(&self, args: &[String], input: &Blob, files: &[(&str, &Blob)]) -> Result<Vec<u8>> {
         let mut key = vec![
             self.files.digest().to_string(),
-            self.recipe_digest(),
+            self.settings_digest(),
             input.digest()?,
         ];
         for (name, file) in files {
             key.extend([(*name).to_owned(), file.digest()?]);
         }
-        self.site
-            .workshop()?
+        self.host
+            .builder()?
             .cache
             .remember(&("printed", key, args), || {
                 let folder = self.folder_with(files.iter().copied())?;
@@ -39,8 +39,8 @@ impl Tool {
             })
     }
 
-    fn recipe_digest(&self) -> String {
-        submission::digest(&self.recipe)
+    fn settings_digest(&self) -> String {
+        submission::digest(&self.build_settings)
     }
 }
 
@@ -48,7 +48,7 @@ impl Tool {
 pub struct Generator(pub Arc<Tool>);
 
 impl roles::Generator for Generator {
-    fn generate(&self, order: Order) -> Result<Vec<u8>> {
+    fn generate(&self, order: InputRequest) -> Result<Vec<u8>> {
         // 31 bits, so that `atoi` and `Integer.parseInt` take it.
         let numbers = [order.seed.0 >> 33].into_iter().chain(order.size);
         let args: Vec<_> = numbers

@@ -9,38 +9,38 @@ use anyhow::{Result, anyhow};
 use crate::problem::{Blob, Limits};
 use crate::run::{Captured, Folder, Job, Outcome};
 use crate::sandbox::Phase;
-use crate::submission::{BuildError, Files, Program, Recipe, Site};
+use crate::submission::{BuildError, BuildSettings, Files, Host, Program};
 use crate::text;
 use crate::units::ByteSize;
 
 pub struct Tool {
-    pub site: Arc<Site>,
+    pub host: Arc<Host>,
     /// Such as "the checker check.py".
     pub label: String,
     pub files: Files,
     pub limits: Limits,
-    pub(super) recipe: Recipe,
+    pub(super) build_settings: BuildSettings,
     built: OnceLock<Result<Program, BuildError>>,
 }
 
 impl Tool {
     pub fn new(
-        site: Arc<Site>,
+        host: Arc<Host>,
         label: String,
         files: Files,
-        recipe: Recipe,
+        build_settings: BuildSettings,
         limits: Limits,
     ) -> Self {
-        let recipe = Recipe {
+        let build_settings = BuildSettings {
             trust_names: true,
-            ..recipe
+            ..build_settings
         };
         Self {
-            site,
+            host,
             label,
             files,
             limits,
-            recipe,
+            build_settings,
             built: OnceLock::new(),
         }
     }
@@ -63,11 +63,14 @@ impl Tool {
 
     pub fn build(&self) -> &Result<Program, BuildError> {
         self.built.get_or_init(|| {
-            let workshop = self.site.workshop()?;
+            let builder = self.host.builder()?;
             if Self::is_scripted(&self.files) {
-                return workshop.build_scripted(&self.files, &self.recipe);
+                return builder.build_scripted(&self.files, &self.build_settings);
             }
-            workshop.build(&workshop.plan(&self.files, &self.recipe)?, &self.recipe)
+            builder.build(
+                &builder.plan(&self.files, &self.build_settings)?,
+                &self.build_settings,
+            )
         })
     }
 
@@ -84,7 +87,7 @@ impl Tool {
     ) -> Result<Folder> {
         let folder = self
             .program()?
-            .fresh_folder(&self.site.workshop()?.runner, true)?;
+            .fresh_folder(&self.host.builder()?.runner, true)?;
         for (name, file) in files {
             folder.put(name, &mut file.open()?)?;
         }
@@ -98,10 +101,10 @@ impl Tool {
     }
 
     pub fn run(&self, job: &Job, input: &mut dyn Read) -> Result<Captured> {
-        self.site.workshop()?.runner.capture(job, input, &|| false)
+        self.host.builder()?.runner.capture(job, input, &|| false)
     }
 
-    /// The error for a run that did not end as its role demands.
+    /// The error for a run that did not end as its role expectations.
     pub fn fault(&self, job: &Job, outcome: &Outcome, expected: &str) -> anyhow::Error {
         let said = text::decode(&outcome.stderr_tail);
         anyhow!(

@@ -23,17 +23,17 @@ pub struct Folder {
     pub settings: Settings,
     /// Where they came from, if it has a file of them.
     pub settings_file: Option<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<DataItem>,
 }
 
 impl Folder {
     pub fn has_folder(&self, name: &str) -> bool {
         (self.entries.iter())
-            .any(|entry| matches!(entry, Entry::Folder(inner) if inner.name == name))
+            .any(|entry| matches!(entry, DataItem::Folder(inner) if inner.name == name))
     }
 }
 
-pub enum Entry {
+pub enum DataItem {
     Case(Box<Case>),
     Folder(Box<Folder>),
 }
@@ -201,13 +201,13 @@ impl Reader<'_> {
                 case.files = (extra.into_iter().flatten())
                     .map(|(path, file)| (path.to_owned(), file.clone()))
                     .collect();
-                entries.push((stem, Entry::Case(case.into())));
+                entries.push((stem, DataItem::Case(case.into())));
             }
         }
         for (subfolder, files) in subfolders {
             let folder = self.folder(&join(name, subfolder), &files, &inherited)?;
             if !folder.entries.is_empty() {
-                entries.push((subfolder, Entry::Folder(folder.into())));
+                entries.push((subfolder, DataItem::Folder(folder.into())));
             }
         }
         entries.sort_by_key(|(name, _)| *name);

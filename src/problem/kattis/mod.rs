@@ -20,7 +20,7 @@ use anyhow::{Result, ensure};
 
 use super::external::Solver;
 use super::{Data, Limits, Problem, Reference, Source};
-use crate::submission::{self, Recipe, Site};
+use crate::submission::{self, BuildSettings, Host};
 use crate::units::ByteSize;
 use constants::Constants;
 use metadata::{Metadata, Version};
@@ -30,18 +30,18 @@ pub use time_limit::DOMJUDGE_FILE;
 
 pub struct Package {
     source: Source,
-    site: Arc<Site>,
+    host: Arc<Host>,
     metadata: Metadata,
     constants: Constants,
 }
 
-pub fn load(source: Source, site: Arc<Site>) -> Result<Problem> {
+pub fn load(source: Source, host: Arc<Host>) -> Result<Problem> {
     links::check(&source)?;
     let metadata = Metadata::read(&source)?;
     let package = Package {
         constants: Constants::of(&metadata),
         source,
-        site,
+        host,
         metadata,
     };
     let (rules, checkers) = package.rules()?;
@@ -49,14 +49,14 @@ pub fn load(source: Source, site: Arc<Site>) -> Result<Problem> {
         folder: "data",
         groups: Vec::new(),
     };
-    let mut problem = Problem::new(package.source.clone(), package.site.clone(), rules, no_data);
+    let mut problem = Problem::new(package.source.clone(), package.host.clone(), rules, no_data);
     problem.title = package.metadata.title().unwrap_or(problem.title);
     problem.limits = package.limits();
     time_limit::set(&package, &mut problem)?;
-    problem.recipe = package.recipe()?;
+    problem.build_settings = package.build_settings()?;
     problem.rules_digest = submission::digest(&(problem.kind(), &checkers));
     package.add_input_validators(&mut problem)?;
-    if let Some(tool) = package.reference(&problem.recipe)? {
+    if let Some(tool) = package.reference(&problem.build_settings)? {
         problem.solver = Some(Arc::new(Solver::new(tool.clone(), &problem)));
         problem.reference = Some(Reference::Program(tool));
     }
@@ -94,11 +94,11 @@ impl Package {
         }
     }
 
-    fn recipe(&self) -> Result<Recipe> {
-        let (given, usual) = (&self.metadata.limits, Recipe::default());
+    fn build_settings(&self) -> Result<BuildSettings> {
+        let (given, usual) = (&self.metadata.limits, BuildSettings::default());
         let compile_time = given.compilation_time.map(|time| time.0);
         let compile_memory = given.compilation_memory.map(|size| ByteSize::mib(size.0));
-        Ok(Recipe {
+        Ok(BuildSettings {
             libraries: self.included_files()?,
             languages: self.metadata.languages(),
             source_limit: given.code.map(|size| ByteSize::kib(size.0)),

@@ -12,7 +12,7 @@ use super::{FILE, Package, is_ignored, language_key, unsupported};
 use crate::problem::compare::Comparison;
 use crate::problem::external::{AllOf, Convention, Interactor, OutputValidator, Tool, Validator};
 use crate::problem::{Limits, Problem, Rules};
-use crate::submission::{Files, Library, Recipe};
+use crate::submission::{BuildSettings, Files, Library};
 use crate::units::ByteSize;
 
 const OUTPUT_VALIDATOR: &str = "output_validator";
@@ -34,7 +34,7 @@ impl Package {
             }
             let label = format!("the output validator {path}");
             validators.push(OutputValidator {
-                tool: self.tool(label, files, Recipe::default()),
+                tool: self.tool(label, files, BuildSettings::default()),
                 convention: Convention::Kattis,
             });
         }
@@ -91,7 +91,7 @@ impl Package {
                 }
                 problem.validators.push(Arc::new(Validator {
                     name: program_name(&path).to_owned(),
-                    tool: self.tool(path, files, Recipe::default()),
+                    tool: self.tool(path, files, BuildSettings::default()),
                     valid_statuses: &[42],
                 }));
             }
@@ -137,7 +137,7 @@ impl Package {
             let first_line = bytes.split(|byte| *byte == b'\n').next()?;
             let says_two = first_line.starts_with(b"#!")
                 && memchr::memmem::find(first_line, b"python2").is_some();
-            let language = self.site.languages.of(name, bytes)?;
+            let language = self.host.languages.of(name, bytes)?;
             Some(says_two && language.key == "python")
         };
         let is_python_two: Vec<bool> = files.contents.iter().filter_map(language_of).collect();
@@ -154,7 +154,12 @@ impl Package {
         Some(not_in_table(&language))
     }
 
-    pub(super) fn tool(&self, label: String, files: Files, recipe: Recipe) -> Arc<Tool> {
+    pub(super) fn tool(
+        &self,
+        label: String,
+        files: Files,
+        build_settings: BuildSettings,
+    ) -> Arc<Tool> {
         let (given, usual) = (&self.metadata.limits, Tool::usual_limits());
         let at_least = |given: Option<Size>, usual: ByteSize| {
             given.map_or(usual, |size| ByteSize::mib(size.0).max(usual))
@@ -166,7 +171,13 @@ impl Package {
             scratch: at_least(given.validation_output, usual.scratch),
             ..usual
         };
-        Arc::new(Tool::new(self.site.clone(), label, files, recipe, limits))
+        Arc::new(Tool::new(
+            self.host.clone(),
+            label,
+            files,
+            build_settings,
+            limits,
+        ))
     }
 }
 

@@ -12,9 +12,9 @@ use super::programs::not_in_table;
 use super::yaml::{self, Loose, Words};
 use super::{Package, is_ignored, language_key};
 use crate::problem::external::Tool;
-use crate::problem::known::Fate::{Ac, Rte, Tle, Wa};
-use crate::problem::known::{self, Demand, FOLDER, Fate, Known, Scope};
-use crate::submission::Recipe;
+use crate::problem::known::KattisVerdict::{Ac, Rte, Tle, Wa};
+use crate::problem::known::{self, Expectation, FOLDER, KattisVerdict, KnownSubmission, Scope};
+use crate::submission::BuildSettings;
 
 const FILE: &str = "submissions/submissions.yaml";
 
@@ -24,8 +24,8 @@ const REFERENCE_LANGUAGES: [&str; 4] = ["cpp", "c", "rust", "java"];
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 struct Rules {
-    permitted: Option<Vec<Fate>>,
-    required: Option<Vec<Fate>>,
+    permitted: Option<Vec<KattisVerdict>>,
+    required: Option<Vec<KattisVerdict>>,
     score: Option<Words>,
     message: Option<String>,
     use_for_time_limit: Option<Loose>,
@@ -39,11 +39,11 @@ struct Rules {
 }
 
 impl Package {
-    pub fn known_submissions(&self) -> Result<Vec<Known>> {
+    pub fn known_submissions(&self) -> Result<Vec<KnownSubmission>> {
         self.known_where(|_| true)
     }
 
-    fn known_where(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Known>> {
+    fn known_where(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<KnownSubmission>> {
         let written: BTreeMap<String, Option<Rules>> =
             yaml::read(&self.source, FILE, &self.constants)?;
         let mut patterns = Vec::new();
@@ -58,11 +58,11 @@ impl Package {
             }
             let files = self.program(&format!("{FOLDER}/{name}"))?;
             let folder = name.split('/').next().unwrap_or_default();
-            let mut known = Known {
+            let mut known = KnownSubmission {
                 name: name.clone(),
                 foreign: self.foreign_language(&files),
                 files,
-                ..Known::default()
+                ..KnownSubmission::default()
             };
             // The folder's own entry replaces its defaults; any other adds to them.
             let own = patterns.iter().find(|(pattern, ..)| pattern == folder);
@@ -82,9 +82,14 @@ impl Package {
         Ok(all)
     }
 
-    fn apply_folder(&self, known: &mut Known, folder: &str, mut rules: Rules) -> Result<()> {
+    fn apply_folder(
+        &self,
+        known: &mut KnownSubmission,
+        folder: &str,
+        mut rules: Rules,
+    ) -> Result<()> {
         let is_current = self.metadata.version == Version::Current;
-        let (permitted, required): (&[Fate], &[Fate]) = match folder {
+        let (permitted, required): (&[KattisVerdict], &[KattisVerdict]) = match folder {
             "accepted" => (&[Ac], &[]),
             "wrong_answer" => (&[Ac, Wa], &[Wa]),
             "time_limit_exceeded" if is_current => (&[Ac, Tle], &[Tle]),
@@ -99,45 +104,56 @@ impl Package {
         // ones go on to fail in other ways after their first failure.
         let binding = is_current || rules.permitted.is_some();
         match folder {
-            "accepted" if !binding => known.demands.push(Demand::Passes),
-            "partially_accepted" => known.demands.push(Demand::PassesInPart),
+            "accepted" if !binding => known.expectations.push(Expectation::Passes),
+            "partially_accepted" => known.expectations.push(Expectation::PassesInPart),
             _ => {}
         }
-        let unless_empty = |fates: &[Fate]| (!fates.is_empty()).then(|| fates.to_vec());
+        let unless_empty =
+            |verdicts: &[KattisVerdict]| (!verdicts.is_empty()).then(|| verdicts.to_vec());
         rules.permitted = rules.permitted.or(unless_empty(permitted));
         rules.required = rules.required.or(unless_empty(required));
         self.apply(known, &rules, &Scope::default(), binding)
     }
 
-    fn apply(&self, known: &mut Known, rules: &Rules, scope: &Scope, binding: bool) -> Result<()> {
-        let may_time_out = (rules.permitted.as_ref()).is_none_or(|fates| fates.contains(&Tle));
+    fn apply(
+        &self,
+        known: &mut KnownSubmission,
+        rules: &Rules,
+        scope: &Scope,
+        binding: bool,
+    ) -> Result<()> {
+        let may_time_out =
+            (rules.permitted.as_ref()).is_none_or(|verdicts| verdicts.contains(&Tle));
         let is_timed = match rules.use_for_time_limit.as_ref().map(Loose::text) {
             None | Some(Some("true")) => !may_time_out && (binding || known.is_filed_as_accepted()),
             Some(Some("false")) => false,
             Some(Some("lower")) => {
-                known.demands.push(Demand::Only {
+                known.expectations.push(Expectation::Only {
                     scope: scope.clone(),
-                    fates: vec![Ac, Wa, Rte],
+                    verdicts: vec![Ac, Wa, Rte],
                     binding,
                 });
                 true
             }
             Some(Some("upper")) => {
-                known.demands.push(Demand::Once(scope.clone(), vec![Tle]));
+                known
+                    .expectations
+                    .push(Expectation::Once(scope.clone(), vec![Tle]));
                 false
             }
             _ => bail!("`use_for_time_limit` must be true, false, lower or upper"),
         };
         known.timed_on.extend(is_timed.then(|| scope.clone()));
-        let only = rules.permitted.clone().map(|fates| Demand::Only {
+        let only = rules.permitted.clone().map(|verdicts| Expectation::Only {
             scope: scope.clone(),
-            fates,
+            verdicts,
             binding,
         });
-        let once = (rules.required.clone()).map(|fates| Demand::Once(scope.clone(), fates));
-        let message = (rules.message.clone()).map(|text| Demand::Message(scope.clone(), text));
+        let once =
+            (rules.required.clone()).map(|verdicts| Expectation::Once(scope.clone(), verdicts));
+        let message = (rules.message.clone()).map(|text| Expectation::Message(scope.clone(), text));
         known
-            .demands
+            .expectations
             .extend([only, once, message].into_iter().flatten());
         if let Some(Words(score)) = &rules.score {
             let numbers: Result<Vec<f64>, _> = score.iter().map(|word| word.parse()).collect();
@@ -145,11 +161,11 @@ impl Package {
                 bail!("`score` must be a number, or a list of two");
             };
             known
-                .demands
-                .push(Demand::Score(scope.clone(), least..=most));
+                .expectations
+                .push(Expectation::Score(scope.clone(), least..=most));
         }
         known.entry = rules.entrypoint.clone().or(known.entry.take());
-        let is_foreign = |code: &&String| self.site.languages.named(language_key(code)).is_none();
+        let is_foreign = |code: &&String| self.host.languages.named(language_key(code)).is_none();
         if let Some(code) = rules.language.as_ref().filter(is_foreign) {
             known.foreign = Some(not_in_table(code));
         }
@@ -160,17 +176,18 @@ impl Package {
     }
 
     /// An accepted submission whose language is installed.
-    pub(super) fn reference(&self, recipe: &Recipe) -> Result<Option<Arc<Tool>>> {
-        let Ok(workshop) = self.site.workshop() else {
+    pub(super) fn reference(&self, build_settings: &BuildSettings) -> Result<Option<Arc<Tool>>> {
+        let Ok(builder) = self.host.builder() else {
             return Ok(None);
         };
-        let may_fail =
-            |demand: &Demand| matches!(demand, Demand::Only { fates, .. } if fates != &[Ac]);
+        let may_fail = |expectation: &Expectation| matches!(expectation, Expectation::Only { verdicts, .. } if verdicts != &[Ac]);
         let accepted = self.known_where(|name| name.starts_with("accepted/"))?;
         let mut usable: Vec<_> = (accepted.into_iter())
-            .filter(|known| known.foreign.is_none() && !known.demands.iter().any(may_fail))
+            .filter(|known| known.foreign.is_none() && !known.expectations.iter().any(may_fail))
             .filter_map(|known| {
-                let plan = workshop.plan(&known.files, &known.recipe(recipe)).ok()?;
+                let plan = builder
+                    .plan(&known.files, &known.build_settings(build_settings))
+                    .ok()?;
                 Some((plan.language?, known))
             })
             .collect();
@@ -181,13 +198,13 @@ impl Package {
             rank.unwrap_or(usize::MAX)
         });
         let mut installed =
-            (usable.into_iter()).filter(|(language, _)| workshop.toolchain(language).is_ok());
+            (usable.into_iter()).filter(|(language, _)| builder.toolchain(language).is_ok());
         Ok(installed.next().map(|(_, known)| {
-            let (label, recipe) = (
+            let (label, build_settings) = (
                 format!("the reference {}", known.name),
-                known.recipe(recipe),
+                known.build_settings(build_settings),
             );
-            self.tool(label, known.files, recipe)
+            self.tool(label, known.files, build_settings)
         }))
     }
 }

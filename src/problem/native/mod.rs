@@ -15,7 +15,7 @@ use toml::Spanned;
 
 use super::roles::{Builtin, BuiltinRules};
 use super::{Data, Limits, Problem, Reference, Source};
-use crate::submission::{self, Library, Recipe, Site};
+use crate::submission::{self, BuildSettings, Host, Library};
 use crate::units::ByteSize;
 use crate::{settings, text};
 use manifest::{Kind, Manifest};
@@ -25,12 +25,12 @@ pub use manifest::FILE;
 /// The built-in problems' code, by name.
 pub type Builtins<'a> = &'a [(&'a str, fn() -> Builtin)];
 
-pub fn load(source: Source, bytes: &[u8], site: Arc<Site>, builtins: Builtins) -> Result<Problem> {
+pub fn load(source: Source, bytes: &[u8], host: Arc<Host>, builtins: Builtins) -> Result<Problem> {
     let (shown, text) = (source.shown(manifest::FILE), text::decode(bytes));
     let manifest = settings::parse(&shown, &text, manifest::FORMAT)?;
     let mut loader = Loader {
         source,
-        site,
+        host,
         shown,
         text: &text,
         manifest: &manifest,
@@ -41,7 +41,7 @@ pub fn load(source: Source, bytes: &[u8], site: Arc<Site>, builtins: Builtins) -
 
 struct Loader<'a> {
     source: Source,
-    site: Arc<Site>,
+    host: Arc<Host>,
     shown: String,
     text: &'a str,
     manifest: &'a Manifest,
@@ -62,7 +62,7 @@ impl Loader<'_> {
             folder: "data",
             groups: self.plan(builtin.as_ref())?,
         };
-        let mut problem = Problem::new(self.source.clone(), self.site.clone(), rules, data);
+        let mut problem = Problem::new(self.source.clone(), self.host.clone(), rules, data);
         if let Some(kind) = manifest
             .kind
             .as_ref()
@@ -75,7 +75,7 @@ impl Loader<'_> {
         }
         problem.title = manifest.title.clone().unwrap_or(problem.title);
         problem.limits = self.limits()?;
-        problem.recipe = self.recipe()?;
+        problem.build_settings = self.build_settings()?;
         problem.input_file = manifest
             .input_file
             .as_ref()
@@ -128,15 +128,17 @@ impl Loader<'_> {
         })
     }
 
-    fn recipe(&self) -> Result<Recipe> {
-        let (manifest, mut recipe) = (self.manifest, Recipe::default());
+    fn build_settings(&self) -> Result<BuildSettings> {
+        let (manifest, mut build_settings) = (self.manifest, BuildSettings::default());
         for (language, library) in &manifest.library {
             self.check_language(language, language.get_ref())?;
             let library = Library {
                 files: self.files(&library.files)?,
                 link: self.files(&library.link)?,
             };
-            recipe.libraries.insert(language.get_ref().clone(), library);
+            build_settings
+                .libraries
+                .insert(language.get_ref().clone(), library);
         }
         if let Some(allowed) = &manifest.languages {
             allowed
@@ -144,23 +146,27 @@ impl Loader<'_> {
                 .iter()
                 .filter(|key| *key != "executable")
                 .try_for_each(|key| self.check_language(allowed, key))?;
-            recipe.languages = Some(allowed.get_ref().clone());
+            build_settings.languages = Some(allowed.get_ref().clone());
         }
         for (_, file) in self.source.files_under("kit")? {
-            recipe
+            build_settings
                 .handout
                 .push(crate::submission::handout::digest(&file.bytes()?));
         }
-        recipe.compile_time =
-            self.seconds(&manifest.limits.compile_seconds, recipe.compile_time)?;
-        recipe.compile_memory =
-            self.megabytes(&manifest.limits.compile_memory_mb, recipe.compile_memory)?;
-        Ok(recipe)
+        build_settings.compile_time = self.seconds(
+            &manifest.limits.compile_seconds,
+            build_settings.compile_time,
+        )?;
+        build_settings.compile_memory = self.megabytes(
+            &manifest.limits.compile_memory_mb,
+            build_settings.compile_memory,
+        )?;
+        Ok(build_settings)
     }
 
     fn check_language<T>(&self, at: &Spanned<T>, key: &str) -> Result<()> {
         let known: Vec<_> = self
-            .site
+            .host
             .languages
             .all()
             .iter()

@@ -7,17 +7,18 @@ use anyhow::Result;
 use super::{Loader, manifest};
 use crate::problem::external::{self, Tool};
 use crate::problem::{Problem, Reference};
-use crate::submission::{Contents, Recipe};
+use crate::submission::{BuildSettings, Contents};
 
 impl Loader<'_> {
     pub(super) fn add_programs(&mut self, problem: &mut Problem) -> Result<()> {
         let manifest = self.manifest;
         for (name, path) in &manifest.generators {
-            let generator = external::Generator(self.tool("generator", path, Recipe::default())?);
+            let generator =
+                external::Generator(self.tool("generator", path, BuildSettings::default())?);
             problem.generators.insert(name.clone(), Arc::new(generator));
         }
         if let Some(path) = &manifest.programs.validator {
-            let tool = self.tool("validator", path, Recipe::default())?;
+            let tool = self.tool("validator", path, BuildSettings::default())?;
             problem.validators = vec![Arc::new(external::Validator {
                 tool,
                 name: String::new(),
@@ -27,11 +28,11 @@ impl Loader<'_> {
             (problem.tidy, problem.shrinker) = (None, None);
         }
         if let Some(path) = &manifest.programs.reference {
-            let recipe = Recipe {
-                libraries: problem.recipe.libraries.clone(),
-                ..Recipe::default()
+            let build_settings = BuildSettings {
+                libraries: problem.build_settings.libraries.clone(),
+                ..BuildSettings::default()
             };
-            let tool = self.tool("reference", path, recipe)?;
+            let tool = self.tool("reference", path, build_settings)?;
             problem.solver = Some(Arc::new(external::Solver::new(tool.clone(), problem)));
             problem.reference = Some(Reference::Program(tool));
             problem.shrinker = None;
@@ -43,7 +44,7 @@ impl Loader<'_> {
         &mut self,
         role: &str,
         path: &manifest::Path,
-        recipe: Recipe,
+        build_settings: BuildSettings,
     ) -> Result<Arc<Tool>> {
         let mut files = self
             .source
@@ -57,10 +58,10 @@ impl Loader<'_> {
         limits.time = self.seconds(&given.program_seconds, limits.time)?;
         limits.memory = self.megabytes(&given.program_memory_mb, limits.memory)?;
         Ok(Arc::new(Tool::new(
-            self.site.clone(),
+            self.host.clone(),
             format!("the {role} {}", path.get_ref()),
             files,
-            recipe,
+            build_settings,
             limits,
         )))
     }

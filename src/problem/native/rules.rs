@@ -11,7 +11,7 @@ use crate::problem::Rules;
 use crate::problem::compare::Comparison;
 use crate::problem::external::{self, Interactor, OutputValidator};
 use crate::problem::roles::{Builtin, BuiltinRules, Credit};
-use crate::submission::Recipe;
+use crate::submission::BuildSettings;
 
 impl Loader<'_> {
     pub(super) fn rules(&mut self, builtin: Option<&Builtin>) -> Result<Rules> {
@@ -37,7 +37,7 @@ impl Loader<'_> {
         let mut judging = |role, path: &Option<manifest::Path>| -> Result<_> {
             let tool = path
                 .as_ref()
-                .map(|path| self.tool(role, path, Recipe::default()))
+                .map(|path| self.tool(role, path, BuildSettings::default()))
                 .transpose()?;
             Ok(tool.map(|tool| OutputValidator {
                 tool,

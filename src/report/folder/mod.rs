@@ -35,7 +35,15 @@ pub fn write(dir: &Path, results: &ClassResults, options: &Options) -> Result<Ve
     drafts.replace(&dir.join("index.html"), |out| html::write(out, results))?;
     handouts::write(dir, &drafts, results, options.feedback)?;
     drafts.replace(&dir.join("results.json"), |out| {
-        serde_json::to_writer(&mut *out, results)?;
+        let mut value = serde_json::json!(results);
+        for (at, student) in results.students.iter().enumerate() {
+            value["students"][at]["judgement"] = student
+                .judgement
+                .as_ref()
+                .map(super::json::judgement)
+                .into();
+        }
+        serde_json::to_writer(&mut *out, &value)?;
         Ok(writeln!(out)?)
     })?;
     Ok(warnings)

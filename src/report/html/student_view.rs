@@ -7,8 +7,9 @@ use crate::class::{ClassResults, StudentResult};
 use crate::judge::{CaseResult, Judgement};
 use crate::marks;
 use crate::report::figures::{self, Usage};
-use crate::report::stories::{Story, stories};
-use crate::verdict::{Counterexample, Questions};
+use crate::report::findings::{self, Reader};
+use crate::report::similar_failures::{SimilarFailures, group_failures};
+use crate::verdict::Counterexample;
 
 const MOST_STORIES: usize = 8;
 const MOST_NAMES: usize = 20;
@@ -31,10 +32,14 @@ pub struct StudentView<'a> {
 #[derive(Serialize)]
 struct Judged<'a> {
     language: String,
-    message: &'a str,
-    repairs: &'a [String],
+    message: String,
+    repairs: Vec<String>,
     groups: Vec<Group<'a>>,
-    has_questions: bool,
+    /// The titles of the columns of measures.
+    measures: Vec<String>,
+    legend: String,
+    /// The measure that is charted, and its target.
+    charted: Option<[&'a str; 2]>,
     stories: Vec<Told<'a>>,
     untold: usize,
     counterexample: Option<&'a Counterexample>,
@@ -48,16 +53,16 @@ struct Group<'a> {
     time: String,
     memory: String,
     chart: Option<Chart>,
+    quantities: Vec<String>,
 }
 
 /// Two bars. Groups differ a thousandfold in size, so each is drawn to its own scale.
 #[derive(Serialize)]
 struct Chart {
-    asked: u64,
-    optimal: u64,
-    wasted: String,
-    asked_percent: u64,
-    optimal_percent: u64,
+    value: String,
+    target: String,
+    value_percent: u64,
+    target_percent: u64,
 }
 
 #[derive(Serialize)]
@@ -65,7 +70,7 @@ struct Told<'a> {
     name: &'a str,
     public: bool,
     verdict: Badge,
-    message: &'a str,
+    message: String,
     line: u64,
     /// Each line after the class that labels it. A sign would make `-1` look like a number.
     diff: Vec<(&'static str, &'a str)>,
@@ -100,6 +105,9 @@ impl<'a> Judged<'a> {
         let groups = figures::by_group(judgement)
             .into_iter()
             .filter(|_| !cases.is_empty());
+        let measures = &judgement.measures;
+        let charted = (measures.iter())
+            .find_map(|measure| Some([&*measure.name, measure.target.as_deref()?]));
         let groups = groups.map(|(group, cases)| {
             let usage = Usage::of(&cases);
             Group {
@@ -108,19 +116,24 @@ impl<'a> Judged<'a> {
                 marks: figures::group_marks_in_words(group),
                 time: usage.as_ref().map(Usage::time).unwrap_or_default(),
                 memory: usage.as_ref().map(Usage::memory).unwrap_or_default(),
-                chart: usage.and_then(|usage| usage.questions).map(Chart::of),
+                chart: usage.as_ref().and_then(|usage| Chart::of(usage, charted?)),
+                quantities: usage
+                    .map(|usage| usage.quantities(measures))
+                    .unwrap_or_default(),
             }
         });
-        let stories = stories(cases);
+        let stories = group_failures(cases);
         let language = [&judgement.language, &judgement.toolchain]
             .into_iter()
             .flatten();
         Self {
             language: language.cloned().collect::<Vec<_>>().join(": "),
-            message: &judgement.message,
-            repairs: &judgement.repairs,
+            message: findings::failure(judgement, Reader::Teacher),
+            repairs: findings::repairs(judgement, Reader::Teacher),
             groups: groups.collect(),
-            has_questions: cases.iter().any(|case| case.questions.is_some()),
+            measures: measures.iter().map(figures::title).collect(),
+            legend: figures::legend(measures),
+            charted,
             stories: stories.iter().take(MOST_STORIES).map(Told::of).collect(),
             untold: (stories.iter().skip(MOST_STORIES))
                 .map(|story| 1 + story.others.len())
@@ -131,25 +144,21 @@ impl<'a> Judged<'a> {
 }
 
 impl Chart {
-    fn of(questions: Questions) -> Self {
-        let Questions {
-            asked,
-            optimal,
-            wasted,
-        } = questions;
-        let longest = asked.max(optimal).max(1);
-        Self {
-            asked,
-            optimal,
-            wasted: figures::wasted(wasted),
-            asked_percent: asked.saturating_mul(100) / longest,
-            optimal_percent: optimal.saturating_mul(100) / longest,
-        }
+    fn of(usage: &Usage, names: [&str; 2]) -> Option<Self> {
+        let [value, target] = names.map(|name| usage.measured.get(name).copied());
+        let (value, target) = (value?, target?);
+        let longest = value.as_f64().max(target.as_f64()).max(1.0);
+        Some(Self {
+            value: figures::quantity(value),
+            target: figures::quantity(target),
+            value_percent: (value.as_f64() * 100.0 / longest) as u64,
+            target_percent: (target.as_f64() * 100.0 / longest) as u64,
+        })
     }
 }
 
 impl<'a> Told<'a> {
-    fn of(story: &Story<'a>) -> Self {
+    fn of(story: &SimilarFailures<'a>) -> Self {
         let case = story.first;
         let lines = case.difference.iter().flat_map(|found| found.diff.lines());
         let class = |line: &str| match line.chars().next() {
@@ -162,7 +171,7 @@ impl<'a> Told<'a> {
             name: &case.name,
             public: case.public,
             verdict: case.verdict.into(),
-            message: &case.message,
+            message: findings::case_message(case),
             line: case.difference.as_ref().map_or(0, |found| found.line),
             diff: lines
                 .map(|line| {

@@ -3,32 +3,37 @@
 use super::layout::{block, one_line, painted_block};
 use crate::judge::{CaseResult, GroupResult};
 use crate::report::figures;
-use crate::report::stories::{Story, stories};
+use crate::report::findings::case_message;
+use crate::report::similar_failures::{SimilarFailures, group_failures};
 use crate::report::style::{self, paint};
 
 /// More than this buries the first thing to fix.
-const MOST_STORIES: usize = 4;
+const MOST_EXPLAINED: usize = 4;
 const MOST_NAMES: usize = 6;
 const STDERR_LINES: usize = 12;
 
-pub fn told<'a>(
+pub fn explained<'a>(
     cases: impl IntoIterator<Item = &'a CaseResult>,
     groups: &[GroupResult],
     every_case: bool,
 ) -> String {
-    let stories = stories(cases);
-    let most = if every_case { usize::MAX } else { MOST_STORIES };
+    let alike = group_failures(cases);
+    let most = if every_case {
+        usize::MAX
+    } else {
+        MOST_EXPLAINED
+    };
     let mut shown = String::new();
-    for story in stories.iter().take(most) {
-        shown += &in_full(story.first, groups);
-        shown += &likewise(story, every_case);
+    for similar in alike.iter().take(most) {
+        shown += &in_full(similar.first, groups);
+        shown += &other_cases(similar, every_case);
     }
-    let untold: Vec<String> = (stories.iter().skip(most))
-        .flat_map(|story| [&story.first].into_iter().chain(&story.others))
+    let unexplained: Vec<String> = (alike.iter().skip(most))
+        .flat_map(|similar| [&similar.first].into_iter().chain(&similar.others))
         .map(|case| format!("{} ({})", one_line(&case.name), case.verdict.words()))
         .collect();
-    if !untold.is_empty() {
-        let names = figures::some_of(&untold, MOST_NAMES);
+    if !unexplained.is_empty() {
+        let names = figures::some_of(&unexplained, MOST_NAMES);
         shown += &format!("\nOther tests that lost marks: {names}\n");
     }
     shown
@@ -46,7 +51,7 @@ fn in_full(case: &CaseResult, groups: &[GroupResult]) -> String {
         let about = format!("About these tests: {}", group.description);
         shown += &painted_block(&about, 2, |_| style::DIM);
     }
-    shown += &match case.message.as_str() {
+    shown += &match case_message(case).as_str() {
         "" => block(figures::meaning(case.verdict), 2),
         message => block(message, 2),
     };
@@ -72,18 +77,21 @@ fn in_full(case: &CaseResult, groups: &[GroupResult]) -> String {
     shown
 }
 
-/// The story's other cases: by name, or with `every_case` a line for each that has its own words.
-fn likewise(story: &Story, every_case: bool) -> String {
-    let (own, same): (Vec<&CaseResult>, Vec<_>) =
-        (story.others.iter()).partition(|case| every_case && case.message != story.first.message);
+/// The group's other cases: by name, or with `every_case` a line for each that has its own words.
+fn other_cases(similar: &SimilarFailures, every_case: bool) -> String {
+    let (own, same): (Vec<&CaseResult>, Vec<_>) = (similar.others.iter())
+        .partition(|case| every_case && case_message(case) != case_message(similar.first));
     let mut shown = String::new();
     if !same.is_empty() {
         let names: Vec<String> = same.iter().map(|case| one_line(&case.name)).collect();
-        shown += &format!("  Likewise: {}\n", figures::some_of(&names, MOST_NAMES));
+        shown += &format!(
+            "  The same happened on: {}\n",
+            figures::some_of(&names, MOST_NAMES)
+        );
     }
     for case in own {
-        let gist = one_line(case.message.lines().next().unwrap_or(""));
-        shown += &format!("  Likewise {}: {gist}\n", one_line(&case.name));
+        let gist = one_line(case_message(case).lines().next().unwrap_or(""));
+        shown += &format!("  Also on {}: {gist}\n", one_line(&case.name));
     }
     shown
 }

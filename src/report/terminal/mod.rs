@@ -9,36 +9,58 @@ mod scores;
 use layout::{block, heading, one_line, painted_block};
 
 use super::figures;
+use super::findings::{self, Reader};
 use super::style::{self, paint};
 use crate::judge::{CaseResult, Judgement};
 use crate::marks;
+use crate::measure::Measure;
 use crate::verdict::{Counterexample, Verdict};
 
 /// With no more cases than this, each gets a line unasked.
 const FEW_CASES: usize = 8;
 
-/// Whether a report names the seed.
+/// Who reads a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Seed {
-    Shown,
-    /// `grader gen` turns the seed into the secret tests, so it is as secret as they are.
-    Withheld,
+pub(super) enum Audience {
+    Teacher,
+    /// `grader gen` turns the seed into the secret tests, so this one is not told it.
+    Student,
+    StudentWithSecrets,
 }
 
 pub fn judgement(judgement: &Judgement, every_case: bool) -> String {
-    report(judgement, every_case, Seed::Shown)
+    report(judgement, every_case, Audience::Teacher)
 }
 
-pub(super) fn report(judgement: &Judgement, every_case: bool, seed: Seed) -> String {
-    let mut shown = opening(judgement, seed);
+pub(super) fn report(judgement: &Judgement, every_case: bool, audience: Audience) -> String {
+    let mut shown = opening(judgement, audience);
     if figures::ran_tests(judgement) {
         shown.push('\n');
         shown += &scores::table(judgement, every_case || judgement.cases.len() <= FEW_CASES);
         shown += &legend(judgement);
         shown.extend(judgement.cases.iter().map(dialogue));
-        shown += &failures::told(&judgement.cases, &judgement.groups, every_case);
+        shown += &failures::explained(&judgement.cases, &judgement.groups, every_case);
     }
     shown + &closing(judgement)
+}
+
+/// One game's dialogue, and then its totals or its verdict.
+pub fn game(game: &CaseResult, measures: &[Measure]) -> String {
+    let total = |measure: &Measure| {
+        let value = game.measured.get(&measure.name)?;
+        Some(format!("{} {}", measure.name, value.as_f64()))
+    };
+    let totals = match Vec::from_iter(measures.iter().filter_map(total)).join(", ") {
+        none if none.is_empty() => {
+            format!("{} {}", game.verdict.words(), findings::case_message(game))
+        }
+        totals => totals,
+    };
+    format!(
+        "{}{}\n",
+        game.dialogue,
+        crate::text::printable(totals.trim_end())
+    )
 }
 
 /// A small input that the program gets wrong, after an empty line.
@@ -63,14 +85,18 @@ pub fn counterexample(example: &Counterexample) -> String {
 }
 
 /// What was judged and how, and why if no test could run.
-pub(super) fn opening(judgement: &Judgement, seed: Seed) -> String {
+pub(super) fn opening(judgement: &Judgement, audience: Audience) -> String {
+    let reader = match audience {
+        Audience::Teacher => Reader::Teacher,
+        Audience::Student | Audience::StudentWithSecrets => Reader::Student,
+    };
     let mut shown = String::new();
     let mut fact = |label: &str, value: &str| {
         let label = paint(style::DIM, format!("{label:<9}"));
         shown += &format!("{label}  {}\n", one_line(value));
     };
     fact("Problem", &judgement.problem);
-    if seed == Seed::Shown {
+    if audience != Audience::Student {
         fact("Seed", &judgement.seed.to_string());
     }
     match (&judgement.language, &judgement.toolchain) {
@@ -80,21 +106,27 @@ pub(super) fn opening(judgement: &Judgement, seed: Seed) -> String {
     }
     fact("Limits", &figures::limits(&judgement.limits));
     fact("Isolation", &judgement.isolation);
-    if !judgement.repairs.is_empty() {
-        shown += &heading("Before judging");
-        for repair in &judgement.repairs {
-            shown += &block(&format!("- {repair}"), 2);
-        }
-    }
+    let list = |title: &str, sentences: &[String]| match sentences {
+        [] => String::new(),
+        _ => (sentences.iter()).fold(heading(title), |list, item| {
+            list + &block(&format!("- {item}"), 2)
+        }),
+    };
+    let doubts = findings::doubts(judgement, reader);
+    let mut repairs = findings::repairs(judgement, reader);
+    repairs.retain(|repair| !doubts.contains(repair));
+    shown += &list("Before judging", &repairs);
+    shown += &match reader {
+        Reader::Teacher => list("Needs a look", &doubts),
+        Reader::Student => list("What may have cost marks", &doubts),
+    };
     if matches!(
         judgement.verdict,
         Verdict::CompileError | Verdict::JudgeError
     ) {
         shown += &heading(figures::meaning(judgement.verdict));
-    } else if !judgement.message.is_empty() {
-        shown.push('\n');
     }
-    shown + &block(&judgement.message, 2)
+    shown + &block(&findings::failure(judgement, reader), 2)
 }
 
 /// The counterexample and the score.
@@ -115,11 +147,7 @@ pub(super) fn score_line(verdict: Verdict, score: Option<f64>) -> String {
 
 fn legend(judgement: &Judgement) -> String {
     let any = |test: fn(&CaseResult) -> bool| judgement.cases.iter().any(test);
-    let mut notes = String::new();
-    if any(|case| case.questions.is_some()) {
-        notes += "Optimal: the questions that the best strategy asks on the same draw.\n\
-                  Wasted: how many more than that the program's choices cost on average.\n";
-    }
+    let mut notes = figures::legend(&judgement.measures);
     if any(|case| case.verdict == Verdict::Skipped) {
         notes += "Tests that could no longer change the score were skipped.\n";
     }

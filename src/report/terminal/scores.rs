@@ -5,24 +5,25 @@ use anstyle::Style;
 use super::layout::{self, Align};
 use crate::judge::{CaseResult, Judgement};
 use crate::marks;
+use crate::measure::Measure;
 use crate::report::figures::{self, Usage};
 use crate::report::style::{self, PLAIN};
 use crate::verdict::Verdict;
 
-const COLUMNS: [(&str, Align); 9] = [
+const COLUMNS: [(&str, Align); 6] = [
     ("Tests", Align::Left),
     ("Result", Align::Left),
     ("Marks", Align::Right),
     ("Right", Align::Right),
     ("Time", Align::Right),
     ("Memory", Align::Right),
-    ("Asked", Align::Right),
-    ("Optimal", Align::Right),
-    ("Wasted", Align::Right),
 ];
 
 pub fn table(judgement: &Judgement, every_case: bool) -> String {
     let mut rows = Vec::new();
+    let row = |name: &str, verdict, marks, cases: &[&CaseResult]| {
+        row(name, verdict, marks, cases, &judgement.measures)
+    };
     for (group, cases) in figures::by_group(judgement) {
         let marks = figures::group_marks_in_words(group);
         match cases[..] {
@@ -36,10 +37,18 @@ pub fn table(judgement: &Judgement, every_case: bool) -> String {
             rows.push(row(&name, case.verdict, share.unwrap_or_default(), &[case]));
         }
     }
-    layout::table(&COLUMNS, &rows)
+    let titles: Vec<_> = judgement.measures.iter().map(figures::title).collect();
+    let measures = titles.iter().map(|title| (title.as_str(), Align::Right));
+    layout::table(&Vec::from_iter(COLUMNS.into_iter().chain(measures)), &rows)
 }
 
-fn row(name: &str, verdict: Verdict, marks: String, cases: &[&CaseResult]) -> Vec<(Style, String)> {
+fn row(
+    name: &str,
+    verdict: Verdict,
+    marks: String,
+    cases: &[&CaseResult],
+    measures: &[Measure],
+) -> Vec<(Style, String)> {
     let right = cases.iter().filter(|case| case.verdict.is_right()).count();
     let tally = match cases.len() {
         ..=1 => String::new(),
@@ -48,10 +57,7 @@ fn row(name: &str, verdict: Verdict, marks: String, cases: &[&CaseResult]) -> Ve
     let mut cells = vec![marks, tally];
     if let Some(usage) = Usage::of(cases) {
         cells.extend([usage.time(), usage.memory()]);
-        if let Some(questions) = usage.questions {
-            cells.extend([questions.asked, questions.optimal].map(|count| count.to_string()));
-            cells.push(figures::wasted(questions.wasted));
-        }
+        cells.extend(usage.quantities(measures));
     }
     let first = [(PLAIN, name.into()), (style::of(verdict), verdict.words())];
     let rest = cells.into_iter().map(|cell| (PLAIN, cell));

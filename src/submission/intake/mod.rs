@@ -19,23 +19,37 @@ pub use limits::Refusal;
 pub use names::{is_document, is_litter, split_extension};
 
 use super::Files;
+use crate::finding::{Finding, IntakeFinding};
 use notes::Notes;
 
-/// A hand-in that could be read.
-#[derive(Debug)]
+/// A hand-in as it was read. If it could not be, it has no files, and a finding says why.
+#[derive(Clone, Debug)]
 pub struct Intake {
     pub files: Files,
-    /// The repairs that may have changed the program, which a person should check.
-    pub doubts: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+impl From<Refusal> for Intake {
+    fn from(refusal: Refusal) -> Self {
+        let error = refusal.to_string();
+        Self {
+            files: Files::default(),
+            findings: vec![IntakeFinding::Unreadable { error }.into()],
+        }
+    }
 }
 
 /// The hand-in at `path`: a file, a folder, or a zip or tar archive.
-pub fn read(path: &Path) -> Result<Files, Refusal> {
-    Ok(gather(&[Entry::at(path)?])?.files)
+pub fn read(path: &Path) -> Intake {
+    Entry::at(path).map_or_else(Intake::from, |entry| gather(&[entry]))
 }
 
 /// The one hand-in that `entries` make up together.
-pub fn gather(entries: &[Entry]) -> Result<Intake, Refusal> {
+pub fn gather(entries: &[Entry]) -> Intake {
+    try_gather(entries).unwrap_or_else(Intake::from)
+}
+
+fn try_gather(entries: &[Entry]) -> Result<Intake, Refusal> {
     let mut notes = Notes::default();
     let listed = unpack::list(entries, &mut notes)?;
     let chosen = select::worth_reading(listed, &mut notes)?;
@@ -45,9 +59,8 @@ pub fn gather(entries: &[Entry]) -> Result<Intake, Refusal> {
     {
         return Err(refusal);
     }
-    let (repairs, doubts) = notes.into_sentences();
     Ok(Intake {
-        files: Files { contents, repairs },
-        doubts,
+        files: Files::from(contents),
+        findings: notes.into_findings(),
     })
 }

@@ -1,8 +1,9 @@
-//! What was done to a hand-in, gathered into a few sentences however many files it concerns.
+//! What was done to a hand-in, gathered into a few findings however many files it concerns.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits::Refusal;
+use crate::finding::{Finding, IntakeFinding};
 use crate::text;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +15,7 @@ pub enum Repair {
     Copy,
     Renamed,
     Linked,
-    /// These two may have changed the program.
+
     Clash,
     Lost,
 }
@@ -55,28 +56,26 @@ impl Notes {
         self.first_loss.take().or(empty)
     }
 
-    /// Every repair, and those of them that a person should check.
-    pub fn into_sentences(self) -> (Vec<String>, Vec<String>) {
-        let (mut repairs, mut doubts) = (Vec::new(), Vec::new());
-        for (repair, subjects) in self.subjects {
-            let opening = match repair {
-                Repair::Unpacked => "Unpacked",
-                Repair::Unwrapped => "Took the files out of the folder",
-                Repair::Litter => "Ignored system and editor files:",
-                Repair::Bulky => "Set aside for their size:",
-                Repair::Copy => "Ignored as exact copies:",
-                Repair::Renamed => "Gave a safe name to",
-                Repair::Linked => "Replaced links by the files that they name:",
-                Repair::Clash => "Different files had one name, so one is kept as",
-                Repair::Lost => "Left out:",
-            };
-            let sentence = format!("{opening} {}.", listed(&subjects));
-            if repair >= Repair::Clash {
-                doubts.push(sentence.clone());
+    pub fn into_findings(self) -> Vec<Finding> {
+        let finding = |(repair, subjects): (Repair, BTreeSet<String>)| {
+            let names = Vec::from_iter(subjects);
+            match repair {
+                Repair::Unpacked => IntakeFinding::Unpacked { names },
+                Repair::Unwrapped => IntakeFinding::Unwrapped { names },
+                Repair::Litter => IntakeFinding::SystemFiles { names },
+                Repair::Bulky => IntakeFinding::TooBulky { names },
+                Repair::Copy => IntakeFinding::ExactCopies { names },
+                Repair::Renamed => IntakeFinding::UnsafeNames { names },
+                Repair::Linked => IntakeFinding::LinksReplaced { names },
+                Repair::Clash => IntakeFinding::NameClash { names },
+                Repair::Lost => IntakeFinding::LeftOut { errors: names },
             }
-            repairs.push(sentence);
-        }
-        (repairs, doubts)
+        };
+        self.subjects
+            .into_iter()
+            .map(finding)
+            .map(Finding::from)
+            .collect()
     }
 }
 

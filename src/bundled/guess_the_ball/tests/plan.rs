@@ -8,7 +8,7 @@ use super::super::game::drawn;
 use super::super::input::{parse, render};
 use super::super::reference::sorted_piles;
 use super::players::Player;
-use crate::problem::roles::Order;
+use crate::problem::roles::InputRequest;
 use crate::random::Seed;
 use crate::verdict::Verdict;
 
@@ -31,7 +31,7 @@ struct Entry {
 }
 
 fn generate(family: &str, size: u64, args: &[String], seed: Seed) -> Vec<usize> {
-    let order = Order {
+    let order = InputRequest {
         seed,
         size: Some(size),
         args,

@@ -5,9 +5,10 @@ use super::super::game::drawn;
 use super::super::reference::sorted_piles;
 use super::super::score;
 use super::players::{Player, USUAL, start};
+use crate::bundled::guess_the_ball::questions::Questions;
 use crate::problem::roles::Credit;
 use crate::random::Seed;
-use crate::verdict::{Questions, Ruling, Verdict};
+use crate::verdict::{Ruling, Verdict};
 
 const SAMPLE: [usize; 5] = [10, 8, 3, 7, 4];
 
@@ -79,10 +80,7 @@ fn a_question_wastes_what_the_cheapest_tree_under_it_costs_extra() {
             );
             let balls = balls_in_set(&counts, all);
             let extra = balls + cheapest[set] + cheapest[all ^ set] - cheapest[all];
-            assert_eq!(
-                ruling.questions.unwrap().wasted,
-                extra as f64 / balls as f64
-            );
+            assert_eq!(Questions::of(&ruling).wasted, extra as f64 / balls as f64);
         }
     }
 }
@@ -91,14 +89,14 @@ fn a_question_wastes_what_the_cheapest_tree_under_it_costs_extra() {
 fn every_best_player_is_accepted_although_other_ties_often_cost_more() {
     let mut unlucky = 0;
     for draw in (0..300).map(Seed) {
-        let reference = Player::Reference.play(&SAMPLE, draw).questions.unwrap();
+        let reference = Questions::of(&Player::Reference.play(&SAMPLE, draw));
         assert_eq!(
             (reference.asked, reference.wasted),
             (reference.optimal, 0.0)
         );
         let ruling = Player::RandomTies.play(&SAMPLE, draw);
         assert_eq!((ruling.verdict, ruling.score), (Verdict::Accepted, 1.0));
-        unlucky += usize::from(ruling.questions.unwrap().asked > reference.asked);
+        unlucky += usize::from(Questions::of(&ruling).asked > reference.asked);
     }
     assert!(unlucky > 50, "{unlucky}");
 }
@@ -110,7 +108,7 @@ fn the_means_on_the_sample_are_the_known_ones() {
         (Player::TreeBuiltOnce, 71.0, 8.5),
         (Player::Halving, 66.0, 3.5),
     ] {
-        let games = (0..600).map(|seed| player.play(&SAMPLE, Seed(seed)).questions.unwrap());
+        let games = (0..600).map(|seed| Questions::of(&player.play(&SAMPLE, Seed(seed))));
         let sums = games.fold((0.0, 0.0), |sum, game| {
             (sum.0 + game.asked as f64, sum.1 + game.wasted)
         });
@@ -124,7 +122,7 @@ fn the_means_on_the_sample_are_the_known_ones() {
 
 #[test]
 fn the_totals_on_the_fullest_box_are_the_known_ones() {
-    let play = |player: Player| player.play(&[10; 100], Seed(1)).questions.unwrap();
+    let play = |player: Player| Questions::of(&player.play(&[10; 100], Seed(1)));
     let once = play(Player::TreeBuiltOnce);
     assert_eq!(once.asked, 6720);
     assert!(once.optimal.abs_diff(6400) < 80, "{once:?}");

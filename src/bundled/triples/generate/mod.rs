@@ -18,7 +18,7 @@ use anyhow::{Result, ensure};
 use super::game::{STOCK, file};
 use super::hand::FULL;
 use crate::bundled::params::Params;
-use crate::problem::roles::{Generator, Order};
+use crate::problem::roles::{Generator, InputRequest};
 pub use families::Request;
 #[cfg(test)]
 pub use kinds::FEWEST_TRIPLES;
@@ -146,7 +146,7 @@ impl Family {
         parameters
     }
 
-    fn request(&self, order: Order) -> Result<Request> {
+    fn request(&self, order: InputRequest) -> Result<Request> {
         let keys: Vec<_> = self.parameters().iter().map(|(key, _)| *key).collect();
         let params = Params::new(order, &keys)?;
         let (usual_min, usual_max) = self.hand.clone().unwrap_or(3..=3).into_inner();
@@ -179,7 +179,7 @@ impl Family {
 }
 
 impl Generator for Family {
-    fn generate(&self, order: Order) -> Result<Vec<u8>> {
+    fn generate(&self, order: InputRequest) -> Result<Vec<u8>> {
         let mut request = self.request(order)?;
         let mut games = (self.games)(&mut request);
         ensure!(

@@ -120,7 +120,7 @@ impl Table {
         Some(self.deal(hands, [perfect; 2]))
     }
 
-    /// Adds each player's perfect triples and shuffles. The totals must suit the seats.
+    /// Adds each player's perfect triples and shuffles. The totals must suit the slots.
     pub fn deal(&mut self, hands: [Counts; 2], perfect: [usize; 2]) -> Game {
         Game::dealt([0, 1].map(|seat| {
             // Half the players get one value only, which overflows small counters.

@@ -67,9 +67,9 @@ fn some_game(test: impl Fn(&Played) -> bool) -> bool {
 
 /// The hands whose miscount by `error` changes some answer.
 fn exposed(error: isize) -> BTreeSet<Counts> {
-    let seats = GAMES.iter().flat_map(|game| [(game, 0), (game, 1)]);
-    let seats = seats.filter(|(game, seat)| game.exposes(*seat, error));
-    seats.map(|(game, seat)| game.hands[seat]).collect()
+    let slots = GAMES.iter().flat_map(|game| [(game, 0), (game, 1)]);
+    let slots = slots.filter(|(game, seat)| game.exposes(*seat, error));
+    slots.map(|(game, seat)| game.hands[seat]).collect()
 }
 
 #[test]

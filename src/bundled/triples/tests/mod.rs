@@ -7,7 +7,7 @@ mod search;
 mod shrinking;
 
 use super::builtin;
-use crate::problem::roles::Order;
+use crate::problem::roles::InputRequest;
 use crate::random::Seed;
 
 fn generate(
@@ -16,7 +16,7 @@ fn generate(
     size: Option<u64>,
     args: &[String],
 ) -> anyhow::Result<Vec<u8>> {
-    builtin().generators[family].generate(Order { seed, size, args })
+    builtin().generators[family].generate(InputRequest { seed, size, args })
 }
 
 /// The greedy rule that is hardest to catch by chance: the first triangle from the low end.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::enlist;
-use crate::problem::kattis::folders::{Aggregation, Entry, Folder};
+use crate::problem::kattis::folders::{Aggregation, DataItem, Folder};
 use crate::problem::kattis::yaml::Best;
 use crate::problem::kattis::{Package, unsupported};
 use crate::problem::{Case, Group, Member, ScoreFile, TestSet};
@@ -11,14 +11,14 @@ use crate::problem::{Case, Group, Member, ScoreFile, TestSet};
 const SECRET: &str = "secret";
 
 pub fn arrange(package: &Package, data: Folder) -> Result<TestSet> {
-    let mut builder = Builder {
+    let mut builder = GroupBuilder {
         package,
         cases: Vec::new(),
         earlier: vec!["sample".to_owned()],
     };
     let (mut members, mut full_points) = (Vec::new(), None);
     for entry in data.entries {
-        let Entry::Folder(folder) = entry else {
+        let DataItem::Folder(folder) = entry else {
             continue;
         };
         members.push(Member::Group(if folder.name == SECRET {
@@ -39,14 +39,14 @@ pub fn arrange(package: &Package, data: Folder) -> Result<TestSet> {
     })
 }
 
-struct Builder<'a> {
+struct GroupBuilder<'a> {
     package: &'a Package,
     cases: Vec<Case>,
     /// The groups that a later one may require.
     earlier: Vec<String>,
 }
 
-impl Builder<'_> {
+impl GroupBuilder<'_> {
     fn group(&mut self, folder: Folder) -> Result<Group> {
         let (name, settings) = (folder.name.clone(), folder.settings.clone());
         let place = (folder.settings_file.clone()).unwrap_or_else(|| self.shown(&name));
@@ -88,7 +88,7 @@ impl Builder<'_> {
     fn subgroups(&mut self, secret: Folder, way: Aggregation, place: &str) -> Result<Vec<Member>> {
         let (most, mut total, mut members) = (best(&secret), 0.0, Vec::new());
         for entry in secret.entries {
-            let (true, Entry::Folder(mut folder)) = (is_group(&entry), entry) else {
+            let (true, DataItem::Folder(mut folder)) = (is_group(&entry), entry) else {
                 bail!(
                     "{} mixes groups with other cases. Put every case in a folder with a test_group.yaml",
                     self.shown(SECRET)
@@ -132,15 +132,15 @@ fn best(folder: &Folder) -> Option<f64> {
     folder.settings.max_score.map_or(usual, |best| best.0)
 }
 
-fn is_group(entry: &Entry) -> bool {
-    matches!(entry, Entry::Folder(folder) if folder.settings_file.is_some())
+fn is_group(entry: &DataItem) -> bool {
+    matches!(entry, DataItem::Folder(folder) if folder.settings_file.is_some())
 }
 
 fn flatten(folder: Folder, cases: &mut Vec<Case>) -> Result<()> {
     for entry in folder.entries {
         match entry {
-            Entry::Case(case) => cases.push(*case),
-            Entry::Folder(inner) => match &inner.settings_file {
+            DataItem::Case(case) => cases.push(*case),
+            DataItem::Folder(inner) => match &inner.settings_file {
                 Some(file) => bail!("{file}: only a folder directly in data/secret can be a group"),
                 None => flatten(*inner, cases)?,
             },

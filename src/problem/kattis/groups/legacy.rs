@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::enlist;
-use crate::problem::kattis::folders::{Entry, Folder, Settings};
+use crate::problem::kattis::folders::{DataItem, Folder, Settings};
 use crate::problem::kattis::metadata::{OnReject, Version};
 use crate::problem::kattis::{Package, unsupported};
 use crate::problem::{Case, Combine, Group, Member, Passes, ScoreFile, TestSet};
@@ -15,7 +15,7 @@ pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<Tes
     (defaults.accept_score, defaults.reject_score) = (grading.accept_score, grading.reject_score);
     let full_points =
         top_score(&data, &data.settings.under(&defaults))?.filter(|_| metadata.is_scored());
-    let mut builder = Builder {
+    let mut builder = GroupBuilder {
         package,
         checker_may_score: has_checker
             && (metadata.has("score") || metadata.version != Version::Legacy),
@@ -33,8 +33,8 @@ pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<Tes
 fn top_score(data: &Folder, settings: &Settings) -> Result<Option<f64>> {
     let flags = Flags::read(settings, data.settings_file.as_deref().unwrap_or_default())?;
     let tops = data.entries.iter().map(|entry| match entry {
-        Entry::Folder(folder) if flags.ignores_sample && folder.name == "sample" => Some(0.0),
-        Entry::Folder(folder) if flags.combine == Combine::Sum => folder.settings.range?.0,
+        DataItem::Folder(folder) if flags.ignores_sample && folder.name == "sample" => Some(0.0),
+        DataItem::Folder(folder) if flags.combine == Combine::Sum => folder.settings.range?.0,
         _ => None,
     });
     Ok(settings
@@ -43,13 +43,13 @@ fn top_score(data: &Folder, settings: &Settings) -> Result<Option<f64>> {
         .or_else(|| tops.sum()))
 }
 
-struct Builder<'a> {
+struct GroupBuilder<'a> {
     package: &'a Package,
     checker_may_score: bool,
     cases: Vec<Case>,
 }
 
-impl Builder<'_> {
+impl GroupBuilder<'_> {
     fn group(&mut self, folder: Folder, above: &Settings, matters: bool) -> Result<Group> {
         let settings = folder.settings.under(above);
         let place = (self.package.source).shown(&format!("data/{}", folder.name));
@@ -62,14 +62,14 @@ impl Builder<'_> {
         };
         for entry in folder.entries {
             members.push(match entry {
-                Entry::Case(case) => {
+                DataItem::Case(case) => {
                     let (points, score_file) = match is_scored && matters {
                         true => self.worth(&settings, shares, &place)?,
                         false => (1.0, ScoreFile::Ignored),
                     };
                     enlist(&mut self.cases, *case, points, score_file)
                 }
-                Entry::Folder(inner) => {
+                DataItem::Folder(inner) => {
                     let is_ignored = flags.ignores_sample && inner.name == "sample";
                     let mut inner = self.group(*inner, &settings, matters && !is_ignored)?;
                     inner.counts &= !is_ignored;

@@ -6,7 +6,7 @@ mod legacy;
 use anyhow::{Result, bail};
 
 use super::Package;
-use super::folders::{Entry, Folder, Settings};
+use super::folders::{DataItem, Folder, Settings};
 use super::metadata::Version;
 use crate::problem::{Case, Member, ScoreFile, TestSet};
 
@@ -41,8 +41,8 @@ pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<Tes
 
 fn first_file_with(folder: &Folder, has: &dyn Fn(&Settings) -> bool) -> Option<String> {
     let mut inner = folder.entries.iter().filter_map(|entry| match entry {
-        Entry::Folder(inner) => first_file_with(inner, has),
-        Entry::Case(_) => None,
+        DataItem::Folder(inner) => first_file_with(inner, has),
+        DataItem::Case(_) => None,
     });
     let own = folder.settings_file.clone();
     own.filter(|_| has(&folder.settings))

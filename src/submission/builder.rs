@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::build_settings::{BuildError, BuildSettings, Contents};
 use super::cache::Cache;
 use super::compile::{self, OUT};
-use super::languages::{Entry, Language, Languages, Placeholders};
+use super::languages::{Language, Languages, Placeholders, StartRule};
 use super::plan::Plan;
 use super::precompile::Precompiled;
-use super::recipe::{BuildError, Contents, Recipe};
 use super::toolchain::Toolchain;
 use super::{Files, Program, java};
 use crate::run::{Ending, Folder, Limits, Runner};
@@ -21,7 +21,7 @@ use crate::sandbox::Phase;
 use crate::text;
 use crate::units::ByteSize;
 
-pub struct Workshop {
+pub struct Builder {
     pub runner: Runner,
     pub languages: Languages,
     pub cache: Cache,
@@ -38,7 +38,7 @@ pub(super) struct Kept {
     pub precompiled: Precompiled,
 }
 
-impl Workshop {
+impl Builder {
     /// Refuses if submissions could read one of the `private` paths.
     pub fn new(
         runner: Runner,
@@ -91,11 +91,15 @@ impl Workshop {
             .map_err(BuildError::NoToolchain)
     }
 
-    pub fn plan(&self, files: &Files, recipe: &Recipe) -> Result<Plan, BuildError> {
-        Plan::new(files, recipe, &self.languages)
+    pub fn plan(&self, files: &Files, build_settings: &BuildSettings) -> Result<Plan, BuildError> {
+        Plan::new(files, build_settings, &self.languages)
     }
 
-    pub fn build(&self, plan: &Plan, recipe: &Recipe) -> Result<Program, BuildError> {
+    pub fn build(
+        &self,
+        plan: &Plan,
+        build_settings: &BuildSettings,
+    ) -> Result<Program, BuildError> {
         let Some(language) = &plan.language else {
             return Ok(self.ready_made(plan.files.contents.clone(), &plan.main)?);
         };
@@ -112,7 +116,7 @@ impl Workshop {
         );
         let compiled = self
             .cache
-            .remember(&key, || self.compile(plan, &toolchain, recipe));
+            .remember(&key, || self.compile(plan, &toolchain, build_settings));
         if let Err(BuildError::Rejected(_)) = compiled {
             self.check_health(language)?;
         }
@@ -133,7 +137,7 @@ impl Workshop {
             .placeholders()
             .with("out", folder.argument(OUT))
             .with("main", folder.argument(&plan.main));
-        if toolchain.language.entry == Entry::Class {
+        if toolchain.language.entry == StartRule::Class {
             placeholders = placeholders.with("class", java::main_class(compiled, &plan.main)?);
         }
         Ok(Program {
@@ -146,7 +150,7 @@ impl Workshop {
     }
 
     fn program_folder(&self, contents: &Contents) -> Result<Folder> {
-        let folder = self.runner.folder(&self.runner.tenant()?, false)?;
+        let folder = self.runner.folder(&self.runner.user()?, false)?;
         folder.put_all(contents)?;
         Ok(folder)
     }
@@ -168,7 +172,11 @@ impl Workshop {
     }
 
     /// A problem's program that comes with a `run` script, or a `build` script that makes one.
-    pub fn build_scripted(&self, files: &Files, recipe: &Recipe) -> Result<Program, BuildError> {
+    pub fn build_scripted(
+        &self,
+        files: &Files,
+        build_settings: &BuildSettings,
+    ) -> Result<Program, BuildError> {
         let mut contents = files.contents.clone();
         if let Some(script) = contents.get("build") {
             let shell = (!script.starts_with(b"#!")).then_some("/bin/sh");
@@ -178,7 +186,7 @@ impl Workshop {
                 .map(str::to_owned)
                 .collect();
             let folder = self.build_folder(&contents)?;
-            self.run_build(&compile::build_job(argv, &folder, None, recipe))?;
+            self.run_build(&compile::build_job(argv, &folder, None, build_settings))?;
             contents = compile::collect(&folder, "")?;
         }
         let run = contents
@@ -227,17 +235,17 @@ impl Workshop {
         if language.hello.is_empty() {
             return Ok(());
         }
-        let recipe = Recipe::default();
+        let build_settings = BuildSettings::default();
         let files = Files::single(
             format!("Hello.{}", language.extensions[0]),
             language.hello.clone().into_bytes(),
         );
         let plan = Plan {
             language: Some(language.clone()),
-            ..self.plan(&files, &recipe)?
+            ..self.plan(&files, &build_settings)?
         };
         let toolchain = self.toolchain(language)?;
-        let compiled = self.compile(&plan, &toolchain, &recipe)?;
+        let compiled = self.compile(&plan, &toolchain, &build_settings)?;
         let program = self.assemble(&plan, toolchain, &compiled)?;
         let limits = Limits {
             cpu: Duration::from_secs(10),

@@ -47,8 +47,8 @@ fn free_memory() -> Option<ByteSize> {
         .min()
 }
 
-/// First come, first served, so that a wait for all the seats cannot starve.
-pub struct Seats {
+/// First come, first served, so that a wait for all the slots cannot starve.
+pub struct JobSlots {
     pub count: usize,
     queue: Mutex<Queue>,
     changed: Condvar,
@@ -61,7 +61,7 @@ struct Queue {
     serving: u64,
 }
 
-impl Seats {
+impl JobSlots {
     pub fn new(count: usize) -> Self {
         Self {
             count,
@@ -80,19 +80,19 @@ impl Seats {
         work()
     }
 
-    fn take(&self, seats: usize) -> Taken<'_> {
+    fn take(&self, slots: usize) -> Taken<'_> {
         let mut queue = self.lock();
         let ticket = queue.next_ticket;
         queue.next_ticket += 1;
-        let waits = |queue: &mut Queue| queue.serving != ticket || queue.taken + seats > self.count;
+        let waits = |queue: &mut Queue| queue.serving != ticket || queue.taken + slots > self.count;
         let mut queue = self
             .changed
             .wait_while(queue, waits)
             .unwrap_or_else(PoisonError::into_inner);
         queue.serving += 1;
-        queue.taken += seats;
+        queue.taken += slots;
         self.changed.notify_all();
-        Taken(self, seats)
+        Taken(self, slots)
     }
 
     fn lock(&self) -> MutexGuard<'_, Queue> {
@@ -100,7 +100,7 @@ impl Seats {
     }
 }
 
-struct Taken<'a>(&'a Seats, usize);
+struct Taken<'a>(&'a JobSlots, usize);
 
 impl Drop for Taken<'_> {
     fn drop(&mut self) {

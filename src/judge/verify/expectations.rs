@@ -2,7 +2,7 @@
 
 use crate::judge::{CaseResult, Judgement, scoring};
 use crate::problem::TestSet;
-use crate::problem::known::{Demand, Fate, Scope};
+use crate::problem::known::{Expectation, KattisVerdict, Scope};
 use crate::verdict::Verdict;
 
 /// Scores are written with few decimals.
@@ -13,38 +13,41 @@ pub enum Breach {
     Warning(String),
 }
 
-pub fn all_right() -> Demand {
-    Demand::Only {
+pub fn all_right() -> Expectation {
+    Expectation::Only {
         scope: Scope::default(),
-        fates: vec![Fate::Ac],
+        verdicts: vec![KattisVerdict::Ac],
         binding: false,
     }
 }
 
 /// Whether a case that is skipped after a permitted failure could still break it.
-pub fn needs_every_case(demand: &Demand) -> bool {
-    match demand {
-        Demand::Only {
+pub fn needs_every_case(expectation: &Expectation) -> bool {
+    match expectation {
+        Expectation::Only {
             scope,
-            fates,
+            verdicts,
             binding,
-        } => *binding && (fates != &[Fate::Ac] || !scope.is_everything()),
+        } => *binding && (verdicts != &[KattisVerdict::Ac] || !scope.is_everything()),
         _ => false,
     }
 }
 
-pub fn may_lie_in_skipped_cases(demand: &Demand) -> bool {
-    matches!(demand, Demand::Once(..) | Demand::Message(..))
+pub fn may_lie_in_skipped_cases(expectation: &Expectation) -> bool {
+    matches!(
+        expectation,
+        Expectation::Once(..) | Expectation::Message(..)
+    )
 }
 
-pub fn breach(demand: &Demand, judgement: &Judgement, tests: &TestSet) -> Option<Breach> {
+pub fn breach(expectation: &Expectation, judgement: &Judgement, tests: &TestSet) -> Option<Breach> {
     let expected = |what: &str| {
         let why = format!("expected {what}, but {}", what_happened(judgement));
         Some(Breach::Failure(why))
     };
-    match demand {
-        Demand::Verdict(verdict) if *verdict == judgement.verdict => return None,
-        Demand::Verdict(verdict) => return expected(&verdict.words()),
+    match expectation {
+        Expectation::Verdict(verdict) if *verdict == judgement.verdict => return None,
+        Expectation::Verdict(verdict) => return expected(&verdict.words()),
         _ if judgement.verdict == Verdict::CompileError => return expected("it to build"),
         _ => {}
     }
@@ -54,29 +57,30 @@ pub fn breach(demand: &Demand, judgement: &Judgement, tests: &TestSet) -> Option
         let ran = |case: &&CaseResult| case.verdict != Verdict::Skipped && scope.holds(&case.name);
         judgement.cases.iter().filter(ran).collect()
     };
-    let is_among =
-        |fates: &[Fate], case: &CaseResult| fates.iter().any(|fate| fate.covers(case.verdict));
-    match demand {
-        Demand::Passes if !passed || (judgement.verdict.is_failure() && score < 100.0) => {
+    let is_among = |verdicts: &[KattisVerdict], case: &CaseResult| {
+        verdicts.iter().any(|verdict| verdict.covers(case.verdict))
+    };
+    match expectation {
+        Expectation::Passes if !passed || (judgement.verdict.is_failure() && score < 100.0) => {
             expected("accepted")
         }
-        Demand::Passes if score < 100.0 => {
+        Expectation::Passes if score < 100.0 => {
             Some(Breach::Warning(format!("it scores {score}, not 100")))
         }
-        Demand::PassesInPart if score == 100.0 || (score == 0.0 && !passed) => {
+        Expectation::PassesInPart if score == 100.0 || (score == 0.0 && !passed) => {
             expected("a part of the score")
         }
-        Demand::Only {
+        Expectation::Only {
             scope,
-            fates,
+            verdicts,
             binding,
         } => {
             let case = cases_in(scope)
                 .into_iter()
-                .find(|case| !is_among(fates, case))?;
+                .find(|case| !is_among(verdicts, case))?;
             let why = format!(
                 "expected only {}{scope}, but {}",
-                any_of(fates),
+                any_of(verdicts),
                 on_case(case)
             );
             let first_failure = judgement
@@ -90,18 +94,20 @@ pub fn breach(demand: &Demand, judgement: &Judgement, tests: &TestSet) -> Option
                 Breach::Warning(why)
             })
         }
-        Demand::Once(scope, fates) if !cases_in(scope).iter().any(|case| is_among(fates, case)) => {
-            expected(&format!("{}{scope}", any_of(fates)))
+        Expectation::Once(scope, verdicts)
+            if !cases_in(scope).iter().any(|case| is_among(verdicts, case)) =>
+        {
+            expected(&format!("{}{scope}", any_of(verdicts)))
         }
-        Demand::Message(scope, text)
+        Expectation::Message(scope, text)
             if !cases_in(scope)
                 .iter()
-                .any(|case| case.message.contains(text)) =>
+                .any(|case| case.explanation().contains(text)) =>
         {
             let why = format!("the validator never said `{text}`{scope}");
             Some(Breach::Failure(why))
         }
-        Demand::Score(scope, range) => {
+        Expectation::Score(scope, range) => {
             let groups = scoring::points_by_group(tests, &judgement.cases);
             let is_meant =
                 |name: &str| scope.names(name) || (scope.is_everything() && name.is_empty());
@@ -116,15 +122,19 @@ pub fn breach(demand: &Demand, judgement: &Judgement, tests: &TestSet) -> Option
     }
 }
 
-fn any_of(fates: &[Fate]) -> String {
-    let words: Vec<_> = fates.iter().map(|fate| fate.words()).collect();
+fn any_of(verdicts: &[KattisVerdict]) -> String {
+    let words: Vec<_> = verdicts.iter().map(|verdict| verdict.words()).collect();
     words.join(" or ")
 }
 
 fn what_happened(judgement: &Judgement) -> String {
     match (judgement.cases.iter()).find(|case| case.verdict == judgement.verdict) {
         Some(case) if case.verdict != Verdict::Accepted => on_case(case),
-        _ => format!("got {}\n{}", judgement.verdict.words(), judgement.message),
+        _ => format!(
+            "got {}\n{}",
+            judgement.verdict.words(),
+            judgement.explanation()
+        ),
     }
 }
 
@@ -133,7 +143,7 @@ fn on_case(case: &CaseResult) -> String {
         "got {} on {}\n{}",
         case.verdict.words(),
         case.name,
-        case.message
+        case.explanation()
     );
     story.trim_end().to_owned()
 }

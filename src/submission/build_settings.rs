@@ -11,7 +11,7 @@ use crate::units::ByteSize;
 pub type Contents = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Recipe {
+pub struct BuildSettings {
     /// By language key. The key `default` serves the languages that have none.
     pub libraries: BTreeMap<String, Library>,
     /// Digests of the kit's files. A starter handed back unchanged is not the student's program.
@@ -28,7 +28,7 @@ pub struct Recipe {
     pub compile_memory: ByteSize,
 }
 
-impl Default for Recipe {
+impl Default for BuildSettings {
     fn default() -> Self {
         Self {
             libraries: BTreeMap::new(),

@@ -1,7 +1,7 @@
 //! Answers the calls that the filter puts to its listener, and remembers what was refused.
 //!
-//! The program can change a path after the gate has read it, so a path never decides that a call
-//! goes ahead: either Landlock rules on the real call, or the gate opens the file itself.
+//! The program can change a path after the listener has read it, so a path never decides that a call
+//! goes ahead: either Landlock rules on the real call, or the listener opens the file itself.
 
 use std::fs::File;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
@@ -13,6 +13,7 @@ use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
 use super::{Confinement, as_user, syscalls};
+use crate::finding::BlockedAction;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -30,17 +31,16 @@ enum Target {
     Stream(PathBuf),
 }
 
-pub struct Gate<'a> {
+pub struct Listener<'a> {
     listener: OwnedFd,
     confinement: &'a Confinement,
     /// The working directory.
     folder: &'a Path,
     shared_memory_left: u64,
-    /// Each completes "the program tried to …".
-    pub refused: Vec<String>,
+    pub refused: Vec<BlockedAction>,
 }
 
-impl<'a> Gate<'a> {
+impl<'a> Listener<'a> {
     pub fn new(
         listener: OwnedFd,
         confinement: &'a Confinement,
@@ -112,13 +112,13 @@ impl<'a> Gate<'a> {
         }
         let attempt = match number {
             libc::SYS_mmap => return self.map_shared(arguments[1]),
-            libc::SYS_socket | libc::SYS_socketpair => "use the network",
-            libc::SYS_prlimit64 => "reach another process",
-            _ if syscalls::REACHES_PROCESSES.contains(&number) => "reach another process",
-            _ if syscalls::FORKS.contains(&number) => "start another process",
-            _ => "change files",
+            libc::SYS_socket | libc::SYS_socketpair => BlockedAction::UseNetwork,
+            libc::SYS_prlimit64 => BlockedAction::ReachProcess,
+            _ if syscalls::REACHES_PROCESSES.contains(&number) => BlockedAction::ReachProcess,
+            _ if syscalls::FORKS.contains(&number) => BlockedAction::StartProcess,
+            _ => BlockedAction::ChangeFiles,
         };
-        self.note(attempt.to_owned());
+        self.note(attempt);
         Answer::Fail(libc::EPERM)
     }
 
@@ -146,10 +146,8 @@ impl<'a> Gate<'a> {
             .as_ref()
             .is_some_and(|path| path.starts_with("/proc/self/"));
         if target.is_none() && !is_the_runtimes {
-            self.note(match &path {
-                Some(path) => format!("write to the file {}", text::visible(path.as_bytes(), 80)),
-                None => "write to a file".to_owned(),
-            });
+            let shown = path.as_ref().map(|path| text::visible(path.as_bytes(), 80));
+            self.note(BlockedAction::WriteFile(shown));
         }
         let opened = match target {
             _ if self.confinement.landlock => return Answer::GoAhead,
@@ -186,14 +184,14 @@ impl<'a> Gate<'a> {
         }
     }
 
-    fn note(&mut self, attempt: String) {
+    fn note(&mut self, attempt: BlockedAction) {
         if self.refused.len() < MOST_REFUSALS_KEPT && !self.refused.contains(&attempt) {
             self.refused.push(attempt);
         }
     }
 }
 
-impl AsFd for Gate<'_> {
+impl AsFd for Listener<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.listener.as_fd()
     }

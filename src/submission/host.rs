@@ -1,4 +1,4 @@
-//! This machine's settings, and the workshop that is opened from them when a program must run.
+//! This machine's settings, and the builder that is opened from them when a program must run.
 //!
 //! Listing or generating a bundled problem runs nothing, so it works on a host that cannot confine.
 
@@ -7,19 +7,19 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
-use super::{Cache, Languages, Workshop};
+use super::{Builder, Cache, Languages};
 use crate::run::Runner;
-use crate::sandbox::{Isolation, Offer};
+use crate::sandbox::{Isolation, KernelFeatures};
 
-pub struct Site {
+pub struct Host {
     unconfined: bool,
     pub languages: Languages,
     cache: Option<PathBuf>,
     private: Vec<PathBuf>,
-    opened: OnceLock<Result<Workshop, String>>,
+    opened: OnceLock<Result<Builder, String>>,
 }
 
-impl Site {
+impl Host {
     /// `private` is what submissions must not be able to read.
     pub fn new(
         unconfined: bool,
@@ -36,20 +36,20 @@ impl Site {
         }
     }
 
-    pub fn workshop(&self) -> Result<&Workshop> {
+    pub fn builder(&self) -> Result<&Builder> {
         let opened = self
             .opened
             .get_or_init(|| self.open().map_err(|error| format!("{error:#}")));
         opened.as_ref().map_err(|error| anyhow!("{error}"))
     }
 
-    fn open(&self) -> Result<Workshop> {
+    fn open(&self) -> Result<Builder> {
         let isolation = if self.unconfined {
             Isolation::Unconfined
         } else {
-            Isolation::choose(Offer::probe())?
+            Isolation::choose(KernelFeatures::probe())?
         };
-        Workshop::new(
+        Builder::new(
             Runner::new(isolation)?,
             self.languages.clone(),
             Cache::open(self.cache.as_deref()),

@@ -1,0 +1,76 @@
+//! Reasons why a program may have worked where the student wrote it, and not here.
+//!
+//! Students read these whichever case showed them, so all text in them comes from the source.
+
+use serde::{Deserialize, Serialize};
+
+use super::Category;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum HabitFinding {
+    /// The same run of `case` gave different scores.
+    Chance {
+        case: String,
+    },
+    /// The program was right on `case`, just past the time limit.
+    NearTimeLimit {
+        case: String,
+    },
+    MissingPackage {
+        name: String,
+    },
+    MissingHeader {
+        name: String,
+    },
+    /// `name` is a header, function or feature that only `platform` has.
+    OtherPlatform {
+        name: String,
+        platform: Platform,
+    },
+    /// The output was right, and then the program read past the end of its input.
+    ReadsPastInput,
+    /// The output was right, and then the program crashed, failed or never ended.
+    FailsAfterOutput,
+    /// The output is right without the program's prompts and labels, of which `text` is one.
+    Prompts {
+        text: String,
+    },
+    /// The program is right when its input comes line by line, as from a terminal.
+    SeveralReaders,
+    /// The program earns `score` when it is built without optimisation.
+    RightUnoptimised {
+        score: f64,
+    },
+    MissingReturn {
+        function: String,
+    },
+    /// The program opens a file that it does not have here.
+    MissingFile {
+        name: String,
+    },
+    /// The sandbox blocked something that an ordinary computer allows.
+    Sandboxed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Platform {
+    Windows,
+    /// A terminal or a screen.
+    Desktop,
+    Notebook,
+    /// A judge that supplies `main` itself.
+    OnlineJudge,
+    OlderLanguage,
+    NewerLanguage,
+}
+
+impl HabitFinding {
+    pub(super) fn category(&self) -> Category {
+        match self {
+            Self::Chance { .. } => Category::UncertainMark,
+            _ => Category::Doubt,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Findings in words, once for the teacher and once for the student.
+//!
+//! The text is raw: each report escapes it for its own medium.
+
+mod build;
+mod habit;
+mod intake;
+mod run;
+mod student;
+
+use std::fmt;
+
+use crate::finding::{Category, Finding, GeneralFinding, Kind, RunFinding};
+use crate::judge::{CaseResult, Judgement};
+
+/// How many names a sentence lists.
+const MOST_NAMES: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Teacher,
+    /// Reads no instruction to the teacher, and nothing of a secret case.
+    Student,
+}
+
+struct Words {
+    teacher: String,
+    student: String,
+}
+
+impl Words {
+    fn new(teacher: impl Into<String>, student: impl Into<String>) -> Self {
+        let (teacher, student) = (teacher.into(), student.into());
+        Self { teacher, student }
+    }
+
+    fn same(sentence: impl Into<String>) -> Self {
+        let sentence = sentence.into();
+        Self::new(sentence.clone(), sentence)
+    }
+
+    /// What happened, followed by each reader's own remedy.
+    fn with_remedies(what: &str, teacher: &str, student: &str) -> Self {
+        let [teacher, student] =
+            [teacher, student].map(|remedy| format!("{what} {remedy}").trim_end().to_owned());
+        Self { teacher, student }
+    }
+}
+
+fn listed(names: &[String]) -> String {
+    let shown = names.iter().take(MOST_NAMES);
+    let shown: Vec<_> = shown
+        .map(|name| crate::text::visible(name.as_bytes(), 200))
+        .collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A finding without its line, so that students who share a cause share the sentence.
+pub fn cause(finding: &Finding, reader: Reader) -> String {
+    let file = finding.file.as_deref().unwrap_or_default();
+    let words = match &finding.kind {
+        Kind::Run(kind) => run::words(kind),
+        Kind::Build(kind) => build::words(kind, file),
+        Kind::Intake(kind) => intake::words(kind),
+        Kind::Habit(kind) => habit::words(kind),
+        Kind::Student(kind) => student::words(kind),
+        Kind::General(GeneralFinding::Fault { error }) => Words::new(error, ""),
+        Kind::General(GeneralFinding::Migrated { text, .. }) => Words::same(text),
+    };
+    match reader {
+        Reader::Teacher => words.teacher,
+        Reader::Student => words.student,
+    }
+}
+
+pub fn sentence(finding: &Finding, reader: Reader) -> String {
+    let cause = cause(finding, reader);
+    match finding.file.as_ref().zip(finding.line) {
+        Some((file, line)) => format!("{file}, line {line}: {cause}"),
+        None => cause,
+    }
+}
+
+/// The teacher's sentence, for an error about one of a problem's own programs.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&sentence(self, Reader::Teacher))
+    }
+}
+
+pub fn repairs(judgement: &Judgement, reader: Reader) -> Vec<String> {
+    let repairs = judgement.findings.iter().filter(|found| found.is_repair());
+    repairs.map(|found| sentence(found, reader)).collect()
+}
+
+/// The findings for which a teacher should look at `judgement`, or act on the machine.
+pub fn reasons_to_look(judgement: &Judgement) -> impl Iterator<Item = &Finding> {
+    (judgement.findings.iter())
+        .filter(|found| found.needs_look(judgement.score) || found.category() == Category::Fault)
+}
+
+/// Why the mark needs a look, a sentence each.
+pub fn doubts(judgement: &Judgement, reader: Reader) -> Vec<String> {
+    let findings = judgement.findings.iter();
+    let doubts = findings.filter(|found| found.needs_look(judgement.score));
+    doubts.map(|found| sentence(found, reader)).collect()
+}
+
+/// The compiler's words, or the cause of a judge error.
+pub fn failure(judgement: &Judgement, reader: Reader) -> String {
+    let is_failure =
+        |found: &&Finding| matches!(found.category(), Category::Failure | Category::Fault);
+    paragraph(judgement.findings.iter().filter(is_failure), reader)
+}
+
+/// The `message` of JSON: any doubts on the first line, and then the failure.
+pub fn message(judgement: &Judgement) -> String {
+    let doubts = doubts(judgement, Reader::Teacher).join(" ");
+    let message = format!("{doubts}\n{}", failure(judgement, Reader::Teacher));
+    message.trim_start_matches('\n').trim_end().to_owned()
+}
+
+/// What happened on a case. It may quote secret data and the program's output.
+pub fn case_message(case: &CaseResult) -> String {
+    paragraph(case.findings.iter(), Reader::Teacher)
+}
+
+/// What happened on a case, without any of its input, answer or output.
+pub fn case_summary(case: &CaseResult) -> String {
+    paragraph(case.findings.iter(), Reader::Student)
+}
+
+fn paragraph<'a>(findings: impl Iterator<Item = &'a Finding>, reader: Reader) -> String {
+    let mut text = String::new();
+    for finding in findings {
+        let sentence = sentence(finding, reader);
+        if !text.is_empty() && !sentence.is_empty() {
+            let continues = matches!(finding.kind, Kind::Run(RunFinding::GamePosition { .. }));
+            text.push(if continues { ' ' } else { '\n' });
+        }
+        text += &sentence;
+    }
+    text
+}
