@@ -25,7 +25,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (features, host) = (KernelFeatures::probe(), args.host.host(&[])?);
+    let (features, host) = (
+        KernelFeatures::probe(),
+        args.host.host(args.host.languages()?, &[], 1),
+    );
     let builder = host.builder();
     let checkup = Checkup {
         format: 1,

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::setup::HostFlags;
+use super::setup::{HostFlags, Opened};
 use super::{Status, console, own_files};
-use crate::problem::{Blob, Case, PlannedCase, Problem};
+use crate::problem::PlannedCase;
 use crate::random::Seed;
 use crate::text::counted;
 
@@ -45,7 +45,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (problem, seed) = (args.host.open_problem(&args.problem, &[])?, Seed(args.seed));
+    let Opened { host, problem } = args.host.open_problem(&args.problem)?;
+    let seed = Seed(args.seed);
     let cases = match &args.family {
         Some(family) => {
             let planned = PlannedCase {
@@ -54,9 +55,9 @@ pub fn run(args: &Args) -> Result<Status> {
                 size: args.size,
                 args: args.args.clone(),
             };
-            vec![problem.generated_case(&planned, seed)?]
+            vec![problem.generated_case(&host, &planned, seed)?]
         }
-        None => problem.tests(seed)?.cases,
+        None => problem.tests(&host, seed)?.cases,
     };
     match (&args.out, &cases[..]) {
         (Some(folder), _) => {
@@ -64,7 +65,7 @@ pub fn run(args: &Args) -> Result<Status> {
                 .family
                 .as_ref()
                 .map_or("gen".to_owned(), |family| format!("gen --family {family}"));
-            own_files::write(folder, &writer, &case_files(&problem, &cases, ""))?;
+            own_files::write(folder, &writer, &problem.case_files(&cases, ""))?;
             console::note(&format!(
                 "wrote {} to {}",
                 counted(cases.len(), "case"),
@@ -75,16 +76,4 @@ pub fn run(args: &Args) -> Result<Status> {
         (None, _) => bail!("name a folder with --out"),
     }
     Ok(Status::Success)
-}
-
-/// The files that hold `cases`, each name starting with `prefix`.
-pub fn case_files(problem: &Problem, cases: &[Case], prefix: &str) -> Vec<(String, Blob)> {
-    let mut files = Vec::new();
-    for case in cases {
-        files.push((format!("{prefix}{}.in", case.name), case.input.clone()));
-        if !problem.is_interactive() {
-            files.push((format!("{prefix}{}.ans", case.name), case.answer.clone()));
-        }
-    }
-    files
 }

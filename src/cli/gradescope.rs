@@ -109,7 +109,7 @@ fn warn_of_risks(flags: &JudgeFlags, judge: &Judge) {
             "Gradescope's usual container has {USUAL_MEMORY_MB} MB; choose one of {needed_mb} MB or more"
         ));
     }
-    let longest = judge.problem.limits.for_run().wall * judge.tests.cases.len() as u32;
+    let longest = judge.options.limits.for_run().wall * judge.tests.cases.len() as u32;
     if longest > USUAL_TIMEOUT {
         console::warn(&format!(
             "a slow program can take {} minutes, and Gradescope gives 0 after 10; raise its timeout",

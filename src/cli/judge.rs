@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::setup::JudgeFlags;
 use super::{Status, console};
-use crate::judge::{Judge, Options};
+use crate::judge::Options;
 use crate::report;
 use crate::submission::intake;
 use crate::verdict::Verdict;
@@ -62,16 +62,17 @@ pub fn run(args: &Args) -> Result<Status> {
             path.display()
         );
     }
-    let (mut problem, mut tests) = args.flags.problem_and_tests(&args.problem, &[])?;
-    problem.build_settings.entry.clone_from(&args.entry);
+    let opened = args.flags.open_problem(&args.problem, &[])?;
+    let mut tests = args.flags.tests(&opened)?;
     if let Some(name) = &args.case {
         tests = tests.only(name)?;
     }
     let options = Options {
         keep_dialogue: args.case.is_some(),
-        ..args.flags.options(&problem)
+        entry: args.entry.clone(),
+        ..args.flags.options(&opened)?
     };
-    let judge = Judge::new(problem, tests, options)?;
+    let judge = opened.judge(tests, options)?;
     let judgement = match &args.submission {
         Some(path) => judge.judge(intake::read(path)),
         None => judge.judge_reference()?,

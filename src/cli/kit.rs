@@ -1,17 +1,13 @@
 //! `grader kit`
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::generate::case_files;
-use super::setup::HostFlags;
+use super::setup::{HostFlags, Opened};
 use super::{Status, console, own_files};
-use crate::problem::{Blob, Problem};
-use crate::text::counted;
 
-const STATEMENT_FILES: [&str; 2] = ["statement.md", "statement.pdf"];
+use crate::text::counted;
 
 /// Write the students' handout: statement, samples, starter code and client library
 #[derive(clap::Args)]
@@ -27,11 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let problem = args.host.open_problem(&args.problem, &[])?;
-    let files = match &problem.package {
-        Some(package) => package.handout()?,
-        None => handout(&problem)?,
-    };
+    let Opened { host, problem } = args.host.open_problem(&args.problem)?;
+    let files = problem.handout(&host)?;
     ensure!(
         !files.is_empty(),
         "{} has nothing to hand out: no statement.md, sample cases or kit folder",
@@ -45,18 +38,4 @@ pub fn run(args: &Args) -> Result<Status> {
         args.out.display()
     ));
     Ok(Status::Success)
-}
-
-fn handout(problem: &Problem) -> Result<BTreeMap<String, Blob>> {
-    let (source, samples) = (&problem.source, problem.samples()?);
-    let mut files = BTreeMap::from_iter(case_files(problem, &samples, "data/"));
-    let first_input = samples.first().map(|sample| sample.input.clone());
-    files.extend(problem.input_file.clone().zip(first_input));
-    files.extend(
-        STATEMENT_FILES
-            .iter()
-            .filter_map(|name| Some((name.to_string(), source.file(name)?))),
-    );
-    files.extend(source.files_under("kit")?);
-    Ok(files)
 }

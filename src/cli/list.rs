@@ -6,7 +6,7 @@ use serde_json::json;
 use super::setup::HostFlags;
 use super::{Status, console};
 use crate::bundled;
-use crate::problem::{self, Problem};
+use crate::problem::{self, Overrides, Problem};
 use crate::units::seconds;
 
 /// Show the bundled problems, their kind and their limits
@@ -19,8 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let host = HostFlags::default().host(&[])?;
-    let load = |source| problem::load(source, host.clone(), bundled::BUILTINS);
+    let languages = HostFlags::default().languages()?;
+    let load = |source| problem::load(source, &languages, bundled::BUILTINS, &Overrides::default());
     let problems = bundled::names()
         .filter_map(bundled::source)
         .map(load)
@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let rows = problems.iter().map(|problem| {
         row([
             &problem.name,
-            problem.kind(),
+            problem.rules.kind(),
             &seconds(problem.limits.time),
             &problem.limits.memory.to_string(),
             &problem.title,
@@ -52,13 +52,14 @@ pub fn run(args: &Args) -> Result<Status> {
 fn describe(problem: &Problem) -> serde_json::Value {
     let groups = problem.plan().iter().map(|group| json!({ "name": group.name, "weight": group.weight, "description": group.description }));
     let families = problem
+        .programs
         .generators
         .iter()
         .map(|(name, generator)| json!({ "name": name, "about": generator.about() }));
     json!({
         "name": problem.name,
         "title": problem.title,
-        "kind": problem.kind(),
+        "kind": problem.rules.kind(),
         "time_seconds": problem.limits.time.as_secs_f64(),
         "memory_mb": problem.limits.memory.as_mib(),
         "groups": groups.collect::<Vec<_>>(),

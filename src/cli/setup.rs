@@ -9,10 +9,10 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::console;
 use crate::bundled;
 use crate::judge::{self, Judge};
-use crate::problem::roles::Checker;
-use crate::problem::{self, Limits, Problem, Reference, Rules, Source, TestSet};
+
+use crate::problem::{self, Limits, Overrides, Problem, Reference, Rules, Source, TestSet};
 use crate::random::Seed;
-use crate::submission::{Host, Languages};
+use crate::submission::{Contents, Host, Languages};
 use crate::units::ByteSize;
 
 const MOST_JOBS: u64 = 256;
@@ -28,42 +28,58 @@ pub struct HostFlags {
 }
 
 impl HostFlags {
-    /// `private` is what submissions must not be able to read.
-    pub fn host(&self, private: &[&Path]) -> Result<Arc<Host>> {
+    pub fn languages(&self) -> Result<Languages> {
         let usual = || {
             user_folder("XDG_CONFIG_HOME", ".config")
                 .map(|folder| folder.join("languages.toml"))
                 .filter(|file| file.exists())
         };
-        let languages = Languages::load(self.languages.clone().or_else(usual).as_deref())?;
-        let cache = path_in("GRADER_CACHE_DIR").or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
-        let private = private.iter().map(|path| path.to_path_buf()).collect();
-        Ok(Arc::new(Host::new(
-            self.unconfined,
-            languages,
-            cache,
-            private,
-        )))
+        Languages::load(self.languages.clone().or_else(usual).as_deref())
     }
 
-    /// A bundled name wins over a folder of that name, which `./NAME` reaches.
-    pub fn open_problem(&self, name: &str, private: &[&Path]) -> Result<Problem> {
-        let path = Path::new(name);
-        let (source, private) = match bundled::source(name) {
-            Some(source) => {
-                if path.join("problem.toml").exists() {
-                    console::note(&format!(
-                        "using the bundled {name}; write ./{name} for the folder of that name"
-                    ));
-                }
-                (source, private.to_vec())
+    /// `private` is what submissions must not be able to read.
+    pub fn host(&self, languages: Languages, private: &[&Path], jobs: usize) -> Arc<Host> {
+        let cache = path_in("GRADER_CACHE_DIR").or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
+        let private = private.iter().map(|path| path.to_path_buf()).collect();
+        Arc::new(Host::new(self.unconfined, languages, cache, private, jobs))
+    }
+
+    /// For a command that has no other flags about judging.
+    pub fn open_problem(&self, name: &str) -> Result<Opened> {
+        JudgeFlags {
+            host: self.clone(),
+            ..JudgeFlags::default()
+        }
+        .open_problem(name, &[])
+    }
+}
+
+/// A problem, and the host that runs its programs.
+pub struct Opened {
+    pub host: Arc<Host>,
+    pub problem: Arc<Problem>,
+}
+
+impl Opened {
+    pub fn judge(self, tests: TestSet, options: judge::Options) -> Result<Judge> {
+        Judge::new(self.host, self.problem, tests, options)
+    }
+}
+
+/// A bundled name wins over a folder of that name, which `./NAME` reaches.
+fn find_source(name: &str) -> Result<Source> {
+    let path = Path::new(name);
+    match bundled::source(name) {
+        Some(source) => {
+            if path.join("problem.toml").exists() {
+                console::note(&format!(
+                    "using the bundled {name}; write ./{name} for the folder of that name"
+                ));
             }
-            None if path.exists() => (Source::at(path)?, [private, &[path]].concat()),
-            None => return Err(unknown_problem(name)),
-        };
-        let problem = problem::load(source, self.host(&private)?, bundled::BUILTINS)?;
-        problem.warning.iter().for_each(|text| console::warn(text));
-        Ok(problem)
+            Ok(source)
+        }
+        None if path.exists() => Source::at(path),
+        None => Err(unknown_problem(name)),
     }
 }
 
@@ -115,17 +131,6 @@ pub fn parse_seconds(text: &str) -> Result<Duration> {
     }
 }
 
-impl LimitFlags {
-    pub fn apply(&self, problem: &mut Problem) {
-        if let Some(time) = self.time_limit {
-            (problem.limits.time, problem.time_rule) = (time, None);
-        }
-        problem.limits.memory = self
-            .memory_limit
-            .map_or(problem.limits.memory, ByteSize::mib);
-    }
-}
-
 #[derive(Clone, Default, clap::Args)]
 pub struct JudgeFlags {
     /// Picks the test data and the ball order. Keep a course's seed secret [default: 0]
@@ -155,68 +160,80 @@ impl JudgeFlags {
     }
 
     pub fn open(&self, problem: &str, private: &[&Path]) -> Result<Judge> {
-        let (problem, tests) = self.problem_and_tests(problem, private)?;
-        let options = self.options(&problem);
-        Judge::new(problem, tests, options)
+        let opened = self.open_problem(problem, private)?;
+        let (tests, options) = (self.tests(&opened)?, self.options(&opened)?);
+        opened.judge(tests, options)
     }
 
-    /// With its limits settled.
-    pub fn problem(&self, problem: &str, private: &[&Path]) -> Result<Problem> {
-        let private: Vec<_> = private
-            .iter()
-            .copied()
-            .chain(self.cases.as_deref())
-            .collect();
-        let mut problem = self.host.open_problem(problem, &private)?;
-        self.limits.apply(&mut problem);
-        if let Some(rule) = problem.time_rule {
-            let options = self.options(&problem);
-            let (timed, how) = judge::timing::derive(problem, rule, options)?;
-            console::note(&how);
-            problem = timed;
+    /// `private` is what submissions must not be able to read, beside the problem and `--cases`.
+    pub fn open_problem(&self, name: &str, private: &[&Path]) -> Result<Opened> {
+        let (source, languages) = (find_source(name)?, self.host.languages()?);
+        let mut private = private.to_vec();
+        private.extend(self.cases.as_deref());
+        private.extend(source.on_disk().map(|_| Path::new(name)));
+        let overrides = Overrides {
+            time: self.limits.time_limit,
+            memory: self.limits.memory_limit.map(ByteSize::mib),
+        };
+        let problem = problem::load(source, &languages, bundled::BUILTINS, &overrides)?;
+        for warning in &problem.notes().warnings {
+            console::warn(warning);
         }
-        Ok(problem)
+        let usual_jobs = || Host::usual_jobs(problem.limits.memory);
+        let jobs = self.jobs.map_or_else(usual_jobs, |jobs| jobs as usize);
+        Ok(Opened {
+            host: self.host.host(languages, &private, jobs),
+            problem: Arc::new(problem),
+        })
     }
 
-    pub fn problem_and_tests(
-        &self,
-        problem: &str,
-        private: &[&Path],
-    ) -> Result<(Problem, TestSet)> {
-        let problem = self.problem(problem, private)?;
-        let tests = match &self.cases {
-            Some(folder) => problem
-                .tests_from(folder)
-                .and_then(|tests| warn_of_wrong_answers(&problem, &tests).map(|()| tests)),
-            None => problem.tests(self.seed()),
-        }?;
-        Ok((problem, tests))
+    pub fn tests(&self, opened: &Opened) -> Result<TestSet> {
+        let Opened { host, problem } = opened;
+        let Some(folder) = &self.cases else {
+            return problem.tests(host, self.seed());
+        };
+        let tests = problem.tests_from(host, folder)?;
+        warn_of_wrong_answers(opened, &tests)?;
+        Ok(tests)
     }
 
-    pub fn options(&self, problem: &Problem) -> judge::Options {
-        judge::Options {
+    /// Derives the time limit, if the problem states none.
+    pub fn options(&self, Opened { host, problem }: &Opened) -> Result<judge::Options> {
+        let limits = match problem.time_rule() {
+            Some(rule) => {
+                let (limits, how) = judge::timing::derive(host, problem, rule)?;
+                console::note(&how);
+                limits
+            }
+            None => problem.limits,
+        };
+        Ok(judge::Options {
             seed: self.seed(),
-            jobs: self.jobs.map_or_else(
-                || judge::usual_jobs(problem.limits.memory),
-                |jobs| jobs as usize,
-            ),
+            limits,
+            entry: None,
             all: self.all,
             shrink: !self.no_shrink,
             keep_dialogue: false,
-        }
+        })
     }
 }
 
 /// The teacher's answers rule, but one that a built-in reference contradicts is probably a slip.
-fn warn_of_wrong_answers(problem: &Problem, tests: &TestSet) -> Result<()> {
-    let (Some(Reference::Builtin(_)), Some(solver), Rules::Batch(checker)) =
-        (&problem.reference, &problem.solver, &problem.rules)
+fn warn_of_wrong_answers(Opened { host, problem }: &Opened, tests: &TestSet) -> Result<()> {
+    let (
+        Some(Reference::Builtin {
+            solver: Some(solver),
+            ..
+        }),
+        Rules::Batch(checker),
+    ) = (problem.programs.reference(host), &problem.rules)
     else {
         return Ok(());
     };
     for case in &tests.cases {
         let solved = solver.solve(case).with_context(|| case.name.clone())?;
-        if Checker::check(&**checker, case, &mut *solved.open()?)?
+        if checker
+            .check(host, case, &Contents::new(), &mut *solved.open()?)?
             .verdict
             .is_failure()
         {

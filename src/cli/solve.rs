@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::judge::status_of;
-use super::setup::{HostFlags, JudgeFlags};
+use super::setup::{HostFlags, JudgeFlags, Opened};
 use super::{Status, console};
-use crate::judge::{Judge, Options};
-use crate::problem::{self, Case, Problem, TestSet};
+use crate::judge::Options;
+use crate::problem::{self, Case, TestSet};
 use crate::random::Seed;
 use crate::{bundled, report, text};
 
@@ -40,15 +40,24 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     // A bundled reference is the grader's own code, so it may run where nothing can be confined.
     let unconfined = args.host.unconfined || bundled::source(&args.problem).is_some();
-    let problem = HostFlags {
-        unconfined,
-        ..args.host.clone()
-    }
-    .open_problem(&args.problem, &[])?;
+    let flags = JudgeFlags {
+        jobs: Some(1),
+        host: HostFlags {
+            unconfined,
+            ..args.host.clone()
+        },
+        ..JudgeFlags::default()
+    };
+    let opened = flags.open_problem(&args.problem, &[])?;
+    let problem = &opened.problem;
     let (shown, bytes) = read_input(args.input.as_deref())?;
-    let case = problem.solved_case("input", problem.clean_input(&shown, bytes.into())?)?;
+    let case = problem.solved_case(
+        &opened.host,
+        "input",
+        problem.clean_input(&shown, bytes.into())?,
+    )?;
     if problem.is_interactive() {
-        return play(problem, case, args);
+        return play(opened, case, args);
     }
     let output = case.answer.bytes()?;
     if args.json {
@@ -76,14 +85,18 @@ fn read_input(path: Option<&Path>) -> Result<(String, Vec<u8>)> {
         .map(|bytes| (shown, bytes))
 }
 
-fn play(problem: Problem, case: Case, args: &Args) -> Result<Status> {
+fn play(opened: Opened, case: Case, args: &Args) -> Result<Status> {
     let options = Options {
         seed: Seed(args.seed),
-        jobs: 1,
+        limits: opened.problem.limits,
+        entry: None,
+        all: false,
+        shrink: true,
         keep_dialogue: true,
-        ..JudgeFlags::default().options(&problem)
     };
-    let judgement = Judge::new(problem, TestSet::of_one(case), options)?.judge_reference()?;
+    let judgement = opened
+        .judge(TestSet::of_one(case), options)?
+        .judge_reference()?;
     let Some(game) = judgement
         .cases
         .first()

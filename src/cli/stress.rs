@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::json;
 
-use super::generate::case_files;
 use super::setup::{HostFlags, JudgeFlags, LimitFlags, parse_seconds};
 use super::{Status, console, own_files};
 use crate::judge::Judge;
@@ -60,23 +59,22 @@ pub fn run(args: &Args) -> Result<Status> {
         host: args.host.clone(),
         ..JudgeFlags::default()
     };
-    let problem = flags.problem(&args.problem, &[])?;
+    let opened = flags.open_problem(&args.problem, &[])?;
+    let problem = &opened.problem;
     if problem.planned_cases().is_empty() {
         console::note(&format!(
             "{} has no generated cases, so its stored ones are tried, smallest first",
             problem.name
         ));
     }
-    let options = flags.options(&problem);
-    let judge = Judge::new(
-        problem,
+    let options = flags.options(&opened)?;
+    let judge = opened.judge(
         TestSet::of_one(Case::new("", Vec::new().into(), Vec::new().into())),
         options,
     )?;
-    let plan = judge.builder()?.plan(
-        &intake::read(&args.submission).files,
-        &judge.problem.build_settings,
-    );
+    let plan = judge
+        .builder()?
+        .plan(&intake::read(&args.submission).files, &judge.build_settings);
     let program = match plan.and_then(|plan| judge.build(&plan)) {
         Err(error @ BuildError::Rejected(_)) => {
             let judgement = judge.not_built(&error);
@@ -94,7 +92,9 @@ pub fn run(args: &Args) -> Result<Status> {
         own_files::write(
             folder,
             "stress",
-            &case_files(&judge.problem, std::slice::from_ref(&failure.smallest), ""),
+            &judge
+                .problem
+                .case_files(std::slice::from_ref(&failure.smallest), ""),
         )?;
     }
     if args.json {

@@ -13,7 +13,7 @@ use crate::problem::{Case, Limits, Problem, Rules};
 use crate::random::Seed;
 use crate::run::{Ending, Job, Outcome, Runner};
 use crate::sandbox::Phase;
-use crate::submission::Program;
+use crate::submission::{Host, Program};
 use crate::units::milliseconds;
 use crate::verdict::{Counterexample, Ruling, Verdict};
 
@@ -23,6 +23,7 @@ const OUTPUT_KEPT: u64 = 1 << 18;
 /// What a run needs beyond its case.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
+    pub host: &'a Host,
     pub problem: &'a Problem,
     pub runner: &'a Runner,
     pub program: &'a Program,
@@ -108,8 +109,7 @@ impl Attempt<'_> {
     fn try_run(&self, case: &Case) -> Result<CaseRun> {
         let answered = interaction::with_answer(self, case)?;
         let case = answered.as_ref().unwrap_or(case);
-        let files =
-            case.working_files(&self.problem.work_files, self.problem.input_file.as_deref());
+        let files = self.problem.working_files.for_case(case);
         let writable = self.limits.scratch.0 > 0;
         let folder = (writable || !files.is_empty())
             .then(|| self.program.fresh_folder(self.runner, writable))
@@ -156,7 +156,9 @@ impl Attempt<'_> {
                 run.output.rewind()?;
                 let clean = run.outcome.ending(&limits) == Ending::Exit(0);
                 let ruling = clean
-                    .then(|| checker.check(case, &mut run.output))
+                    .then(|| {
+                        checker.check(self.host, case, &self.program.companions, &mut run.output)
+                    })
                     .transpose()?;
                 if !ruling
                     .as_ref()

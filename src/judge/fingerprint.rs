@@ -31,7 +31,7 @@ impl Judge {
         self.tests_digest.get_or_init(|| {
             let problem = &self.problem;
             let describe = |case: &Case| {
-                let files = case.working_files(&problem.work_files, None);
+                let files = problem.working_files.for_case(case);
                 let blobs = files
                     .into_iter()
                     .chain([("input", &case.input), ("answer", &case.answer)]);
@@ -56,12 +56,16 @@ impl Judge {
             let cases: Vec<_> = self.tests.cases.iter().map(describe).collect();
             let scoring = format!(
                 "{:?}",
-                (&self.tests.root, self.tests.full_points, problem.limits)
+                (
+                    &self.tests.root,
+                    self.tests.full_points,
+                    self.options.limits
+                )
             );
             submission::digest(&(
                 env!("CARGO_PKG_VERSION"),
-                &problem.rules_digest,
-                &problem.build_settings,
+                problem.rules_digest(),
+                &self.build_settings,
                 self.seed(),
                 scoring,
                 cases,
@@ -73,10 +77,7 @@ impl Judge {
         let files = &prepared.files;
         let toolchain = || {
             let builder = self.builder().ok()?;
-            let language = builder
-                .plan(files, &self.problem.build_settings)
-                .ok()?
-                .language?;
+            let language = builder.plan(files, &self.build_settings).ok()?.language?;
             Some(builder.toolchain(&language).ok()?.digest.clone())
         };
         Fingerprint {

@@ -36,8 +36,10 @@ pub fn play(
     case: &Case,
     transcript: &Transcript,
 ) -> Result<(Played, Vec<u8>)> {
-    let folder = interactor.program.folder_for(case)?;
-    let mut its_job = interactor.program.job(&folder, case)?;
+    let its_run = interactor
+        .program
+        .prepare(attempt.host, case, &attempt.program.companions)?;
+    let mut its_job = interactor.program.job(&its_run, case);
     // It must outlast the program, however slow that is.
     its_job.limits.wall += job.limits.wall * 2;
     // Some problems have the program read to the end of its input.
@@ -48,7 +50,7 @@ pub fn play(
             log.set(interactor.log(&its_job)?);
             return interactor.program.ruling(&its_job, outcome, case);
         }
-        interactor.ruling(&its_job, outcome, case)
+        interactor.ruling(attempt.host, &its_job, outcome, case)
     };
     std::thread::scope(|scope| {
         let mut to_program = Channel::new(scope, transcript, TO_PROGRAM)?;
@@ -87,22 +89,22 @@ pub fn play(
 /// the reference's game.
 pub fn with_answer(attempt: &Attempt, case: &Case) -> Result<Option<Case>> {
     let problem = attempt.problem;
-    let (
-        Rules::Interactor(Interactor {
-            checker: Some(_), ..
-        }),
-        Some(Reference::Program(reference)),
-    ) = (&problem.rules, &problem.reference)
+    let Rules::Interactor(Interactor {
+        checker: Some(_), ..
+    }) = &problem.rules
     else {
+        return Ok(None);
+    };
+    let Some(Reference::Program(reference)) = problem.programs.reference(attempt.host) else {
         return Ok(None);
     };
     if attempt.makes_answer || case.answer.size()? > 0 {
         return Ok(None);
     }
-    let key = ("log", &problem.rules_digest, case.input.digest()?);
-    let log: Vec<u8> = problem.host.builder()?.cache.remember(&key, || {
+    let key = ("log", problem.rules_digest(), case.input.digest()?);
+    let log: Vec<u8> = attempt.host.builder()?.cache.remember(&key, || {
         let tried = Attempt {
-            program: reference.program()?,
+            program: &*reference.program(attempt.host)?,
             makes_answer: true,
             unwanted: &|| false,
             ..*attempt

@@ -11,7 +11,7 @@ pub mod result;
 mod schedule;
 pub mod scoring;
 mod shrink;
-mod slots;
+
 pub mod stress;
 mod submission;
 pub mod timing;
@@ -20,5 +20,5 @@ pub mod verify;
 
 pub use fingerprint::Fingerprint;
 pub use result::{CaseResult, GroupResult, Judgement, LimitsInForce};
-pub use slots::usual_jobs;
+
 pub use submission::{Judge, Options, Prepared, REFERENCE_ARGUMENT};

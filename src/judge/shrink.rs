@@ -34,8 +34,12 @@ impl Judge {
                 .zip(runs)
                 .find(|(_, run)| wanted(run))
         };
-        let may_shrink = self.options.shrink && self.problem.shrinker.is_some();
-        let smaller = |case, run| self.slots.with_one(|| smaller_failure(attempt, case, run));
+        let may_shrink = self.options.shrink && self.problem.programs.shrinker.is_some();
+        let smaller = |case, run| {
+            self.host
+                .slots
+                .with_one(|| smaller_failure(attempt, case, run))
+        };
         if self.problem.is_interactive() {
             let (case, run) = first(&|run| {
                 run.result.verdict != Verdict::Accepted && run.counterexample.is_some()
@@ -76,7 +80,7 @@ pub fn smaller_failure(
     case: &Case,
     failed: &CaseRun,
 ) -> Option<(Case, CaseRun)> {
-    let shrinker = attempt.problem.shrinker.as_ref()?;
+    let shrinker = attempt.problem.programs.shrinker.as_ref()?;
     let mut quick = Attempt {
         overrun: 1.0,
         keep_dialogue: false,
@@ -87,7 +91,7 @@ pub fn smaller_failure(
         // Under the same name, so that a referee makes the same draw.
         let case = attempt
             .problem
-            .solved_case(&case.name, input.to_vec().into())
+            .solved_case(attempt.host, &case.name, input.to_vec().into())
             .ok()?;
         let tried = quick.run(&case);
         (tried.result.verdict == failed.result.verdict).then_some((case, tried))
@@ -130,6 +134,7 @@ pub fn counterexample(
         .any(|line| Some(line) == longest_line);
     let why_right = attempt
         .problem
+        .programs
         .shrinker
         .as_ref()
         .map(|shrinker| shrinker.explain(&input))

@@ -36,7 +36,7 @@ impl Judge {
     fn candidates(&self) -> Result<Box<dyn Iterator<Item = Candidate<'_>> + '_>> {
         let (plan, seed) = (self.problem.planned_cases(), self.options.seed);
         if plan.is_empty() {
-            let mut stored = self.problem.tests(seed)?.cases;
+            let mut stored = self.problem.tests(&self.host, seed)?.cases;
             stored.sort_by_cached_key(|case| case.input.size().ok());
             let stored = stored.into_iter().map(move |case| (Ok(case), seed, None));
             return Ok(Box::new(stored));
@@ -45,7 +45,7 @@ impl Judge {
         Ok(Box::new(seeds.flat_map(move |seed| {
             let generate = move |planned| {
                 (
-                    self.problem.generated_case(planned, seed),
+                    self.problem.generated_case(&self.host, planned, seed),
                     seed,
                     Some(planned),
                 )
@@ -94,7 +94,7 @@ impl Judge {
         run: CaseRun,
     ) -> Failure {
         let wanted = self.options.shrink && shrink::is_shrinkable(run.result.verdict);
-        let smaller = match self.problem.shrinker {
+        let smaller = match self.problem.programs.shrinker {
             Some(_) if wanted => shrink::smaller_failure(attempt, &case, &run),
             None if wanted => {
                 planned.and_then(|planned| smaller_by_size(attempt, planned, run.result.verdict))
@@ -131,14 +131,19 @@ fn smaller_by_size(
         };
         let case = attempt
             .problem
-            .generated_case(&planned, attempt.seed.derive(&number.to_string()))
+            .generated_case(
+                attempt.host,
+                &planned,
+                attempt.seed.derive(&number.to_string()),
+            )
             .ok()?;
         // The generator was not written for every size.
         let is_valid = attempt
             .problem
+            .programs
             .validators
             .iter()
-            .all(|validator| matches!(validator.objection(&case), Ok(None)));
+            .all(|validator| matches!(validator.objection(attempt.host, &case), Ok(None)));
         let run = is_valid.then(|| attempt.run(&case))?;
         (run.result.verdict == verdict).then_some((case, run))
     })

@@ -1,6 +1,6 @@
 //! Judging a whole submission: build it, run its cases, and score them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
@@ -8,13 +8,13 @@ use super::attempt::{Attempt, CaseRun};
 use super::result::{self, Judgement, LimitsInForce};
 use super::schedule;
 use super::scoring::{self, Skips};
-use super::slots::JobSlots;
+
 use crate::finding::{Category, Finding, GeneralFinding};
 use crate::problem::known::KnownSubmission;
-use crate::problem::{Case, Problem, Reference, Rules, TestSet};
+use crate::problem::{Case, Limits, Problem, Reference, Rules, TestSet};
 use crate::random::Seed;
 use crate::submission::intake::Intake;
-use crate::submission::{BuildError, Builder, Files, Plan, Program};
+use crate::submission::{BuildError, BuildSettings, Builder, Files, Host, Plan, Program};
 use crate::verdict::Verdict;
 
 /// The first argument that makes the grader's binary run the built-in reference named by the second.
@@ -24,10 +24,13 @@ pub const REFERENCE_ARGUMENT: &str = "--internal-reference";
 /// others may have slowed it, and it is run again alone.
 const OVERRUN: f64 = 1.5;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Options {
     pub seed: Seed,
-    pub jobs: usize,
+    /// The problem's, with the time limit derived if it states none.
+    pub limits: Limits,
+    /// The file to start from, where a submission holds several programs.
+    pub entry: Option<String>,
     /// Whether to run the cases that can no longer change the score.
     pub all: bool,
     pub shrink: bool,
@@ -51,36 +54,48 @@ fn migrated(text: &str, category: Category) -> Finding {
 
 /// A problem with its tests made, ready to judge any number of submissions from any thread.
 pub struct Judge {
-    pub problem: Problem,
+    pub host: Arc<Host>,
+    pub problem: Arc<Problem>,
     pub tests: TestSet,
     pub options: Options,
     pub(super) isolation: &'static str,
-    pub(super) slots: JobSlots,
+    /// The problem's, with the entry of `options`.
+    pub build_settings: BuildSettings,
     skips: Skips,
     pub(super) tests_digest: OnceLock<String>,
 }
 
 impl Judge {
-    pub fn new(problem: Problem, tests: TestSet, options: Options) -> Result<Self> {
-        let isolation = problem.host.builder()?.runner.isolation.name();
+    pub fn new(
+        host: Arc<Host>,
+        problem: Arc<Problem>,
+        tests: TestSet,
+        options: Options,
+    ) -> Result<Self> {
+        let isolation = host.builder()?.runner.isolation.name();
         if let Rules::Interactor(interactor) = &problem.rules {
             // Not while a program's clock is running.
-            interactor.program.tool.program()?;
+            interactor.program.tool.program(&host)?;
         }
-        let (slots, skips) = (JobSlots::new(options.jobs), Skips::new(&tests));
+        let build_settings = BuildSettings {
+            entry: options.entry.clone(),
+            ..problem.build_settings.clone()
+        };
+        let skips = Skips::new(&tests);
         Ok(Self {
+            host,
             problem,
             tests,
             options,
             isolation,
-            slots,
+            build_settings,
             skips,
             tests_digest: OnceLock::new(),
         })
     }
 
     pub fn jobs(&self) -> usize {
-        self.slots.count
+        self.host.jobs()
     }
 
     pub fn seed(&self) -> u64 {
@@ -92,7 +107,7 @@ impl Judge {
     }
 
     pub fn limits(&self) -> LimitsInForce {
-        let limits = &self.problem.limits;
+        let limits = &self.options.limits;
         LimitsInForce {
             time_seconds: limits.time.as_secs_f64(),
             memory_mb: limits.memory.as_mib(),
@@ -111,7 +126,7 @@ impl Judge {
     }
 
     pub fn builder(&self) -> Result<&Builder> {
-        self.problem.host.builder()
+        self.host.builder()
     }
 
     /// The judgement of a hand-in that an error kept from being judged.
@@ -164,7 +179,7 @@ impl Judge {
         let plan = self
             .builder()
             .map_err(BuildError::from)
-            .and_then(|builder| builder.plan(files, &self.problem.build_settings));
+            .and_then(|builder| builder.plan(files, &self.build_settings));
         let plan = match plan {
             Ok(plan) => plan,
             Err(error) => {
@@ -201,16 +216,15 @@ impl Judge {
         if let Some(why) = &known.foreign {
             return Err(BuildError::NoToolchain(why.clone()));
         }
-        let (builder, build_settings) = (
-            self.builder()?,
-            known.build_settings(&self.problem.build_settings),
-        );
+        let (builder, build_settings) =
+            (self.builder()?, known.build_settings(&self.build_settings));
         self.build(&builder.plan(&known.files, &build_settings)?)
     }
 
     pub fn build(&self, plan: &Plan) -> Result<Program, BuildError> {
-        self.slots
-            .with_one(|| self.builder()?.build(plan, &self.problem.build_settings))
+        self.host
+            .slots
+            .with_one(|| self.builder()?.build(plan, &self.build_settings))
     }
 
     pub fn not_built(&self, error: &BuildError) -> Judgement {
@@ -229,12 +243,14 @@ impl Judge {
     }
 
     pub fn judge_reference(&self) -> Result<Judgement> {
-        let reference = self.problem.reference.as_ref();
+        let reference = self.problem.programs.reference(&self.host);
         Ok(
             match reference.ok_or_else(|| self.problem.no_reference())? {
-                Reference::Program(tool) => self.judge_program(tool.program()?, self.jobs()),
-                Reference::Builtin(name) => self.judge_program(
-                    &self.builder()?.own_binary(&[REFERENCE_ARGUMENT, name])?,
+                Reference::Program(tool) => {
+                    self.judge_program(&*tool.program(&self.host)?, self.jobs())
+                }
+                Reference::Builtin { name, .. } => self.judge_program(
+                    &self.builder()?.own_binary(&[REFERENCE_ARGUMENT, &name])?,
                     self.jobs(),
                 ),
             },
@@ -284,7 +300,8 @@ impl Judge {
             .iter()
             .all(|run| matches!(run.result.verdict, Verdict::RuntimeError | Verdict::Skipped));
         if let Some(toolchain) = program.toolchain.as_ref().filter(|_| only_crashes) {
-            self.slots
+            self.host
+                .slots
                 .with_one(|| self.builder()?.check_health(&toolchain.language))?;
         }
         let counterexample = self.counterexample(&attempt, &runs);
@@ -311,10 +328,11 @@ impl Judge {
 
     pub(super) fn attempt<'a>(&'a self, program: &'a Program) -> Result<Attempt<'a>> {
         Ok(Attempt {
+            host: &self.host,
             problem: &self.problem,
             runner: &self.builder()?.runner,
             program,
-            limits: self.problem.limits,
+            limits: self.options.limits,
             seed: self.options.seed,
             overrun: if self.jobs() > 1 { OVERRUN } else { 1.0 },
             keep_dialogue: self.options.keep_dialogue,
@@ -325,11 +343,11 @@ impl Judge {
 
     /// A failure that load could have caused is run again alone before it costs marks.
     fn run_fairly(&self, attempt: &Attempt, case: &Case) -> CaseRun {
-        let first = self.slots.with_one(|| attempt.run(case));
+        let first = self.host.slots.with_one(|| attempt.run(case));
         if !first.doubtful || (attempt.unwanted)() {
             return first;
         }
-        let alone = self.slots.with_all(|| {
+        let alone = self.host.slots.with_all(|| {
             (!(attempt.unwanted)()).then(|| {
                 Attempt {
                     overrun: 1.0,

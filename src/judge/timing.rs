@@ -1,5 +1,6 @@
 //! Deriving a time limit from how long a problem's known submissions take on this machine.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -8,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::{CaseResult, Judge, Options};
 use crate::parallel;
 use crate::problem::known::KnownSubmission;
-use crate::problem::{Problem, TimeRule};
+use crate::problem::{Limits, Problem, TimeRule};
 use crate::random::Seed;
-use crate::submission::BuildError;
 use crate::submission::intake::Intake;
+use crate::submission::{BuildError, Host};
 use crate::units::seconds;
 use crate::verdict::Verdict;
 
@@ -25,62 +26,61 @@ struct Slowest {
     submission: String,
 }
 
-/// The problem with its time limit set, and a sentence on how. The measurement is kept, so that
-/// every run on this machine has the same limit.
-pub fn derive(problem: Problem, rule: TimeRule, options: Options) -> Result<(Problem, String)> {
+/// The problem's limits with the time limit derived, and a sentence on how. The measurement is
+/// cached, so that every run on this machine has the same limit.
+pub fn derive(
+    host: &Arc<Host>,
+    problem: &Arc<Problem>,
+    rule: TimeRule,
+) -> Result<(Limits, String)> {
     let mut timed = problem.known_submissions()?;
     timed.retain(|known| !known.timed_on.is_empty());
-    let options = Options {
-        seed: Seed::default(),
-        shrink: false,
-        ..options
+    let tests = problem.tests(host, Seed::default())?;
+    let limits_with = |time| Limits {
+        time,
+        ..problem.limits
     };
-    let tests = problem.tests(options.seed)?;
-    let mut judge = Judge::new(
-        problem,
-        tests,
-        Options {
+    let judge_with = |time| {
+        let options = Options {
+            seed: Seed::default(),
+            limits: limits_with(time),
+            entry: None,
             all: false,
-            ..options
-        },
-    )?;
-    let fingerprints = timed.iter().map(|known| {
-        judge
-            .fingerprint(&judge.prepare(Intake {
-                files: known.files.clone(),
-                findings: Vec::new(),
-            }))
-            .digest()
-    });
-    let key = ("time limit", fingerprints.collect::<Vec<_>>());
-    let host = judge.problem.host.clone();
-    let slowest = (host.builder()?.cache).remember(&key, || measure(&mut judge, &timed, rule))?;
+            shrink: false,
+            keep_dialogue: false,
+        };
+        Judge::new(host.clone(), problem.clone(), tests.clone(), options)
+    };
+    let judge = judge_with(TimeRule::WHILE_MEASURING)?;
+    let fingerprint = |known: &KnownSubmission| {
+        let intake = Intake {
+            files: known.files.clone(),
+            findings: Vec::new(),
+        };
+        judge.fingerprint(&judge.prepare(intake)).digest()
+    };
+    let key = ("time limit", Vec::from_iter(timed.iter().map(fingerprint)));
+    let slowest: Slowest = host.builder()?.cache.remember(&key, || {
+        let (accepted, others): (Vec<_>, Vec<_>) = timed.iter().partition(|known| known.is_filed_as_accepted());
+        let Some(right) = slowest_of(&judge, &accepted, false)? else {
+            bail!(
+                "{} states no time limit, and none of its accepted submissions runs here to derive one from. Give --time-limit SECONDS",
+                problem.name
+            );
+        };
+        let judge = judge_with(rule.limit_for(right.time) * MOST_RAISE)?;
+        Ok(slowest_of(&judge, &others, true)?.into_iter().fold(right, Ord::max))
+    })?;
 
-    let mut problem = judge.problem;
-    (problem.limits.time, problem.time_rule) = (rule.limit_for(slowest.time), None);
+    let time = rule.limit_for(slowest.time);
     let how = format!(
         "the time limit is {}: {} times the {} of {}, rounded up. --time-limit sets another",
-        seconds(problem.limits.time),
+        seconds(time),
         rule.factor,
         seconds(slowest.time),
         slowest.submission
     );
-    Ok((problem, how))
-}
-
-fn measure(judge: &mut Judge, timed: &[KnownSubmission], rule: TimeRule) -> Result<Slowest> {
-    let (accepted, others): (Vec<_>, Vec<_>) =
-        timed.iter().partition(|known| known.is_filed_as_accepted());
-    let Some(right) = slowest_of(judge, &accepted, false)? else {
-        bail!(
-            "{} states no time limit, and none of its accepted submissions runs here to derive one from. Give --time-limit SECONDS",
-            judge.problem.name
-        );
-    };
-    judge.problem.limits.time = rule.limit_for(right.time) * MOST_RAISE;
-    Ok(slowest_of(judge, &others, true)?
-        .into_iter()
-        .fold(right, Ord::max))
+    Ok((limits_with(time), how))
 }
 
 fn slowest_of(

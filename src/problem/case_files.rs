@@ -5,8 +5,9 @@ use std::io::{Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::data::SAMPLE;
-use super::{Blob, Case, Problem, Source};
+use super::roles::Tidy;
+use super::test_set::StoredCase;
+use super::{Blob, Case, Source};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -20,93 +21,75 @@ struct Pair {
     answer: Option<(String, Blob)>,
 }
 
-impl Problem {
-    /// The cases under `folder`, named by their paths from there, in natural order.
-    pub(super) fn stored_cases(&self, source: &Source, folder: &str) -> Result<Vec<Case>> {
-        let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
-        for (path, blob) in source.files_under(folder)? {
-            // Notepad saves `1.in` as `1.in.txt`.
-            let Some((name, extension)) =
-                path.strip_suffix(".txt").unwrap_or(&path).rsplit_once('.')
-            else {
-                continue;
-            };
-            let shown = source.shown(format!("{folder}/{path}").trim_start_matches('/'));
-            let slot = match extension.to_lowercase().as_str() {
-                "in" => &mut pairs.entry(name.to_owned()).or_default().input,
-                other if ANSWER_EXTENSIONS.contains(&other) && path != "a.out" => {
-                    &mut pairs.entry(name.to_owned()).or_default().answer
-                }
-                _ => continue,
-            };
-            match slot {
-                Some((other, earlier)) => ensure!(
-                    earlier.bytes()? == blob.bytes()?,
-                    "{other} and {shown} differ. Keep only the right one"
-                ),
-                None => *slot = Some((shown, blob)),
-            }
-        }
-        let mut cases = pairs
-            .into_iter()
-            .map(|(name, pair)| {
-                let case = Case::new(
-                    self.with_usual_sample_name(name),
-                    Vec::new().into(),
-                    Vec::new().into(),
-                );
-                self.with_stored_data(case, pair.input, pair.answer)
-            })
-            .collect::<Result<Vec<_>>>()?;
-        cases.sort_by_cached_key(|case| natural_order(&case.name));
-        Ok(cases)
-    }
-
-    fn with_usual_sample_name(&self, case: String) -> String {
-        match case.split_once('/') {
-            Some((folder, rest)) if self.is_sample_folder(folder) => format!("{SAMPLE}/{rest}"),
-            _ => case,
-        }
-    }
-
-    /// Each file comes with its path for a message.
-    pub(super) fn with_stored_data(
-        &self,
-        mut case: Case,
-        input: Option<(String, Blob)>,
-        answer: Option<(String, Blob)>,
-    ) -> Result<Case> {
-        let Some((shown, input)) = input else {
-            bail!(
-                "{} has no input. Add {}.in, or remove it",
-                answer.map(|(shown, _)| shown).unwrap_or_default(),
-                case.name
-            );
+/// The cases under `folder`, named by their paths from there, in natural order.
+pub(super) fn read(source: &Source, folder: &str, tidy: Option<Tidy>) -> Result<Vec<Case>> {
+    let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
+    for (path, blob) in source.files_under(folder)? {
+        // Notepad saves `1.in` as `1.in.txt`.
+        let Some((name, extension)) = path.strip_suffix(".txt").unwrap_or(&path).rsplit_once('.')
+        else {
+            continue;
         };
-        case.input = self.clean_input(&shown, input)?;
-        match answer {
-            Some((shown, answer)) => case.answer = plain_text(answer).context(shown)?,
-            None if self.is_interactive() || self.solver.is_some() => {
-                case.answer = self.answer_to(&case)?
+        let shown = source.shown(format!("{folder}/{path}").trim_start_matches('/'));
+        let slot = match extension.to_lowercase().as_str() {
+            "in" => &mut pairs.entry(name.to_owned()).or_default().input,
+            other if ANSWER_EXTENSIONS.contains(&other) && path != "a.out" => {
+                &mut pairs.entry(name.to_owned()).or_default().answer
             }
-            None => bail!(
-                "{shown} has no answer. Add {}.ans, or a reference solution that can supply it",
-                case.name
+            _ => continue,
+        };
+        match slot {
+            Some((other, earlier)) => ensure!(
+                earlier.bytes()? == blob.bytes()?,
+                "{other} and {shown} differ. Keep only the right one"
             ),
+            None => *slot = Some((shown, blob)),
         }
-        Ok(case)
     }
+    let mut cases = pairs
+        .into_iter()
+        .map(|(name, pair)| {
+            let case = Case::new(name, Vec::new().into(), Vec::new().into());
+            with_stored_data(case, pair.input, pair.answer, tidy)
+        })
+        .collect::<Result<Vec<_>>>()?;
+    cases.sort_by_cached_key(|case| natural_order(&case.name));
+    Ok(cases)
+}
 
-    /// An input in the form that programs are promised. `shown` names it in an error.
-    pub fn clean_input(&self, shown: &str, input: Blob) -> Result<Blob> {
-        let Some(tidy) = self.tidy else {
-            return plain_text(input).context(shown.to_owned());
-        };
-        let bytes = read_bounded(&mut *input.open()?).context(shown.to_owned())?;
-        Ok(tidy(&text::decode(&bytes))
-            .map_err(|error| anyhow!("{shown}, {error}"))?
-            .into())
+/// Fills in a case's input and answer. Each file comes with its path for a message.
+pub(super) fn with_stored_data(
+    mut case: Case,
+    input: Option<(String, Blob)>,
+    answer: Option<(String, Blob)>,
+    tidy: Option<Tidy>,
+) -> Result<Case> {
+    let Some((shown, input)) = input else {
+        bail!(
+            "{} has no input. Add {}.in, or remove it",
+            answer.map(|(shown, _)| shown).unwrap_or_default(),
+            case.name
+        );
+    };
+    case.input = clean_input(&shown, input, tidy)?;
+    case.stored = Some(StoredCase {
+        input_path: shown,
+        has_answer: answer.is_some(),
+    });
+    if let Some((shown, answer)) = answer {
+        case.answer = plain_text(answer).context(shown)?;
     }
+    Ok(case)
+}
+
+/// An input in the form that programs are promised. `shown` names it in an error.
+pub(super) fn clean_input(shown: &str, input: Blob, tidy: Option<Tidy>) -> Result<Blob> {
+    let Some(tidy) = tidy else {
+        return plain_text(input).context(shown.to_owned());
+    };
+    let bytes = read_bounded(&mut *input.open()?).context(shown.to_owned())?;
+    let tidied = tidy(&text::decode(&bytes)).map_err(|error| anyhow!("{shown}, {error}"))?;
+    Ok(tidied.into())
 }
 
 /// Where a folder without a manifest keeps its cases: in `data` if all are there, or else at its top.

@@ -1,60 +1,41 @@
 //! Making a problem's test set: its stored cases, and the generated ones of its plan.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::case_files::case_folder;
+use super::case_files::{self, case_folder};
+use super::model::{Data, Problem};
+use super::plan::{PlannedCase, PlannedGroup, SAMPLE};
 use super::roles::InputRequest;
-use super::{Blob, Case, Group, Member, Problem, Source, TestSet};
+use super::{Blob, Case, Group, Member, Reference, Source, TestSet};
 use crate::parallel;
 use crate::random::Seed;
+use crate::submission::Host;
 
-/// The one group that students may see. It earns no marks unless the plan says so.
-pub const SAMPLE: &str = "sample";
-/// The names under which teachers store it.
+/// The names under which teachers store the samples.
 const SAMPLE_FOLDERS: [&str; 4] = [SAMPLE, "samples", "Sample", "Samples"];
 
 /// A generator may be a program that takes 2 GB.
 const MOST_THREADS: usize = 4;
 
-pub enum Data {
-    /// Cases stored under `folder`, each subfolder a group, and those of `groups`.
-    Planned {
-        folder: &'static str,
-        groups: Vec<PlannedGroup>,
-    },
-    /// A package that lays out its own groups.
-    Fixed(TestSet),
-}
-
-pub struct PlannedGroup {
-    pub name: String,
-    pub weight: f64,
-    pub description: String,
-    pub cases: Vec<PlannedCase>,
-}
-
-#[derive(Clone)]
-pub struct PlannedCase {
-    pub name: String,
-    pub generator: String,
-    pub size: Option<u64>,
-    pub args: Vec<String>,
-}
-
 impl Problem {
-    pub fn tests(&self, seed: Seed) -> Result<TestSet> {
+    pub fn tests(&self, host: &Host, seed: Seed) -> Result<TestSet> {
         let folder = match &self.data {
-            Data::Fixed(tests) => return Ok(tests.clone()),
+            Data::Package(_, tests) => {
+                let mut tests = tests.clone();
+                self.add_missing_answers(host, &mut tests.cases)?;
+                return Ok(tests);
+            }
             Data::Planned { folder, .. } => folder,
         };
-        let mut cases = self.stored_cases(&self.source, folder)?;
+        let mut cases = self.stored_cases(host, &self.source, folder)?;
         let planned = self.planned_cases();
         let threads = num_cpus::get().min(MOST_THREADS);
         for case in parallel::map(&planned, threads, |planned| {
-            self.generated_case(planned, seed)
+            self.generated_case(host, planned, seed)
         }) {
             cases.push(case?);
         }
@@ -71,15 +52,15 @@ impl Problem {
     }
 
     /// The cases of `folder` in place of the problem's own.
-    pub fn tests_from(&self, folder: &Path) -> Result<TestSet> {
+    pub fn tests_from(&self, host: &Host, folder: &Path) -> Result<TestSet> {
         ensure!(
             folder.is_dir(),
             "{} is not a folder of cases",
             folder.display()
         );
         let source = Source::Disk(folder.to_owned());
-        let mut cases = self.stored_cases(&source, case_folder(&source)?)?;
-        if let Data::Fixed(own) = &self.data {
+        let mut cases = self.stored_cases(host, &source, case_folder(&source)?)?;
+        if let Data::Package(_, own) = &self.data {
             // A package gives its checker's flags, such as a tolerance, case by case.
             let usual = own
                 .cases
@@ -94,7 +75,7 @@ impl Problem {
     }
 
     /// The plan's cases that students may see, without generating the others.
-    pub fn samples(&self) -> Result<Vec<Case>> {
+    pub(super) fn samples(&self, host: &Host) -> Result<Vec<Case>> {
         let Data::Planned { folder, .. } = &self.data else {
             return Ok(Vec::new());
         };
@@ -104,7 +85,11 @@ impl Problem {
             .filter(|name| self.is_sample_folder(name))
         {
             let folder = format!("{folder}/{name}");
-            samples.extend(self.stored_cases(&self.source, folder.trim_start_matches('/'))?);
+            samples.extend(self.stored_cases(
+                host,
+                &self.source,
+                folder.trim_start_matches('/'),
+            )?);
         }
         samples
             .iter_mut()
@@ -115,13 +100,13 @@ impl Problem {
             .filter(|group| group.name == SAMPLE)
             .flat_map(|group| &group.cases)
         {
-            samples.push(self.generated_case(planned, Seed::default())?);
+            samples.push(self.generated_case(host, planned, Seed::default())?);
         }
         Ok(samples)
     }
 
     /// A group of the plan is what the plan says, whatever its name is like.
-    pub(super) fn is_sample_folder(&self, name: &str) -> bool {
+    fn is_sample_folder(&self, name: &str) -> bool {
         let is_planned = self.plan().iter().any(|group| group.name == name);
         name == SAMPLE || (SAMPLE_FOLDERS.contains(&name) && !is_planned)
     }
@@ -129,7 +114,7 @@ impl Problem {
     pub fn plan(&self) -> &[PlannedGroup] {
         match &self.data {
             Data::Planned { groups, .. } => groups,
-            Data::Fixed(_) => &[],
+            Data::Package(_, _) => &[],
         }
     }
 
@@ -137,42 +122,88 @@ impl Problem {
         self.plan().iter().flat_map(|group| &group.cases).collect()
     }
 
-    pub fn generated_case(&self, planned: &PlannedCase, seed: Seed) -> Result<Case> {
+    pub fn generated_case(&self, host: &Host, planned: &PlannedCase, seed: Seed) -> Result<Case> {
         // Samples are handed out, so they are the same in every course and tell nothing of its seed.
         let seed = if planned.name.starts_with(&format!("{SAMPLE}/")) {
             Seed::default()
         } else {
             seed
         };
-        let order = InputRequest {
+        let request = InputRequest {
             seed: seed.derive(&planned.name),
             size: planned.size,
             args: &planned.args,
         };
         let input = self
             .generator(&planned.generator)?
-            .generate(order)
+            .generate(host, request)
             .with_context(|| format!("cannot generate {}", planned.name))?;
-        self.solved_case(&planned.name, input.into())
+        self.solved_case(host, &planned.name, input.into())
     }
 
-    pub fn solved_case(&self, name: &str, input: Blob) -> Result<Case> {
+    pub fn solved_case(&self, host: &Host, name: &str, input: Blob) -> Result<Case> {
         let case = Case::new(name, input, Vec::new().into());
+        if self.is_interactive() {
+            return Ok(case);
+        }
+        let reference = self
+            .programs
+            .reference(host)
+            .ok_or_else(|| self.no_reference())?;
         Ok(Case {
-            answer: self.answer_to(&case)?,
+            answer: self.answer_by(host, &reference, &case)?,
             ..case
         })
     }
 
-    /// Empty for an interactive problem.
-    pub(super) fn answer_to(&self, case: &Case) -> Result<Blob> {
-        if self.is_interactive() {
-            return Ok(Vec::new().into());
+    /// An input in the form that programs are promised. `shown` names it in an error.
+    pub fn clean_input(&self, shown: &str, input: Blob) -> Result<Blob> {
+        case_files::clean_input(shown, input, self.programs.tidy)
+    }
+
+    fn stored_cases(&self, host: &Host, source: &Source, folder: &str) -> Result<Vec<Case>> {
+        let mut cases = case_files::read(source, folder, self.programs.tidy)?;
+        for case in &mut cases {
+            if let Some((folder, rest)) = case.name.split_once('/')
+                && self.is_sample_folder(folder)
+            {
+                case.name = format!("{SAMPLE}/{rest}");
+            }
         }
-        let solver = self.solver.as_ref().ok_or_else(|| self.no_reference())?;
-        solver
-            .solve(case)
-            .with_context(|| format!("cannot compute the answer to {}", case.name))
+        self.add_missing_answers(host, &mut cases)?;
+        Ok(cases)
+    }
+
+    fn add_missing_answers(&self, host: &Host, cases: &mut [Case]) -> Result<()> {
+        let reference = LazyCell::new(|| self.programs.reference(host));
+        for case in cases.iter_mut().filter(|_| !self.is_interactive()) {
+            let Some(stored) = case.stored.as_ref().filter(|stored| !stored.has_answer) else {
+                continue;
+            };
+            let reference = reference.as_ref().with_context(|| {
+                format!(
+                    "{} has no answer. Add {}.ans, or a reference solution that can supply it",
+                    stored.input_path, case.name
+                )
+            })?;
+            case.answer = self.answer_by(host, reference, case)?;
+        }
+        Ok(())
+    }
+
+    fn answer_by(&self, host: &Host, reference: &Reference, case: &Case) -> Result<Blob> {
+        let answer = match reference {
+            Reference::Builtin { solver, .. } => solver
+                .as_ref()
+                .ok_or_else(|| self.no_reference())?
+                .solve(case),
+            Reference::Program(tool) => {
+                let files = self.working_files.for_case(case);
+                tool.output(host, &case.args, &case.input, &files)
+                    .map(Blob::from)
+            }
+        };
+        answer.with_context(|| format!("cannot compute the answer to {}", case.name))
     }
 
     /// The samples first, then the plan's groups in its order, then the rest.
@@ -236,37 +267,4 @@ impl Problem {
 
 fn group_of(case: &Case) -> Option<&str> {
     case.name.rsplit_once('/').map(|(group, _)| group)
-}
-
-impl TestSet {
-    /// A set of one case, which then carries the whole score.
-    pub fn of_one(case: Case) -> Self {
-        Self {
-            cases: vec![case],
-            root: Group::sum_of("", vec![Member::Case(0)]),
-            full_points: None,
-        }
-    }
-
-    pub fn only(&self, name: &str) -> Result<Self> {
-        const MOST_LISTED: usize = 100;
-        let wanted = name.strip_suffix(".in").unwrap_or(name);
-        let case = self
-            .cases
-            .iter()
-            .find(|case| case.name == wanted)
-            .with_context(|| {
-                let names: Vec<_> = self
-                    .cases
-                    .iter()
-                    .take(MOST_LISTED)
-                    .map(|case| case.name.as_str())
-                    .collect();
-                format!(
-                    "there is no case called `{name}`. The cases are: {}",
-                    names.join(", ")
-                )
-            })?;
-        Ok(Self::of_one(case.clone()))
-    }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
-use super::{Problem, Source};
+use super::Source;
 use crate::submission::{BuildSettings, Files};
 use crate::verdict::Verdict;
 
@@ -144,30 +144,26 @@ impl fmt::Display for Scope {
     }
 }
 
-impl Problem {
-    pub fn known_submissions(&self) -> Result<Vec<KnownSubmission>> {
-        if let Some(package) = &self.package {
-            return package.known_submissions();
-        }
-        let read = |name: String| {
-            let folder = name.split('/').next().unwrap_or_default();
-            let verdict = EXPECTED.into_iter().find(|known| known.name() == folder);
-            let verdict = verdict.with_context(|| {
-                format!(
-                    "{} is not named for a verdict. Use one of: {}",
-                    self.source.shown(&format!("{FOLDER}/{folder}")),
-                    EXPECTED.map(Verdict::name).join(", ")
-                )
-            })?;
-            Ok(KnownSubmission {
-                files: self.source.program(&format!("{FOLDER}/{name}"))?,
-                name,
-                expectations: vec![Expectation::Verdict(verdict)],
-                ..KnownSubmission::default()
-            })
-        };
-        names(&self.source)?.into_iter().map(read).collect()
-    }
+/// The submissions of a problem that is no Kattis package.
+pub(super) fn in_verdict_folders(source: &Source) -> Result<Vec<KnownSubmission>> {
+    let read = |name: String| {
+        let folder = name.split('/').next().unwrap_or_default();
+        let verdict = EXPECTED.into_iter().find(|known| known.name() == folder);
+        let verdict = verdict.with_context(|| {
+            format!(
+                "{} is not named for a verdict. Use one of: {}",
+                source.shown(&format!("{FOLDER}/{folder}")),
+                EXPECTED.map(Verdict::name).join(", ")
+            )
+        })?;
+        Ok(KnownSubmission {
+            files: source.program(&format!("{FOLDER}/{name}"))?,
+            name,
+            expectations: vec![Expectation::Verdict(verdict)],
+            ..KnownSubmission::default()
+        })
+    };
+    names(source)?.into_iter().map(read).collect()
 }
 
 /// Each file or folder in a folder of `submissions/`.

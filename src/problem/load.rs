@@ -1,33 +1,110 @@
-//! Telling which format a problem is in.
+//! Loading a problem: telling which format it is in, and putting its parts together.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::case_files::{case_folder, read_bounded};
 use super::compare::Comparison;
+use super::kattis::{self, Package};
+use super::model::{Data, Notes, Problem};
 use super::native::{self, Builtins};
-use super::{Data, Problem, Rules, Source, kattis};
-use crate::submission::Host;
+use super::programs::{Programs, Rules};
+use super::{Limits, Source, WorkingFiles};
+use crate::submission::{self, BuildSettings, Languages};
+use crate::units::ByteSize;
 
-pub fn load(source: Source, host: Arc<Host>, builtins: Builtins) -> Result<Problem> {
+/// What the command line sets in place of the problem's own settings.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<ByteSize>,
+}
+
+/// Runs nothing: a problem's programs are built when they are first needed.
+pub fn load(
+    source: Source,
+    languages: &Languages,
+    builtins: Builtins,
+    overrides: &Overrides,
+) -> Result<Problem> {
+    let stated = read(source, languages, builtins)?;
+    Ok(Problem {
+        limits: Limits {
+            time: overrides.time.unwrap_or(stated.limits.time),
+            memory: overrides.memory.unwrap_or(stated.limits.memory),
+            ..stated.limits
+        },
+        time_rule: stated.time_rule.filter(|_| overrides.time.is_none()),
+        ..stated
+    })
+}
+
+fn read(source: Source, languages: &Languages, builtins: Builtins) -> Result<Problem> {
     if let Some(file) = source.file(native::FILE) {
         let bytes = read_bounded(&mut *file.open()?).with_context(|| source.shown(native::FILE))?;
-        return native::load(source, &bytes, host, builtins);
+        return native::load(source, &bytes, languages, builtins);
     }
     if source.file(kattis::FILE).is_some() {
-        return kattis::load(source, host);
+        return from_package(source, languages);
     }
     refuse_unread_settings(&source)?;
     if source.file(kattis::DOMJUDGE_FILE).is_some() {
-        return kattis::load(source, host);
+        return from_package(source, languages);
     }
-    let bare = Data::Planned {
-        folder: case_folder(&source)?,
-        groups: Vec::new(),
+    from_bare_cases(source)
+}
+
+fn from_package(source: Source, languages: &Languages) -> Result<Problem> {
+    let package = Package::open(source.clone(), languages)?;
+    let (rules, checkers) = package.rules()?;
+    let (time, time_rule) = package.time_limit()?;
+    let build_settings = package.build_settings()?;
+    let mut notes = Notes::default();
+    let programs = Programs {
+        validators: package.input_validators(&mut notes.unchecked)?,
+        solutions: package.solutions(&build_settings)?,
+        ..Programs::default()
     };
-    let rules = Rules::Batch(Arc::new(Comparison::default()));
-    Ok(Problem::new(source, host, rules, bare))
+    let tests = package.tests(!checkers.is_empty(), &mut notes.warnings)?;
+    Ok(Problem {
+        name: source.name(),
+        title: package.title().unwrap_or_else(|| source.name()),
+        limits: Limits {
+            time,
+            ..package.limits()
+        },
+        rules_digest: submission::digest(&(rules.kind(), &checkers)),
+        rules,
+        programs,
+        build_settings,
+        working_files: WorkingFiles::default(),
+        source,
+        time_rule,
+        data: Data::Package(package.into(), tests),
+        notes,
+    })
+}
+
+fn from_bare_cases(source: Source) -> Result<Problem> {
+    Ok(Problem {
+        name: source.name(),
+        title: source.name(),
+        limits: Limits::default(),
+        rules: Rules::Batch(Arc::new(Comparison::default())),
+        programs: Programs::default(),
+        build_settings: BuildSettings::default(),
+        working_files: WorkingFiles::default(),
+        time_rule: None,
+        rules_digest: String::new(),
+        data: Data::Planned {
+            folder: case_folder(&source)?,
+            groups: Vec::new(),
+        },
+        notes: Notes::default(),
+        source,
+    })
 }
 
 /// Judging by the default rules would silently ignore the teacher's.

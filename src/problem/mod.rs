@@ -5,11 +5,15 @@ mod case_files;
 pub mod compare;
 mod data;
 pub mod external;
+mod handout;
 mod kattis;
 pub mod known;
+mod limits;
 mod load;
 mod model;
 mod native;
+mod plan;
+mod programs;
 pub mod roles;
 mod source;
 mod test_set;
@@ -17,9 +21,13 @@ mod unpacked;
 
 pub use blob::{Blob, Stream};
 pub use case_files::read_bounded;
-pub use data::{Data, PlannedCase, PlannedGroup};
-pub use load::load;
-pub use model::{Limits, Problem, Reference, Rules, TimeRule};
+pub use limits::{Limits, TimeRule};
+pub use load::{Overrides, load};
+pub use model::Problem;
 pub use native::Builtins;
+pub use plan::{PlannedCase, PlannedGroup};
+pub use programs::{Reference, Rules};
 pub use source::Source;
-pub use test_set::{Case, Combine, Group, Member, Passes, ScoreFile, TestSet, ValidatorArgs};
+pub use test_set::{
+    Case, Combine, Group, Member, Passes, ScoreFile, TestSet, ValidatorArgs, WorkingFiles,
+};

@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::{Blob, Case, Stream};
 use crate::measure::Measure;
 use crate::random::Seed;
+use crate::submission::{Contents, Host};
 use crate::verdict::Ruling;
 
 /// One input to make.
@@ -24,7 +25,7 @@ pub struct InputRequest<'a> {
 
 /// Makes inputs of one family.
 pub trait Generator: Send + Sync {
-    fn generate(&self, order: InputRequest) -> Result<Vec<u8>>;
+    fn generate(&self, host: &Host, request: InputRequest) -> Result<Vec<u8>>;
 
     /// One line on the family, its size and its parameters.
     fn about(&self) -> String;
@@ -33,7 +34,7 @@ pub trait Generator: Send + Sync {
 /// Checks strictly that an input keeps the statement's rules.
 pub trait Validator: Send + Sync {
     /// The objection, if there is one.
-    fn objection(&self, case: &Case) -> Result<Option<String>>;
+    fn objection(&self, host: &Host, case: &Case) -> Result<Option<String>>;
 }
 
 /// What is wrong with an input file, and the remedy. The caller adds the file's name.
@@ -54,7 +55,14 @@ pub trait Solver: Send + Sync {
 
 /// Rules on the output of a batch run that ended normally.
 pub trait Checker: Send + Sync {
-    fn check(&self, case: &Case, output: &mut dyn Stream) -> Result<Ruling>;
+    /// `submitted` holds the files of the program that wrote `output`.
+    fn check(
+        &self,
+        host: &Host,
+        case: &Case,
+        submitted: &Contents,
+        output: &mut dyn Stream,
+    ) -> Result<Ruling>;
 }
 
 /// An interactor that runs inside the grader.

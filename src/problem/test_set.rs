@@ -1,5 +1,7 @@
 //! The cases of a problem, and the tree of groups that turns their scores into a mark.
 
+use anyhow::{Context, Result};
+
 use super::Blob;
 
 #[derive(Clone, Debug)]
@@ -23,6 +25,8 @@ pub struct Case {
     pub files: Vec<(String, Blob)>,
     /// Shown to a student who fails the case.
     pub hint: String,
+    /// `None` for a generated case.
+    pub stored: Option<StoredCase>,
 }
 
 impl Case {
@@ -39,21 +43,34 @@ impl Case {
             validator_args: ValidatorArgs::default(),
             files: Vec::new(),
             hint: String::new(),
+            stored: None,
         }
     }
+}
 
-    /// What its working directory holds, given the problem's own files and name for the input.
-    pub fn working_files<'a>(
-        &'a self,
-        shared: &'a [(String, Blob)],
-        input_file: Option<&'a str>,
-    ) -> Vec<(&'a str, &'a Blob)> {
-        let files = shared
-            .iter()
-            .chain(&self.files)
-            .map(|(name, file)| (name.as_str(), file));
-        files
-            .chain(input_file.map(|name| (name, &self.input)))
+#[derive(Clone, Debug)]
+pub struct StoredCase {
+    /// The path of its input, for a message.
+    pub input_path: String,
+    /// Whether an answer is stored with it. Otherwise the reference makes one.
+    pub has_answer: bool,
+}
+
+/// What a problem puts in the working directory of every case.
+#[derive(Default)]
+pub struct WorkingFiles {
+    /// The name under which a case's input is also put there.
+    pub input_name: Option<String>,
+    pub shared: Vec<(String, Blob)>,
+}
+
+impl WorkingFiles {
+    /// All that the working directory holds for `case`, by relative path.
+    pub fn for_case<'a>(&'a self, case: &'a Case) -> Vec<(&'a str, &'a Blob)> {
+        let files = self.shared.iter().chain(&case.files);
+        let input = self.input_name.as_deref().map(|name| (name, &case.input));
+        (files.map(|(name, file)| (name.as_str(), file)))
+            .chain(input)
             .collect()
     }
 }
@@ -155,4 +172,37 @@ pub struct TestSet {
     pub cases: Vec<Case>,
     pub root: Group,
     pub full_points: Option<f64>,
+}
+
+impl TestSet {
+    /// A set of one case, which then carries the whole score.
+    pub fn of_one(case: Case) -> Self {
+        Self {
+            cases: vec![case],
+            root: Group::sum_of("", vec![Member::Case(0)]),
+            full_points: None,
+        }
+    }
+
+    pub fn only(&self, name: &str) -> Result<Self> {
+        const MOST_LISTED: usize = 100;
+        let wanted = name.strip_suffix(".in").unwrap_or(name);
+        let case = self
+            .cases
+            .iter()
+            .find(|case| case.name == wanted)
+            .with_context(|| {
+                let names: Vec<_> = self
+                    .cases
+                    .iter()
+                    .take(MOST_LISTED)
+                    .map(|case| case.name.as_str())
+                    .collect();
+                format!(
+                    "there is no case called `{name}`. The cases are: {}",
+                    names.join(", ")
+                )
+            })?;
+        Ok(Self::of_one(case.clone()))
+    }
 }

@@ -1,21 +1,32 @@
-//! This machine's settings, and the builder that is opened from them when a program must run.
+//! What all problems and judges share: the sandbox, the cache, the toolchains and the job slots.
 //!
-//! Listing or generating a bundled problem runs nothing, so it works on a host that cannot confine.
+//! The sandbox is opened when the first program must run. Listing or generating a bundled problem
+//! runs nothing, so it works on a machine that cannot confine.
 
+mod slots;
+
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Result, anyhow};
 
-use super::{Builder, Cache, Languages};
+use super::{Builder, Cache, Languages, Program};
 use crate::run::Runner;
 use crate::sandbox::{Isolation, KernelFeatures};
+use crate::units::ByteSize;
+use slots::JobSlots;
+
+type ToolBuild = OnceLock<Result<Arc<Program>, String>>;
 
 pub struct Host {
     unconfined: bool,
     pub languages: Languages,
     cache: Option<PathBuf>,
     private: Vec<PathBuf>,
+    pub slots: JobSlots,
+    /// By the digest of all that the build depends on. Dropped before the runner that holds them.
+    tools: Mutex<BTreeMap<String, Arc<ToolBuild>>>,
     opened: OnceLock<Result<Builder, String>>,
 }
 
@@ -26,14 +37,49 @@ impl Host {
         languages: Languages,
         cache: Option<PathBuf>,
         private: Vec<PathBuf>,
+        jobs: usize,
     ) -> Self {
         Self {
             unconfined,
             languages,
             cache,
             private,
+            slots: JobSlots::new(jobs),
+            tools: Mutex::default(),
             opened: OnceLock::new(),
         }
+    }
+
+    /// How many programs this machine can run at once, each with this much memory.
+    pub fn usual_jobs(memory_limit: ByteSize) -> usize {
+        slots::usual_jobs(memory_limit)
+    }
+
+    #[cfg(test)]
+    pub fn for_tests() -> Self {
+        static LANGUAGES: OnceLock<Languages> = OnceLock::new();
+        let languages = LANGUAGES.get_or_init(|| Languages::load(None).unwrap());
+        Self::new(false, languages.clone(), None, Vec::new(), 1)
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.slots.count
+    }
+
+    /// One of a problem's own programs. `build` is called once for each `digest`.
+    pub fn tool(
+        &self,
+        digest: &str,
+        build: impl FnOnce(&Builder) -> Result<Program>,
+    ) -> Result<Arc<Program>> {
+        let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = Arc::clone(tools.entry(digest.to_owned()).or_default());
+        drop(tools);
+        let built = entry.get_or_init(|| {
+            let program = self.builder().and_then(build);
+            program.map(Arc::new).map_err(|error| format!("{error:#}"))
+        });
+        built.clone().map_err(|error| anyhow!(error))
     }
 
     pub fn builder(&self) -> Result<&Builder> {

@@ -23,7 +23,7 @@ pub struct Program {
     pub(super) command: Vec<String>,
     pub(super) placeholders: Placeholders,
     /// What it expects to find in its working directory.
-    pub(super) companions: Contents,
+    pub companions: Contents,
 }
 
 impl Program {

@@ -9,6 +9,7 @@ use super::input::{MOST_BALLS, MOST_KINDS, render};
 use crate::bundled::params::Params;
 use crate::problem::roles::{Generator, InputRequest};
 use crate::random::Random;
+use crate::submission::Host;
 
 #[derive(Clone, Copy)]
 struct Family {
@@ -104,7 +105,7 @@ pub fn generators() -> BTreeMap<String, Arc<dyn Generator>> {
 }
 
 impl Generator for Family {
-    fn generate(&self, order: InputRequest) -> Result<Vec<u8>> {
+    fn generate(&self, _: &Host, order: InputRequest) -> Result<Vec<u8>> {
         let params = Params::new(order, &["kinds", "empty"])?;
         let balls = params.size(self.usual_balls, 1..=MOST_BALLS)?;
         let kinds = params.number("kinds", self.usual_kinds, 1..=MOST_KINDS)?;

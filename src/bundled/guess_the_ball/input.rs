@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::problem::Case;
 use crate::problem::roles::{InputError, Validator};
+use crate::submission::Host;
 use crate::text::{self, counted, visible};
 
 pub const MOST_KINDS: usize = 100;
@@ -85,7 +86,7 @@ pub fn tidy(text: &str) -> Result<String, InputError> {
 pub struct Strict;
 
 impl Validator for Strict {
-    fn objection(&self, case: &Case) -> Result<Option<String>> {
+    fn objection(&self, _: &Host, case: &Case) -> Result<Option<String>> {
         let bytes = case.input.bytes()?;
         Ok(match tidy(&text::decode(&bytes)) {
             Err(error) => Some(error.to_string()),
@@ -140,7 +141,7 @@ mod tests {
     fn the_validator_accepts_the_exact_form_only() {
         let objection = |text: &str| {
             let case = Case::new("box", text.to_owned().into(), Vec::new().into());
-            Strict.objection(&case).unwrap()
+            Strict.objection(&Host::for_tests(), &case).unwrap()
         };
         assert_eq!(objection("2\n3\n0\n"), None);
         for (text, line) in [

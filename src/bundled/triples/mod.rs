@@ -17,6 +17,7 @@ use anyhow::Result;
 
 use crate::problem::roles::{Builtin, BuiltinRules, Solver, Validator};
 use crate::problem::{Blob, Case};
+use crate::submission::Host;
 use crate::text;
 use reference::Search;
 
@@ -35,7 +36,7 @@ pub fn builtin() -> Builtin {
 }
 
 impl Validator for Triples {
-    fn objection(&self, case: &Case) -> Result<Option<String>> {
+    fn objection(&self, _: &Host, case: &Case) -> Result<Option<String>> {
         let fault = input::check_strictly(&case.input.bytes()?).err();
         Ok(fault.map(|fault| fault.to_string()))
     }

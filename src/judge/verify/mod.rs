@@ -90,8 +90,8 @@ impl Judge {
         });
 
         let trials = || reference.iter().chain(&submissions);
-        let mut warnings = problem.unchecked.clone();
-        if problem.validators.is_empty() {
+        let mut warnings = problem.notes().unchecked.clone();
+        if problem.programs.validators.is_empty() {
             warnings.push("no validator checked the inputs".to_owned());
         }
         if trials().all(|trial| trial.status == Status::Skipped) {
@@ -119,9 +119,11 @@ impl Judge {
     }
 
     fn check_inputs(&self) -> Result<Inputs> {
-        let validators = &self.problem.validators;
+        let validators = &self.problem.programs.validators;
         let check = |case: &Case| {
-            let mut objections = validators.iter().map(|one| one.objection(case).transpose());
+            let mut objections = validators
+                .iter()
+                .map(|one| one.objection(&self.host, case).transpose());
             let objection = objections.find_map(|objection| objection)?;
             Some(objection.map(|message| Invalid {
                 case: case.name.clone(),
@@ -143,14 +145,14 @@ impl Judge {
     }
 
     fn try_reference(&self) -> Result<Option<Trial>> {
-        let name = match &self.problem.reference {
+        let name = match self.problem.programs.reference(&self.host) {
             None => return Ok(None),
-            Some(Reference::Builtin(_)) => "the reference",
-            Some(Reference::Program(tool)) => &tool.label,
+            Some(Reference::Builtin { .. }) => "the reference".to_owned(),
+            Some(Reference::Program(tool)) => tool.label.clone(),
         };
         let expectations = [Expectation::Passes, expectations::all_right()];
         Ok(Some(self.trial(
-            name,
+            &name,
             &self.judge_reference()?,
             &expectations,
         )))
@@ -221,7 +223,7 @@ impl Judge {
             let why = "its folder names no verdict, so nothing is expected of it";
             (trial.status, trial.message) = (Status::Skipped, why.to_owned());
         }
-        let limit = self.problem.limits.time;
+        let limit = self.options.limits.time;
         if judgement.verdict.is_right() && slowest > milliseconds(limit) * SAFE_SHARE {
             trial.warnings.push(format!(
                 "it is right, but near the time limit: {} of {}",

@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 
 use super::roles::Checker;
 use super::{Case, Stream};
+use crate::submission::{Contents, Host};
 use crate::verdict::Ruling;
 
 /// What may differ. By default that is the spacing and the case of ASCII letters.
@@ -62,7 +63,13 @@ impl Comparison {
 }
 
 impl Checker for Comparison {
-    fn check(&self, case: &Case, output: &mut dyn Stream) -> Result<Ruling> {
+    fn check(
+        &self,
+        _: &Host,
+        case: &Case,
+        _: &Contents,
+        output: &mut dyn Stream,
+    ) -> Result<Ruling> {
         self.with_flags(&case.checker_args)?
             .rule(&mut *case.answer.open()?, output)
             .with_context(|| format!("cannot compare the output of {}", case.name))

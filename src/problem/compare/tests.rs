@@ -14,7 +14,12 @@ fn words(flags: &str) -> Vec<String> {
 fn rule(flags: &str, answer: &str, output: impl AsRef<[u8]>) -> Ruling {
     let mut case = Case::new("1", String::new().into(), answer.to_owned().into());
     case.checker_args = words(flags);
-    let ruling = Comparison::default().check(&case, &mut Cursor::new(output));
+    let ruling = Comparison::default().check(
+        &Host::for_tests(),
+        &case,
+        &Contents::new(),
+        &mut Cursor::new(output),
+    );
     ruling.unwrap()
 }
 

@@ -4,6 +4,6 @@ mod makers;
 mod output_validator;
 mod tool;
 
-pub use makers::{Generator, Solver, Validator};
+pub use makers::{Generator, Validator};
 pub use output_validator::{AllOf, Convention, Interactor, OutputValidator};
 pub use tool::Tool;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::Tool;
+use super::tool::{Tool, ToolRun};
 use crate::problem::roles::Checker;
 use crate::problem::{Case, ScoreFile, Stream};
-use crate::run::{Ending, Folder, Job, Outcome};
-use crate::submission::Contents;
+use crate::run::{Ending, Job, Outcome};
+use crate::submission::{Contents, Host};
 use crate::text;
 use crate::verdict::Ruling;
 
@@ -37,15 +37,21 @@ pub struct OutputValidator {
 }
 
 impl OutputValidator {
-    pub fn folder_for(&self, case: &Case) -> Result<Folder> {
-        let folder = self
+    pub fn prepare<'a>(
+        &self,
+        host: &'a Host,
+        case: &Case,
+        _submitted: &Contents,
+    ) -> Result<ToolRun<'a>> {
+        let run = self
             .tool
-            .folder_with([(INPUT, &case.input), (ANSWER, &case.answer)])?;
-        folder.make_folders(&folder.path().join(FEEDBACK))?;
-        Ok(folder)
+            .prepare(host, [(INPUT, &case.input), (ANSWER, &case.answer)])?;
+        run.folder.make_folders(&run.folder.path().join(FEEDBACK))?;
+        Ok(run)
     }
 
-    pub fn job<'a>(&'a self, folder: &'a Folder, case: &Case) -> Result<Job<'a>> {
+    pub fn job<'a>(&self, run: &'a ToolRun, case: &Case) -> Job<'a> {
+        let folder = &run.folder;
         let paths = match self.convention {
             Convention::Kattis => {
                 [INPUT, ANSWER, &format!("{FEEDBACK}/")].map(|name| folder.argument(name))
@@ -54,8 +60,7 @@ impl OutputValidator {
             Convention::Testlib => [INPUT, &format!("{FEEDBACK}/{TESTLIB_OUTPUT}"), ANSWER]
                 .map(|name| folder.argument(name)),
         };
-        self.tool
-            .job(folder, &[&paths, &case.checker_args[..]].concat())
+        run.job(&[&paths, &case.checker_args[..]].concat())
     }
 
     fn feedback(&self, job: &Job) -> Result<Contents> {
@@ -137,15 +142,21 @@ impl OutputValidator {
 }
 
 impl Checker for OutputValidator {
-    fn check(&self, case: &Case, mut output: &mut dyn Stream) -> Result<Ruling> {
-        let folder = self.folder_for(case)?;
+    fn check(
+        &self,
+        host: &Host,
+        case: &Case,
+        submitted: &Contents,
+        mut output: &mut dyn Stream,
+    ) -> Result<Ruling> {
+        let run = self.prepare(host, case, submitted)?;
         if self.convention == Convention::Testlib {
             // That leaves nothing for its stdin.
-            folder.put(&format!("{FEEDBACK}/{TESTLIB_OUTPUT}"), output)?;
+            run.folder
+                .put(&format!("{FEEDBACK}/{TESTLIB_OUTPUT}"), output)?;
         }
-        let job = self.job(&folder, case)?;
-        let run = self.tool.run(&job, &mut output)?;
-        self.ruling(&job, &run.outcome, case)
+        let job = self.job(&run, case);
+        self.ruling(&job, &run.capture(&job, &mut output)?.outcome, case)
     }
 }
 
@@ -153,11 +164,17 @@ impl Checker for OutputValidator {
 pub struct AllOf(pub Vec<OutputValidator>);
 
 impl Checker for AllOf {
-    fn check(&self, case: &Case, output: &mut dyn Stream) -> Result<Ruling> {
+    fn check(
+        &self,
+        host: &Host,
+        case: &Case,
+        submitted: &Contents,
+        output: &mut dyn Stream,
+    ) -> Result<Ruling> {
         let mut harshest = Ruling::right(1.0);
         for validator in &self.0 {
             output.rewind()?;
-            let ruling = validator.check(case, output)?;
+            let ruling = validator.check(host, case, submitted, output)?;
             if ruling.verdict.is_failure() {
                 return Ok(ruling);
             } else if ruling.score <= harshest.score {
@@ -175,12 +192,13 @@ pub struct Interactor {
 }
 
 impl Interactor {
-    pub fn ruling(&self, job: &Job, outcome: &Outcome, case: &Case) -> Result<Ruling> {
+    pub fn ruling(&self, host: &Host, job: &Job, outcome: &Outcome, case: &Case) -> Result<Ruling> {
         let ruling = self.program.ruling(job, outcome, case)?;
         let Some(checker) = self.checker.as_ref().filter(|_| ruling.verdict.is_right()) else {
             return Ok(ruling);
         };
-        checker.check(case, &mut std::io::Cursor::new(self.log(job)?))
+        let mut log = std::io::Cursor::new(self.log(job)?);
+        checker.check(host, case, &Contents::new(), &mut log)
     }
 
     /// What a testlib interactor wrote for the checker.

@@ -1,47 +1,41 @@
-//! One of a problem's own programs, built when it is first needed.
+//! One of a problem's own programs. The host builds it when it is first needed.
 
 use std::io::Read;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
 use crate::problem::{Blob, Limits};
-use crate::run::{Captured, Folder, Job, Outcome};
+use crate::run::{Captured, Ending, Folder, Job, Outcome, Runner};
 use crate::sandbox::Phase;
-use crate::submission::{BuildError, BuildSettings, Files, Host, Program};
+use crate::submission::{self, BuildSettings, Files, Host, Language, Program};
 use crate::text;
 use crate::units::ByteSize;
 
 pub struct Tool {
-    pub host: Arc<Host>,
     /// Such as "the checker check.py".
     pub label: String,
-    pub files: Files,
-    pub limits: Limits,
-    pub(super) build_settings: BuildSettings,
-    built: OnceLock<Result<Program, BuildError>>,
+    /// Of its files and of how they are built.
+    pub digest: String,
+    files: Files,
+    limits: Limits,
+    build_settings: BuildSettings,
 }
 
 impl Tool {
-    pub fn new(
-        host: Arc<Host>,
-        label: String,
-        files: Files,
-        build_settings: BuildSettings,
-        limits: Limits,
-    ) -> Self {
+    pub fn new(label: String, files: Files, build_settings: BuildSettings, limits: Limits) -> Self {
         let build_settings = BuildSettings {
             trust_names: true,
             ..build_settings
         };
+        let digest = submission::digest(&(files.digest().as_bytes(), &build_settings));
         Self {
-            host,
             label,
+            digest,
             files,
             limits,
             build_settings,
-            built: OnceLock::new(),
         }
     }
 
@@ -61,50 +55,85 @@ impl Tool {
             .any(|script| files.contents.contains_key(*script))
     }
 
-    pub fn build(&self) -> &Result<Program, BuildError> {
-        self.built.get_or_init(|| {
-            let builder = self.host.builder()?;
-            if Self::is_scripted(&self.files) {
-                return builder.build_scripted(&self.files, &self.build_settings);
-            }
-            builder.build(
-                &builder.plan(&self.files, &self.build_settings)?,
-                &self.build_settings,
-            )
-        })
+    pub fn language(&self, host: &Host) -> Option<Arc<Language>> {
+        host.builder()
+            .ok()?
+            .plan(&self.files, &self.build_settings)
+            .ok()?
+            .language
     }
 
-    pub fn program(&self) -> Result<&Program> {
-        self.build()
-            .as_ref()
-            .map_err(|error| anyhow!("cannot build {}: {error}", self.label))
+    pub fn program(&self, host: &Host) -> Result<Arc<Program>> {
+        let (files, settings) = (&self.files, &self.build_settings);
+        let built = host.tool(&self.digest, |builder| {
+            Ok(match Self::is_scripted(files) {
+                true => builder.build_scripted(files, settings)?,
+                false => builder.build(&builder.plan(files, settings)?, settings)?,
+            })
+        });
+        built.map_err(|error| anyhow!("cannot build {}: {error}", self.label))
     }
 
-    /// A writable working directory for one run.
-    pub fn folder_with<'a>(
+    /// Sets up one run, in a writable working directory that holds `files`.
+    pub fn prepare<'a, 'b>(
         &self,
-        files: impl IntoIterator<Item = (&'a str, &'a Blob)>,
-    ) -> Result<Folder> {
-        let folder = self
-            .program()?
-            .fresh_folder(&self.host.builder()?.runner, true)?;
+        host: &'a Host,
+        files: impl IntoIterator<Item = (&'b str, &'b Blob)>,
+    ) -> Result<ToolRun<'a>> {
+        let (program, runner) = (self.program(host)?, &host.builder()?.runner);
+        let folder = program.fresh_folder(runner, true)?;
         for (name, file) in files {
             folder.put(name, &mut file.open()?)?;
         }
-        Ok(folder)
+        Ok(ToolRun {
+            folder,
+            program,
+            runner,
+            limits: self.limits,
+        })
     }
 
-    pub fn job<'a>(&'a self, folder: &'a Folder, args: &[String]) -> Result<Job<'a>> {
-        Ok(self
-            .program()?
-            .job(Phase::Tool, self.limits.for_run(), Some(folder), args))
+    /// What a successful run prints. Cached, so that a problem's data is made once, and stays the
+    /// same between runs even if its generator ignores the seed.
+    pub fn output(
+        &self,
+        host: &Host,
+        args: &[String],
+        input: &Blob,
+        files: &[(&str, &Blob)],
+    ) -> Result<Vec<u8>> {
+        let key = ("printed", self.run_digest(args, input, files)?);
+        host.builder()?.cache.remember(&key, || {
+            let run = self.prepare(host, files.iter().copied())?;
+            let job = run.job(args);
+            let mut captured = run.capture(&job, &mut input.open()?)?;
+            if captured.outcome.ending(&job.limits) != Ending::Exit(0) {
+                return Err(self.fault(&job, &captured.outcome, ""));
+            }
+            let mut printed = Vec::new();
+            captured.output.read_to_end(&mut printed)?;
+            Ok(printed)
+        })
     }
 
-    pub fn run(&self, job: &Job, input: &mut dyn Read) -> Result<Captured> {
-        self.host.builder()?.runner.capture(job, input, &|| false)
+    /// Of all that a run is given.
+    pub(super) fn run_digest(
+        &self,
+        args: &[String],
+        input: &Blob,
+        files: &[(&str, &Blob)],
+    ) -> Result<String> {
+        let files = files.iter().map(|(name, file)| Ok((name, file.digest()?)));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        Ok(submission::digest(&(
+            &self.digest,
+            args,
+            input.digest()?,
+            files,
+        )))
     }
 
-    /// The error for a run that did not end as its role expectations.
+    /// The error for a run that did not end as its role requires.
     pub fn fault(&self, job: &Job, outcome: &Outcome, expected: &str) -> anyhow::Error {
         let said = text::decode(&outcome.stderr_tail);
         anyhow!(
@@ -116,5 +145,23 @@ impl Tool {
             )
             .trim_end()
         )
+    }
+}
+
+/// A built tool with the working directory for one run.
+pub struct ToolRun<'a> {
+    pub folder: Folder,
+    program: Arc<Program>,
+    runner: &'a Runner,
+    limits: Limits,
+}
+
+impl ToolRun<'_> {
+    pub fn job(&self, args: &[String]) -> Job<'_> {
+        (self.program).job(Phase::Tool, self.limits.for_run(), Some(&self.folder), args)
+    }
+
+    pub fn capture(&self, job: &Job, input: &mut dyn Read) -> Result<Captured> {
+        self.runner.capture(job, input, &|| false)
     }
 }

@@ -5,32 +5,11 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use super::metadata::Metadata;
-use super::yaml::Loose;
-
 /// By `name` and by `name.variant`.
 #[derive(Default)]
-pub struct Constants(BTreeMap<String, String>);
+pub struct Constants(pub BTreeMap<String, String>);
 
 impl Constants {
-    pub fn of(metadata: &Metadata) -> Self {
-        let mut values = BTreeMap::new();
-        for (name, constant) in &metadata.constants {
-            let variants = match constant {
-                Loose::Map(variants) => variants.clone(),
-                plain => BTreeMap::from([("value".to_owned(), plain.clone())]),
-            };
-            for (variant, value) in &variants {
-                let Some(text) = value.text() else { continue };
-                values.insert(format!("{name}.{variant}"), text.to_owned());
-                if variant == "value" {
-                    values.insert(name.clone(), text.to_owned());
-                }
-            }
-        }
-        Self(values)
-    }
-
     /// An unknown name stays as it is.
     pub fn fill(&self, text: &str) -> String {
         static USE: LazyLock<Regex> =

@@ -6,12 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::metadata::OnReject;
+use super::metadata::{OnReject, unsupported};
+use super::package::{Package, is_ignored};
 use super::programs::program_name;
 use super::yaml::{self, Best, Loose, Points, Words};
-use super::{Package, is_ignored, unsupported};
+use crate::problem::case_files::with_stored_data;
 use crate::problem::compare::Comparison;
-use crate::problem::{Blob, Case, Problem, ValidatorArgs};
+use crate::problem::{Blob, Case, ValidatorArgs};
 
 const SETTINGS_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 const DEEPEST: usize = 32;
@@ -134,18 +135,14 @@ impl Settings {
 }
 
 /// With `compares`, the output validator's arguments are the default validator's flags.
-pub fn read(package: &Package, problem: &Problem, compares: bool) -> Result<Folder> {
+pub fn read(package: &Package, compares: bool) -> Result<Folder> {
     let mut files = Vec::new();
     for part in ["sample", "secret"] {
         let found = package.source.files_under(&format!("data/{part}"))?;
         files.extend((found.into_iter()).map(|(name, file)| (format!("{part}/{name}"), file)));
     }
     files.retain(|(name, _)| !is_ignored(name));
-    let reader = Reader {
-        package,
-        problem,
-        compares,
-    };
+    let reader = Reader { package, compares };
     let listed: Vec<_> = files.iter().map(|(name, file)| (&**name, file)).collect();
     reader.folder("", &listed, &Settings::default())
 }
@@ -155,7 +152,7 @@ type Listing<'a> = [(&'a str, &'a Blob)];
 
 struct Reader<'a> {
     package: &'a Package,
-    problem: &'a Problem,
+
     compares: bool,
 }
 
@@ -248,7 +245,7 @@ impl Reader<'_> {
             hint: hint.unwrap_or_default().trim().to_owned(),
             ..Case::new(name, Vec::new().into(), Vec::new().into())
         };
-        (self.problem).with_stored_data(case, part("in").map(shown), part("ans").map(shown))
+        with_stored_data(case, part("in").map(shown), part("ans").map(shown), None)
     }
 
     /// The problem's flags and then the group's, which override them.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::Package;
+use super::package::Package;
 use crate::problem::Blob;
 
 const STATEMENT_FOLDERS: [&str; 2] = ["problem_statement", "statement"];

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::constants::Constants;
 use super::yaml::{self, Best, Factor, Loose, Points, Seconds, Size, Words};
-use super::{language_key, unsupported};
+
 use crate::problem::Source;
 
 pub const FILE: &str = "problem.yaml";
@@ -46,7 +46,7 @@ pub struct Metadata {
     languages: Option<Words>,
     pub allow_file_writing: bool,
     #[serde(deserialize_with = "yaml::or_default")]
-    pub constants: BTreeMap<String, Loose>,
+    constants: BTreeMap<String, Loose>,
 
     // What has no bearing on a mark.
     uuid: IgnoredAny,
@@ -165,6 +165,24 @@ impl Metadata {
         Ok(metadata)
     }
 
+    pub fn constants(&self) -> Constants {
+        let mut values = BTreeMap::new();
+        for (name, constant) in &self.constants {
+            let variants = match constant {
+                Loose::Map(variants) => variants.clone(),
+                plain => BTreeMap::from([("value".to_owned(), plain.clone())]),
+            };
+            for (variant, value) in &variants {
+                let Some(text) = value.text() else { continue };
+                values.insert(format!("{name}.{variant}"), text.to_owned());
+                if variant == "value" {
+                    values.insert(name.clone(), text.to_owned());
+                }
+            }
+        }
+        Constants(values)
+    }
+
     /// Whether `type` or `validation` has this word.
     pub fn has(&self, feature: &str) -> bool {
         (self.kind.0.iter().chain(&self.validation.0)).any(|word| word == feature)
@@ -191,4 +209,13 @@ impl Metadata {
         };
         (!codes.is_empty() && codes != &["all"]).then(|| codes.iter().map(key).collect())
     }
+}
+
+/// The key in the table of languages for one of the format's language codes.
+pub(super) fn language_key(code: &str) -> &str {
+    if code == "python3" { "python" } else { code }
+}
+
+pub(super) fn unsupported(place: &str, feature: &str) -> anyhow::Error {
+    anyhow::anyhow!("{place}: grader does not support {feature}, so it cannot judge this package")
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::metadata::Version;
+use super::metadata::{FILE, Version, language_key, unsupported};
+use super::package::{Package, is_ignored};
 use super::yaml::Size;
-use super::{FILE, Package, is_ignored, language_key, unsupported};
 use crate::problem::compare::Comparison;
 use crate::problem::external::{AllOf, Convention, Interactor, OutputValidator, Tool, Validator};
-use crate::problem::{Limits, Problem, Rules};
+use crate::problem::{Limits, Rules, roles};
 use crate::submission::{BuildSettings, Files, Library};
 use crate::units::ByteSize;
 
@@ -21,7 +21,7 @@ const INPUT_VALIDATORS: [&str; 2] = ["input_validators", "input_format_validator
 
 impl Package {
     /// With a digest of each output validator.
-    pub(super) fn rules(&self) -> Result<(Rules, Vec<String>)> {
+    pub fn rules(&self) -> Result<(Rules, Vec<String>)> {
         if !self.programs_in("static_validator")?.is_empty() {
             let place = self.source.shown("static_validator");
             return Err(unsupported(&place, "static validators"));
@@ -38,7 +38,7 @@ impl Package {
                 convention: Convention::Kattis,
             });
         }
-        let digest = |validator: &OutputValidator| validator.tool.files.digest().to_string();
+        let digest = |validator: &OutputValidator| validator.tool.digest.clone();
         let digests = validators.iter().map(digest).collect();
         let rules = match (self.metadata.has("interactive"), validators.len()) {
             (false, 0) => Rules::Batch(Arc::new(Comparison::default())),
@@ -80,26 +80,48 @@ impl Package {
         Ok(Vec::new())
     }
 
-    pub(super) fn add_input_validators(&self, problem: &mut Problem) -> Result<()> {
+    /// Those that cannot run here are named in `unchecked`.
+    pub fn input_validators(
+        &self,
+        unchecked: &mut Vec<String>,
+    ) -> Result<Vec<Arc<dyn roles::Validator>>> {
+        let mut validators: Vec<Arc<dyn roles::Validator>> = Vec::new();
         for folder in INPUT_VALIDATORS {
             for path in self.programs_in(folder)? {
                 let files = self.program(&path)?;
                 if let Some(why) = self.foreign_language(&files) {
                     let skipped = format!("{path} was skipped: {why}");
-                    problem.unchecked.push(skipped);
+                    unchecked.push(skipped);
                     continue;
                 }
-                problem.validators.push(Arc::new(Validator {
+                validators.push(Arc::new(Validator {
                     name: program_name(&path).to_owned(),
                     tool: self.tool(path, files, BuildSettings::default()),
                     valid_statuses: &[42],
                 }));
             }
         }
-        Ok(())
+        Ok(validators)
     }
 
-    pub(super) fn included_files(&self) -> Result<BTreeMap<String, Library>> {
+    pub fn build_settings(&self) -> Result<BuildSettings> {
+        let (given, usual) = (&self.metadata.limits, BuildSettings::default());
+        let compile_time = given.compilation_time.map(|time| time.0);
+        let compile_memory = given.compilation_memory.map(|size| ByteSize::mib(size.0));
+        Ok(BuildSettings {
+            libraries: self.included_files()?,
+            languages: self.metadata.languages(),
+            source_limit: given.code.map(|size| ByteSize::kib(size.0)),
+            // Both are guarantees: a judge may give more.
+            compile_time: compile_time
+                .unwrap_or_default()
+                .max(Duration::from_secs(60)),
+            compile_memory: compile_memory.unwrap_or_default().max(usual.compile_memory),
+            ..usual
+        })
+    }
+
+    fn included_files(&self) -> Result<BTreeMap<String, Library>> {
         let mut libraries = BTreeMap::new();
         for path in self.programs_in("include")? {
             let library = Library {
@@ -137,7 +159,7 @@ impl Package {
             let first_line = bytes.split(|byte| *byte == b'\n').next()?;
             let says_two = first_line.starts_with(b"#!")
                 && memchr::memmem::find(first_line, b"python2").is_some();
-            let language = self.host.languages.of(name, bytes)?;
+            let language = self.languages.of(name, bytes)?;
             Some(says_two && language.key == "python")
         };
         let is_python_two: Vec<bool> = files.contents.iter().filter_map(language_of).collect();
@@ -171,13 +193,7 @@ impl Package {
             scratch: at_least(given.validation_output, usual.scratch),
             ..usual
         };
-        Arc::new(Tool::new(
-            self.host.clone(),
-            label,
-            files,
-            build_settings,
-            limits,
-        ))
+        Arc::new(Tool::new(label, files, build_settings, limits))
     }
 }
 

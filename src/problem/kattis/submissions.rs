@@ -7,19 +7,16 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::metadata::Version;
+use super::metadata::{Version, language_key};
+use super::package::{Package, is_ignored};
 use super::programs::not_in_table;
 use super::yaml::{self, Loose, Words};
-use super::{Package, is_ignored, language_key};
 use crate::problem::external::Tool;
 use crate::problem::known::KattisVerdict::{Ac, Rte, Tle, Wa};
 use crate::problem::known::{self, Expectation, FOLDER, KattisVerdict, KnownSubmission, Scope};
 use crate::submission::BuildSettings;
 
 const FILE: &str = "submissions/submissions.yaml";
-
-/// A reference makes answers, so the faster languages come first.
-const REFERENCE_LANGUAGES: [&str; 4] = ["cpp", "c", "rust", "java"];
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -165,7 +162,7 @@ impl Package {
                 .push(Expectation::Score(scope.clone(), least..=most));
         }
         known.entry = rules.entrypoint.clone().or(known.entry.take());
-        let is_foreign = |code: &&String| self.host.languages.named(language_key(code)).is_none();
+        let is_foreign = |code: &&String| self.languages.named(language_key(code)).is_none();
         if let Some(code) = rules.language.as_ref().filter(is_foreign) {
             known.foreign = Some(not_in_table(code));
         }
@@ -175,36 +172,17 @@ impl Package {
         Ok(())
     }
 
-    /// An accepted submission whose language is installed.
-    pub(super) fn reference(&self, build_settings: &BuildSettings) -> Result<Option<Arc<Tool>>> {
-        let Ok(builder) = self.host.builder() else {
-            return Ok(None);
-        };
+    /// The accepted submissions that can stand in for a reference.
+    pub fn solutions(&self, build_settings: &BuildSettings) -> Result<Vec<Arc<Tool>>> {
         let may_fail = |expectation: &Expectation| matches!(expectation, Expectation::Only { verdicts, .. } if verdicts != &[Ac]);
-        let accepted = self.known_where(|name| name.starts_with("accepted/"))?;
-        let mut usable: Vec<_> = (accepted.into_iter())
-            .filter(|known| known.foreign.is_none() && !known.expectations.iter().any(may_fail))
-            .filter_map(|known| {
-                let plan = builder
-                    .plan(&known.files, &known.build_settings(build_settings))
-                    .ok()?;
-                Some((plan.language?, known))
-            })
-            .collect();
-        usable.sort_by_key(|(language, _)| {
-            let rank = REFERENCE_LANGUAGES
-                .iter()
-                .position(|key| *key == language.key);
-            rank.unwrap_or(usize::MAX)
-        });
-        let mut installed =
-            (usable.into_iter()).filter(|(language, _)| builder.toolchain(language).is_ok());
-        Ok(installed.next().map(|(_, known)| {
-            let (label, build_settings) = (
-                format!("the reference {}", known.name),
-                known.build_settings(build_settings),
-            );
+        let mut accepted = self.known_where(|name| name.starts_with("accepted/"))?;
+        accepted
+            .retain(|known| known.foreign.is_none() && !known.expectations.iter().any(may_fail));
+        let tool = |known: KnownSubmission| {
+            let label = format!("the reference {}", known.name);
+            let build_settings = known.build_settings(build_settings);
             self.tool(label, known.files, build_settings)
-        }))
+        };
+        Ok(accepted.into_iter().map(tool).collect())
     }
 }

@@ -4,32 +4,35 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::metadata::Version;
+use super::metadata::{Version, unsupported};
+use super::package::Package;
 use super::yaml::{self, Seconds};
-use super::{Package, unsupported};
-use crate::problem::{Problem, Source, TimeRule};
+use crate::problem::{Source, TimeRule};
 use crate::settings;
 
 pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const DOTFILE: &str = ".timelimit";
 
-pub fn set(package: &Package, problem: &mut Problem) -> Result<()> {
-    let (metadata, source) = (&package.metadata, &package.source);
-    let limits = &metadata.limits;
-    let stated = (limits.time_limit.or(metadata.timelimit))
-        .or(in_dotfile(source)?)
-        .or(in_domjudge_file(source)?);
-    let usual_factor = match metadata.version {
-        Version::Legacy => 5.0,
-        Version::Draft | Version::Current => 2.0,
-    };
-    let factor = (limits.time_multipliers.ac_to_time_limit).or(limits.time_multiplier);
-    problem.limits.time = stated.map_or(TimeRule::WHILE_MEASURING, |time| time.0);
-    problem.time_rule = stated.is_none().then(|| TimeRule {
-        factor: factor.map_or(usual_factor, |factor| factor.0),
-        step: (limits.time_resolution).map_or(Duration::from_secs(1), |step| step.0),
-    });
-    Ok(())
+impl Package {
+    /// The stated limit, or else the one for measuring and the rule that derives the real one.
+    pub fn time_limit(&self) -> Result<(Duration, Option<TimeRule>)> {
+        let (metadata, source) = (&self.metadata, &self.source);
+        let limits = &metadata.limits;
+        let stated = (limits.time_limit.or(metadata.timelimit))
+            .or(in_dotfile(source)?)
+            .or(in_domjudge_file(source)?);
+        let usual_factor = match metadata.version {
+            Version::Legacy => 5.0,
+            Version::Draft | Version::Current => 2.0,
+        };
+        let factor = (limits.time_multipliers.ac_to_time_limit).or(limits.time_multiplier);
+        let time = stated.map_or(TimeRule::WHILE_MEASURING, |time| time.0);
+        let rule = stated.is_none().then(|| TimeRule {
+            factor: factor.map_or(usual_factor, |factor| factor.0),
+            step: (limits.time_resolution).map_or(Duration::from_secs(1), |step| step.0),
+        });
+        Ok((time, rule))
+    }
 }
 
 fn in_dotfile(source: &Source) -> Result<Option<Seconds>> {

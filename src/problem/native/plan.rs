@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::Loader;
-use crate::problem::data::SAMPLE;
+use super::loader::Loader;
+use crate::problem::plan::SAMPLE;
 use crate::problem::roles::Builtin;
 use crate::problem::{PlannedCase, PlannedGroup};
 

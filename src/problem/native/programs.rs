@@ -4,40 +4,72 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Loader, manifest};
+use super::loader::Loader;
+use super::manifest;
 use crate::problem::external::{self, Tool};
-use crate::problem::{Problem, Reference};
+use crate::problem::programs::{Programs, Reference};
+use crate::problem::roles::{Builtin, BuiltinRules};
 use crate::submission::{BuildSettings, Contents};
 
+/// The built-in problems' code, by name.
+pub type Builtins<'a> = &'a [(&'a str, fn() -> Builtin)];
+
 impl Loader<'_> {
-    pub(super) fn add_programs(&mut self, problem: &mut Problem) -> Result<()> {
+    pub fn builtin(&self, builtins: Builtins) -> Result<Option<Builtin>> {
+        let Some(name) = &self.manifest.builtin else {
+            return Ok(None);
+        };
+        if let Some((_, builtin)) = builtins.iter().find(|(known, _)| known == name.get_ref()) {
+            return Ok(Some(builtin()));
+        }
+        let known: Vec<_> = builtins.iter().map(|(known, _)| *known).collect();
+        Err(self.error(
+            name,
+            &format!("the built-in problems are: {}", known.join(", ")),
+        ))
+    }
+
+    /// The teacher's programs take the place of the built-in ones.
+    pub fn programs(
+        &mut self,
+        builtin: Option<Builtin>,
+        for_students: &BuildSettings,
+    ) -> Result<Programs> {
         let manifest = self.manifest;
+        let builtin = builtin.zip(manifest.builtin.as_ref());
+        let mut programs = builtin.map_or_else(Programs::default, |(builtin, name)| {
+            builtin_programs(builtin, name.get_ref())
+        });
         for (name, path) in &manifest.generators {
             let generator =
                 external::Generator(self.tool("generator", path, BuildSettings::default())?);
-            problem.generators.insert(name.clone(), Arc::new(generator));
+            programs
+                .generators
+                .insert(name.clone(), Arc::new(generator));
         }
         if let Some(path) = &manifest.programs.validator {
             let tool = self.tool("validator", path, BuildSettings::default())?;
-            problem.validators = vec![Arc::new(external::Validator {
+            programs.validators = vec![Arc::new(external::Validator {
                 tool,
                 name: String::new(),
                 valid_statuses: &[0, 42],
             })];
             // The teacher's rules may now allow what the built-in reader would refuse.
-            (problem.tidy, problem.shrinker) = (None, None);
+            (programs.tidy, programs.shrinker) = (None, None);
         }
         if let Some(path) = &manifest.programs.reference {
             let build_settings = BuildSettings {
-                libraries: problem.build_settings.libraries.clone(),
+                libraries: for_students.libraries.clone(),
                 ..BuildSettings::default()
             };
-            let tool = self.tool("reference", path, build_settings)?;
-            problem.solver = Some(Arc::new(external::Solver::new(tool.clone(), problem)));
-            problem.reference = Some(Reference::Program(tool));
-            problem.shrinker = None;
+            programs.reference = Some(Reference::Program(self.tool(
+                "reference",
+                path,
+                build_settings,
+            )?));
+            programs.shrinker = None;
         }
-        Ok(())
+        Ok(programs)
     }
 
     pub(super) fn tool(
@@ -58,7 +90,6 @@ impl Loader<'_> {
         limits.time = self.seconds(&given.program_seconds, limits.time)?;
         limits.memory = self.megabytes(&given.program_memory_mb, limits.memory)?;
         Ok(Arc::new(Tool::new(
-            self.host.clone(),
             format!("the {role} {}", path.get_ref()),
             files,
             build_settings,
@@ -80,17 +111,22 @@ impl Loader<'_> {
             .map(|(name, file)| Ok((name, file.bytes()?.into_owned())))
             .collect()
     }
+}
 
-    pub(super) fn files(&self, paths: &[manifest::Path]) -> Result<Contents> {
-        let mut contents = Contents::new();
-        for path in paths {
-            contents.extend(
-                self.source
-                    .program(path.get_ref())
-                    .map_err(|error| self.error(path, &format!("{error:#}")))?
-                    .contents,
-            );
-        }
-        Ok(contents)
+fn builtin_programs(builtin: Builtin, name: &str) -> Programs {
+    let solver = match builtin.rules {
+        BuiltinRules::Batch(solver) => Some(solver),
+        BuiltinRules::Interactive(_) => None,
+    };
+    Programs {
+        generators: builtin.generators,
+        validators: vec![builtin.validator],
+        shrinker: Some(builtin.shrinker),
+        tidy: Some(builtin.tidy),
+        reference: Some(Reference::Builtin {
+            name: name.to_owned(),
+            solver,
+        }),
+        solutions: Vec::new(),
     }
 }

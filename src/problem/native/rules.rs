@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use toml::Spanned;
 
-use super::Loader;
-use super::manifest::{self, Mode};
+use super::loader::Loader;
+use super::manifest::{self, Kind, Mode};
 use crate::problem::Rules;
 use crate::problem::compare::Comparison;
 use crate::problem::external::{self, Interactor, OutputValidator};
@@ -66,6 +66,18 @@ impl Loader<'_> {
             (None, None, Some(checker)) => Rules::Batch(Arc::new(checker)),
             (None, None, None) => Rules::Batch(Arc::new(self.comparison()?)),
         })
+    }
+
+    pub(super) fn check_kind(&self, rules: &Rules) -> Result<()> {
+        match &self.manifest.kind {
+            Some(kind) if (*kind.get_ref() == Kind::Interactive) != rules.is_interactive() => {
+                Err(self.error(
+                    kind,
+                    "a problem is interactive exactly when it has an `interactor` under [programs]",
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn credit(&self) -> Result<Credit> {

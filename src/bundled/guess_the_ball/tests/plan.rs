@@ -10,6 +10,7 @@ use super::super::reference::sorted_piles;
 use super::players::Player;
 use crate::problem::roles::InputRequest;
 use crate::random::Seed;
+use crate::submission::Host;
 use crate::verdict::Verdict;
 
 #[derive(Deserialize)]
@@ -36,7 +37,12 @@ fn generate(family: &str, size: u64, args: &[String], seed: Seed) -> Vec<usize> 
         size: Some(size),
         args,
     };
-    let text = String::from_utf8(generators()[family].generate(order).unwrap()).unwrap();
+    let text = String::from_utf8(
+        generators()[family]
+            .generate(&Host::for_tests(), order)
+            .unwrap(),
+    )
+    .unwrap();
     let counts = parse(&text).unwrap();
     assert_eq!(render(&counts), text);
     counts

@@ -19,6 +19,7 @@ use super::game::{STOCK, file};
 use super::hand::FULL;
 use crate::bundled::params::Params;
 use crate::problem::roles::{Generator, InputRequest};
+use crate::submission::Host;
 pub use families::Request;
 #[cfg(test)]
 pub use kinds::FEWEST_TRIPLES;
@@ -179,7 +180,7 @@ impl Family {
 }
 
 impl Generator for Family {
-    fn generate(&self, order: InputRequest) -> Result<Vec<u8>> {
+    fn generate(&self, _: &Host, order: InputRequest) -> Result<Vec<u8>> {
         let mut request = self.request(order)?;
         let mut games = (self.games)(&mut request);
         ensure!(

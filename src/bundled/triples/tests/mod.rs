@@ -9,6 +9,7 @@ mod shrinking;
 use super::builtin;
 use crate::problem::roles::InputRequest;
 use crate::random::Seed;
+use crate::submission::Host;
 
 fn generate(
     family: &str,
@@ -16,7 +17,7 @@ fn generate(
     size: Option<u64>,
     args: &[String],
 ) -> anyhow::Result<Vec<u8>> {
-    builtin().generators[family].generate(InputRequest { seed, size, args })
+    builtin().generators[family].generate(&Host::for_tests(), InputRequest { seed, size, args })
 }
 
 /// The greedy rule that is hardest to catch by chance: the first triangle from the low end.

@@ -4,8 +4,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::enlist;
 use crate::problem::kattis::folders::{Aggregation, DataItem, Folder};
+use crate::problem::kattis::metadata::unsupported;
+use crate::problem::kattis::package::Package;
 use crate::problem::kattis::yaml::Best;
-use crate::problem::kattis::{Package, unsupported};
 use crate::problem::{Case, Group, Member, ScoreFile, TestSet};
 
 const SECRET: &str = "secret";

@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 
 use super::enlist;
 use crate::problem::kattis::folders::{DataItem, Folder, Settings};
+use crate::problem::kattis::metadata::unsupported;
 use crate::problem::kattis::metadata::{OnReject, Version};
-use crate::problem::kattis::{Package, unsupported};
+use crate::problem::kattis::package::Package;
 use crate::problem::{Case, Combine, Group, Member, Passes, ScoreFile, TestSet};
 
 pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<TestSet> {

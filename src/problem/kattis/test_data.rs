@@ -1,0 +1,26 @@
+//! A package's test set.
+
+use anyhow::{Result, ensure};
+
+use super::package::Package;
+use super::{folders, groups};
+use crate::problem::TestSet;
+
+impl Package {
+    /// Answers that the package lacks are left empty.
+    pub fn tests(&self, has_validator: bool, warnings: &mut Vec<String>) -> Result<TestSet> {
+        let data = folders::read(self, !has_validator)?;
+        if !data.has_folder("secret") {
+            let missing = format!(
+                "there is no test case in {}. If the package generates its data, run its tools first",
+                self.source.shown("data/secret")
+            );
+            ensure!(
+                data.has_folder("sample") && !self.metadata.is_scored(),
+                missing
+            );
+            warnings.push(format!("{missing}. Only the samples are used"));
+        }
+        groups::arrange(self, data, has_validator)
+    }
+}
