@@ -18,6 +18,7 @@ mod run;
 mod sandbox;
 mod settings;
 mod submission;
+mod syntax;
 mod table;
 mod text;
 mod units;

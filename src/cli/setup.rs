@@ -150,6 +150,9 @@ pub struct JudgeFlags {
     /// Do not rerun a wrong program to find a small counterexample
     #[arg(long)]
     pub no_shrink: bool,
+    /// Do not rerun cases to see whether chance decided a mark
+    #[arg(long)]
+    pub no_recheck: bool,
     #[command(flatten)]
     pub host: HostFlags,
 }
@@ -213,6 +216,7 @@ impl JudgeFlags {
             entry: None,
             all: self.all,
             shrink: !self.no_shrink,
+            recheck: !self.no_recheck,
             keep_dialogue: false,
         })
     }

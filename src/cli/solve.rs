@@ -92,6 +92,7 @@ fn play(opened: Opened, case: Case, args: &Args) -> Result<Status> {
         entry: None,
         all: false,
         shrink: true,
+        recheck: false,
         keep_dialogue: true,
     };
     let judgement = opened

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::setup::{HostFlags, JudgeFlags, LimitFlags, parse_seconds};
@@ -12,7 +12,7 @@ use crate::judge::Judge;
 use crate::judge::stress::Search;
 use crate::problem::{Case, TestSet};
 use crate::report;
-use crate::submission::{BuildError, intake};
+use crate::submission::intake;
 use crate::text::{counted, printable};
 use crate::verdict::Verdict;
 
@@ -72,22 +72,22 @@ pub fn run(args: &Args) -> Result<Status> {
         TestSet::of_one(Case::new("", Vec::new().into(), Vec::new().into())),
         options,
     )?;
-    let plan = judge
-        .builder()?
-        .plan(&intake::read(&args.submission).files, &judge.build_settings);
-    let program = match plan.and_then(|plan| judge.build(&plan)) {
-        Err(error @ BuildError::Rejected(_)) => {
-            let judgement = judge.not_built(&error);
+    let prepared = judge.prepare(intake::read(&args.submission));
+    let most_inputs = args.inputs.unwrap_or(u64::MAX);
+    let search = match judge.with_program(&prepared, |_, program| {
+        judge.stress(program, most_inputs, args.seconds)
+    }) {
+        Ok(search) => search?,
+        Err(not_built) => {
+            let judgement = not_built.after(&prepared.findings);
+            ensure!(judgement.score.is_some(), "{}", judgement.explanation());
             match args.json {
                 true => console::print_json(&report::json::judgement(&judgement))?,
                 false => console::print(&report::terminal::judgement(&judgement, false))?,
             }
             return Ok(Status::Failure);
         }
-        built => built?,
     };
-
-    let search = judge.stress(&program, args.inputs.unwrap_or(u64::MAX), args.seconds)?;
     if let Some((folder, failure)) = args.out.as_ref().zip(search.failure.as_ref()) {
         own_files::write(
             folder,
@@ -129,7 +129,7 @@ fn as_text(judge: &Judge, search: &Search, saved_in: Option<&Path>) -> String {
         return format!("No failure in {inputs} (isolation: {isolation}).\n");
     };
     let result = &failure.result;
-    let mut story = format!(
+    let mut text = format!(
         "Found a failure after {inputs} (isolation: {isolation}): {}.\n{}\nTo replay it, judge with --seed {} --case {}\n",
         result.verdict.words(),
         format!(
@@ -143,14 +143,14 @@ fn as_text(judge: &Judge, search: &Search, saved_in: Option<&Path>) -> String {
     );
     if let Some(folder) = saved_in {
         // The seed too, as it picks an interactive problem's draw.
-        story += &format!(
+        text += &format!(
             "To replay the smallest failure, judge with --seed {} --cases {}\n",
             failure.seed,
             folder.display()
         );
     }
     let example = failure.counterexample.as_ref();
-    printable(&story)
+    printable(&text)
         + &example
             .map(report::terminal::counterexample)
             .unwrap_or_default()

@@ -55,7 +55,7 @@ pub fn of(attempt: &Attempt, ending: Ending, outcome: &Outcome) -> Result<(Verdi
             Verdict::RuntimeError,
             RunFinding::ExitStatus {
                 status,
-                from_main: outcome.stderr_tail.is_empty(),
+                from_main: outcome.stderr_tail.is_empty() && program.returns_status_from_main(),
             },
         ),
         Ending::Signal(signal) => (Verdict::RuntimeError, RunFinding::Signal { signal }),

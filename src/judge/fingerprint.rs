@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Judge, Prepared};
+use super::hand_in::Prepared;
+use super::judging::Judge;
 use crate::problem::Case;
-use crate::submission::{self};
+use crate::submission;
 
 /// Digests of all that a judgement depends on. They are kept apart, to say what changed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,17 +75,33 @@ impl Judge {
     }
 
     pub fn fingerprint(&self, prepared: &Prepared) -> Fingerprint {
-        let files = &prepared.files;
+        let plan = prepared.plan.as_ref();
         let toolchain = || {
-            let builder = self.builder().ok()?;
-            let language = builder.plan(files, &self.build_settings).ok()?.language?;
-            Some(builder.toolchain(&language).ok()?.digest.clone())
+            let language = plan?.as_ref().ok()?.language.as_ref()?;
+            Some(
+                self.builder()
+                    .ok()?
+                    .toolchain(language)
+                    .ok()?
+                    .digest
+                    .clone(),
+            )
         };
+        let options = &self.options;
         Fingerprint {
-            program: files.digest().to_string(),
+            program: match plan {
+                Some(Ok(plan)) => plan.digest(),
+                Some(Err(error)) => submission::digest(&error.to_string()),
+                None => String::new(),
+            },
             tests: self.tests_digest().to_owned(),
             toolchain: toolchain().unwrap_or_default(),
-            options: submission::digest(&(self.isolation, self.options.all, self.options.shrink)),
+            options: submission::digest(&(
+                self.isolation,
+                options.all,
+                options.shrink,
+                options.recheck,
+            )),
         }
     }
 }

@@ -3,22 +3,24 @@
 //! The judge sees a problem only through its roles, and never tests a problem's name.
 
 mod attempt;
+mod case;
+mod chance;
+mod dialogue;
 mod failure;
 mod fingerprint;
-mod interaction;
-mod refereed;
+mod habits;
+mod hand_in;
+mod judging;
 pub mod result;
 mod schedule;
 pub mod scoring;
 mod shrink;
-
 pub mod stress;
-mod submission;
 pub mod timing;
-mod transcript;
+
 pub mod verify;
 
 pub use fingerprint::Fingerprint;
+pub use hand_in::Prepared;
+pub use judging::{Judge, Options, REFERENCE_ARGUMENT};
 pub use result::{CaseResult, GroupResult, Judgement, LimitsInForce};
-
-pub use submission::{Judge, Options, Prepared, REFERENCE_ARGUMENT};

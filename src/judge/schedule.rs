@@ -19,8 +19,8 @@ pub fn run_cases(
     threads: usize,
     run: RunCase,
 ) -> Vec<Option<CaseRun>> {
-    let skipped_by = |index: usize, tried: &CaseRun| -> Vec<Range<usize>> {
-        match (tried.result.verdict, skips) {
+    let skipped_by = |index: usize, ran: &CaseRun| -> Vec<Range<usize>> {
+        match (ran.result.verdict, skips) {
             (Verdict::JudgeError, _) => std::iter::once(index + 1..count).collect(),
             (verdict, Some(skips)) if verdict.is_failure() => skips.after_failure(index).to_vec(),
             _ => Vec::new(),
@@ -29,23 +29,23 @@ pub fn run_cases(
     let unwanted: Vec<AtomicBool> = (0..count).map(|_| AtomicBool::new(false)).collect();
     let results = parallel::map(&Vec::from_iter(0..count), threads, |&index| {
         let is_unwanted = || unwanted[index].load(Relaxed);
-        let tried = (!is_unwanted())
+        let ran = (!is_unwanted())
             .then(|| run(index, &is_unwanted))
             .filter(|_| !is_unwanted())?;
-        for later in skipped_by(index, &tried).into_iter().flatten() {
+        for later in skipped_by(index, &ran).into_iter().flatten() {
             unwanted[later].store(true, Relaxed);
         }
-        Some(tried)
+        Some(ran)
     });
 
     // A case that ran ahead may itself turn out to be skipped, and then what it ruled out is needed.
     let mut skipped = vec![false; count];
     let in_order = results.into_iter().enumerate().map(|(index, ran)| {
-        let tried = (!skipped[index]).then(|| ran.unwrap_or_else(|| run(index, &|| false)))?;
-        skipped_by(index, &tried)
+        let ran = (!skipped[index]).then(|| ran.unwrap_or_else(|| run(index, &|| false)))?;
+        skipped_by(index, &ran)
             .into_iter()
             .for_each(|later| skipped[later].fill(true));
-        Some(tried)
+        Some(ran)
     });
     in_order.collect()
 }

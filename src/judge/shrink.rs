@@ -2,10 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::Judge;
 use super::attempt::{Attempt, CaseRun};
-use crate::problem::Case;
 use crate::problem::roles::Trial;
+use crate::problem::{Case, TestSet};
 use crate::text;
 use crate::verdict::{Counterexample, Verdict};
 
@@ -20,49 +19,43 @@ const TIME_PER_RUN: Duration = Duration::from_secs(1);
 const LONGEST_INPUT: usize = 2000;
 const LINES_SHOWN: usize = 20;
 
-impl Judge {
-    /// The example for a judgement whose cases went as `runs`.
-    pub(super) fn counterexample(
-        &self,
-        attempt: &Attempt,
-        runs: &[CaseRun],
-    ) -> Option<Counterexample> {
-        let first = |wanted: &dyn Fn(&CaseRun) -> bool| {
-            self.tests
-                .cases
-                .iter()
-                .zip(runs)
-                .find(|(_, run)| wanted(run))
-        };
-        let may_shrink = self.options.shrink && self.problem.programs.shrinker.is_some();
-        let smaller = |case, run| {
-            self.host
-                .slots
-                .with_one(|| smaller_failure(attempt, case, run))
-        };
-        if self.problem.is_interactive() {
-            let (case, run) = first(&|run| {
-                run.result.verdict != Verdict::Accepted && run.counterexample.is_some()
-            })?;
-            // Students may not see a secret case's example, so one is sought in a case of their own.
-            let is_hidden = !case.public && self.tests.cases.iter().any(|case| case.public);
-            let shown = (may_shrink && is_hidden)
-                .then(|| smaller(case, run)?.1.counterexample)
-                .flatten();
-            let shown = shown.map(|example| Counterexample {
-                secret: false,
-                ..example
-            });
-            return shown.or(run.counterexample.clone());
-        }
-        let first_with =
-            |verdict| first(&|run| run.result.verdict == verdict).filter(|_| may_shrink);
+/// The example for a judgement whose cases went as `runs`.
+pub fn first_counterexample(
+    attempt: &Attempt,
+    tests: &TestSet,
+    runs: &[CaseRun],
+    shrink: bool,
+) -> Option<Counterexample> {
+    let first = |wanted: &dyn Fn(&CaseRun) -> bool| {
+        tests.cases.iter().zip(runs).find(|(_, run)| wanted(run))
+    };
+    let may_shrink = shrink && attempt.problem.programs.shrinker.is_some();
+    let smaller = |case, run| {
+        attempt
+            .host
+            .slots
+            .with_one(|| smaller_failure(attempt, case, run))
+    };
+    if attempt.problem.is_interactive() {
         let (case, run) =
-            first_with(Verdict::WrongAnswer).or_else(|| first_with(Verdict::RuntimeError))?;
-        match smaller(case, run) {
-            Some((smaller, its_run)) => counterexample(attempt, case, &smaller, &its_run),
-            None => counterexample(attempt, case, case, run),
-        }
+            first(&|run| run.result.verdict != Verdict::Accepted && run.counterexample.is_some())?;
+        // Students may not see a secret case's example, so one is sought in a case of their own.
+        let is_hidden = !case.public && tests.cases.iter().any(|case| case.public);
+        let shown = (may_shrink && is_hidden)
+            .then(|| smaller(case, run)?.1.counterexample)
+            .flatten();
+        let shown = shown.map(|example| Counterexample {
+            secret: false,
+            ..example
+        });
+        return shown.or(run.counterexample.clone());
+    }
+    let first_with = |verdict| first(&|run| run.result.verdict == verdict).filter(|_| may_shrink);
+    let (case, run) =
+        first_with(Verdict::WrongAnswer).or_else(|| first_with(Verdict::RuntimeError))?;
+    match smaller(case, run) {
+        Some((smaller, its_run)) => counterexample(attempt, case, &smaller, &its_run),
+        None => counterexample(attempt, case, case, run),
     }
 }
 
@@ -87,14 +80,14 @@ pub fn smaller_failure(
         ..*attempt
     };
     quick.limits.time = quick.limits.time.min(TIME_PER_RUN);
-    let run = |input: &[u8]| {
+    let try_input = |input: &[u8]| {
         // Under the same name, so that a referee makes the same draw.
         let case = attempt
             .problem
             .solved_case(attempt.host, &case.name, input.to_vec().into())
             .ok()?;
-        let tried = quick.run(&case);
-        (tried.result.verdict == failed.result.verdict).then_some((case, tried))
+        let run = quick.run(&case);
+        (run.result.verdict == failed.result.verdict).then_some((case, run))
     };
     let (started, mut runs) = (Instant::now(), 0);
     let original = case.input.bytes().ok()?;
@@ -103,10 +96,10 @@ pub fn smaller_failure(
         if runs > MOST_RUNS || started.elapsed() > if runs > FEWEST_RUNS { TIME } else { LONGEST } {
             return Trial::Stop;
         }
-        run(input).map_or(Trial::Passed, |(_, tried)| Trial::Failed(tried.output))
+        try_input(input).map_or(Trial::Passed, |(_, run)| Trial::Failed(run.output))
     });
     // Once more, so that what is shown is a failure that repeats.
-    (smallest != *original).then(|| run(&smallest))?
+    (smallest != *original).then(|| try_input(&smallest))?
 }
 
 /// `origin` is the case that `case` was shrunk from, or itself.
@@ -114,10 +107,10 @@ pub fn counterexample(
     attempt: &Attempt,
     origin: &Case,
     case: &Case,
-    tried: &CaseRun,
+    run: &CaseRun,
 ) -> Option<Counterexample> {
-    if tried.counterexample.is_some() {
-        return tried.counterexample.clone();
+    if run.counterexample.is_some() {
+        return run.counterexample.clone();
     }
     let input = case
         .input
@@ -139,18 +132,18 @@ pub fn counterexample(
         .as_ref()
         .map(|shrinker| shrinker.explain(&input))
         .unwrap_or_default();
-    let plain_from_output = tried.result.verdict == Verdict::WrongAnswer
+    let plain_from_output = run.result.verdict == Verdict::WrongAnswer
         && !why_right.is_empty()
         && !attempt.problem.is_interactive();
     let why_wrong = if plain_from_output {
         String::new()
     } else {
-        tried.result.explanation()
+        run.result.explanation()
     };
     Some(Counterexample {
         input: text::decode(&input).into_owned(),
         expected: first_lines(&case.answer.bytes().ok()?),
-        got: first_lines(&tried.output),
+        got: first_lines(&run.output),
         explanation: format!("{why_wrong}\n{why_right}").trim().to_owned(),
         secret: is_copied && !origin.public,
     })

@@ -47,6 +47,7 @@ pub fn derive(
             entry: None,
             all: false,
             shrink: false,
+            recheck: false,
             keep_dialogue: false,
         };
         Judge::new(host.clone(), problem.clone(), tests.clone(), options)

@@ -58,7 +58,7 @@ pub fn text(title: &str, student: &StudentResult, level: Level) -> String {
         (Some(judgement), Level::Public) => {
             terminal::report(&without_secrets(judgement), false, Audience::Student)
         }
-        (Some(_), Level::Score) => terminal::score_line(student.verdict, student.score),
+        (Some(_), Level::Score) => terminal::score_line(student.verdict, student.score, 100.0),
         (None, _) => format!("{}\n", figures::meaning(student.verdict)),
     };
     let (title, name) = (one_line(title), one_line(&student.student));

@@ -17,7 +17,7 @@ use crate::{marks, text};
 /// is no valid result, where any valid one would record a mark.
 pub fn results(judgement: &Judgement, points: f64) -> Value {
     let mut results = json!({
-        "output": overview(&without_secrets(judgement)),
+        "output": overview(&without_secrets(judgement), points),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -35,7 +35,7 @@ pub fn results(judgement: &Judgement, points: f64) -> Value {
 }
 
 /// What every student reads, whatever is hidden.
-fn overview(judgement: &Judgement) -> String {
+fn overview(judgement: &Judgement, points: f64) -> String {
     let mut shown = terminal::opening(judgement, Audience::Student);
     let secret = || judgement.cases.iter().filter(|case| !case.public);
     if judgement.score.is_none() {
@@ -45,7 +45,7 @@ fn overview(judgement: &Judgement) -> String {
         let all = text::counted(secret().count(), "hidden test");
         shown += &format!("\nThe program was right on {right} of {all}.\n");
     }
-    unpainted(&(shown + &terminal::closing(judgement)))
+    unpainted(&(shown + &terminal::closing(judgement, points)))
 }
 
 fn test(group: &GroupResult, cases: &[&CaseResult], points: f64) -> Value {
@@ -75,6 +75,12 @@ mod tests {
     fn secret_groups_are_hidden_and_marks_are_scaled() {
         let mut results = results(&examples::wrong(), 20.0);
         assert_eq!(results["score"], 5.0);
+        assert!(
+            results["output"]
+                .as_str()
+                .unwrap()
+                .contains("Score: 5 / 20")
+        );
         let tests = results["tests"].as_array_mut().unwrap();
         assert_eq!(tests[1]["score"], 5.0);
         assert_eq!(tests[2]["max_score"], 5.0);

@@ -1,31 +1,42 @@
 //! What a problem asks of the builds of its programs, and the ways a build can fail.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use serde::Serialize;
+use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
 
+use super::files::Contents;
+use crate::finding::{BuildFinding, Finding, Kind};
 use crate::units::ByteSize;
-
-/// Files by relative path.
-pub type Contents = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct BuildSettings {
     /// By language key. The key `default` serves the languages that have none.
     pub libraries: BTreeMap<String, Library>,
     /// Digests of the kit's files. A starter handed back unchanged is not the student's program.
-    #[serde(skip)]
-    pub handout: Vec<blake3::Hash>,
+    pub handout: Vec<[u8; 32]>,
     /// The keys of the languages allowed, if not all are.
     pub languages: Option<Vec<String>>,
     /// The file to start from, where there could be several.
     pub entry: Option<String>,
-    /// Whether a conventional name such as `main.py` settles which of several files to start from.
+    /// Whether the problem's author wrote the program. A name such as `main.py` then settles which
+    /// file to start from, and a seed from the clock is left alone.
     pub trust_names: bool,
+    pub repairs_off: BTreeSet<Repair>,
+    /// The encoding of sources that are not UTF-8.
+    #[serde(serialize_with = "encoding_name")]
+    pub encoding: Option<&'static Encoding>,
     pub source_limit: Option<ByteSize>,
     pub compile_time: Duration,
     pub compile_memory: ByteSize,
+}
+
+fn encoding_name<S: serde::Serializer>(
+    encoding: &Option<&'static Encoding>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    encoding.map(Encoding::name).serialize(to)
 }
 
 impl Default for BuildSettings {
@@ -36,11 +47,49 @@ impl Default for BuildSettings {
             languages: None,
             entry: None,
             trust_names: false,
+            repairs_off: BTreeSet::new(),
+            encoding: None,
             source_limit: None,
             compile_time: Duration::from_secs(30),
             compile_memory: ByteSize::mib(2048),
         }
     }
+}
+
+impl BuildSettings {
+    pub fn allows(&self, repair: Repair) -> bool {
+        !self.repairs_off.contains(&repair)
+    }
+
+    pub fn library_for(&self, language: &str) -> Option<&Library> {
+        self.libraries
+            .get(language)
+            .or(self.libraries.get("default"))
+    }
+}
+
+/// A way in which the grader makes up for a difference between the student's machine and this one.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+#[value(rename_all = "snake_case")]
+pub enum Repair {
+    TextExtension,
+    KitFiles,
+    OtherFiles,
+    UnitTests,
+    Encoding,
+    VoidMain,
+    ClockSeed,
+    FileNames,
+    Headers,
+    LibraryPackage,
+    DuplicateMains,
+    ScriptLineEnds,
+    SecondTry,
+    MixedSources,
+    FinalLineEnd,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -54,18 +103,51 @@ pub struct Library {
 
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
-    /// The program's own fault: a compile error.
-    #[error("{0}")]
-    Rejected(String),
+    /// The program's own fault: a compile error. Any further findings are doubts about that.
+    #[error("{}", .0[0])]
+    Rejected(Vec<Finding>),
     /// There is no telling which program is meant.
     #[error("{0}")]
-    Ambiguous(String),
+    Ambiguous(Box<Finding>),
     /// Nothing in the files is in a form that the grader can run.
     #[error("{0}")]
-    Unsupported(String),
+    Unsupported(Box<Finding>),
     /// The language's toolchain is not installed.
     #[error("{0}")]
     NoToolchain(String),
     #[error("{0:#}")]
     Fault(#[from] anyhow::Error),
+}
+
+impl BuildError {
+    pub fn rejected(finding: impl Into<Finding>) -> Self {
+        Self::Rejected(vec![finding.into()])
+    }
+
+    pub fn ambiguous(finding: impl Into<Finding>) -> Self {
+        Self::Ambiguous(finding.into().into())
+    }
+
+    pub fn unsupported(finding: impl Into<Finding>) -> Self {
+        Self::Unsupported(finding.into().into())
+    }
+
+    /// The compiler's messages, if it ended by itself with an error.
+    pub fn compiler_output(&self) -> Option<&str> {
+        match self {
+            Self::Rejected(findings) => match &findings[0].kind {
+                Kind::Build(BuildFinding::CompileError { output }) => Some(output),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        match self {
+            Self::Rejected(findings) => findings.clone(),
+            Self::Ambiguous(finding) | Self::Unsupported(finding) => vec![(**finding).clone()],
+            Self::NoToolchain(_) | Self::Fault(_) => vec![Finding::fault(self)],
+        }
+    }
 }

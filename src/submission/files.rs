@@ -2,31 +2,21 @@
 
 use std::collections::BTreeMap;
 
+/// Files by relative path, with `/` separators and no empty, `.` or `..` part.
+pub type Contents = BTreeMap<String, Vec<u8>>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Files {
-    /// By relative path with `/` separators, and no empty, `.` or `..` part.
-    pub contents: BTreeMap<String, Vec<u8>>,
-    /// What was unpacked, renamed or set aside, a sentence each.
-    pub repairs: Vec<String>,
+    pub contents: Contents,
 }
 
-impl From<BTreeMap<String, Vec<u8>>> for Files {
-    fn from(contents: BTreeMap<String, Vec<u8>>) -> Self {
-        Self {
-            contents,
-            repairs: Vec::new(),
-        }
+impl From<Contents> for Files {
+    fn from(contents: Contents) -> Self {
+        Self { contents }
     }
 }
 
 impl Files {
-    pub fn single(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        Self {
-            contents: BTreeMap::from([(name.into(), bytes)]),
-            repairs: Vec::new(),
-        }
-    }
-
     /// A digest of every name and every byte.
     pub fn digest(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
@@ -36,4 +26,24 @@ impl Files {
         }
         hasher.finalize()
     }
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folder of `path` with its closing slash; empty for the top.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+pub fn is_header(name: &str) -> bool {
+    [".h", ".hpp", ".hh"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
+use crate::syntax::Grammar;
 use crate::{settings, text};
 
 const FORMAT: u32 = 1;
@@ -31,20 +32,34 @@ pub struct Language {
     pub environment: BTreeMap<String, String>,
     pub compile: Vec<String>,
     pub second_try: BTreeMap<String, String>,
+    pub unoptimised: BTreeMap<String, String>,
+    pub other_source: Vec<String>,
+    pub undefined_name: Option<Pattern>,
     pub archive: Vec<Vec<String>>,
     pub precompile: Option<String>,
     pub run: Vec<String>,
     pub entry: StartRule,
+    pub grammar: Option<Grammar>,
     pub main: Option<Pattern>,
     pub imports: Option<Pattern>,
     pub default_entry: Vec<String>,
     pub never_entry: Option<Pattern>,
     pub unit_test: Option<Pattern>,
+    pub test_frameworks: Vec<String>,
+    pub chance: Vec<String>,
+    pub entropy: Vec<String>,
     pub utf8: bool,
     pub memory_allowance_mb: u64,
     pub out_of_memory: Vec<String>,
     pub background_threads: Vec<String>,
     pub hello: String,
+}
+
+impl Language {
+    /// Whether its compiler takes sources in `other` too.
+    pub fn covers(&self, other: &Self) -> bool {
+        other.key == self.key || self.also.contains(&other.key)
+    }
 }
 
 #[derive(Debug, Deserialize, Serialize)]

@@ -1,32 +1,26 @@
 //! From what a student handed in to a program that can run.
 //!
-//! [`intake`] reads a hand-in into [`Files`]; a [`Plan`] says what they are; the [`Builder`]
+//! [`intake`] reads a hand-in into [`Files`]; `prepare` repairs them into a [`Plan`]; the [`Builder`]
 //! builds the plan into a [`Program`].
 
+mod build;
 mod build_settings;
-mod builder;
 mod cache;
-mod code;
-mod compile;
-mod entry;
 mod executable;
 mod files;
 pub mod handout;
 mod host;
 pub mod intake;
-mod java;
 mod languages;
-mod plan;
-mod precompile;
+mod prepare;
 mod program;
-mod repair;
 mod toolchain;
 
-pub use build_settings::{BuildError, BuildSettings, Contents, Library};
-pub use builder::Builder;
+pub use build::Builder;
+pub use build_settings::{BuildError, BuildSettings, Library, Repair};
 pub use cache::{Cache, digest};
-pub use files::Files;
+pub use files::{Contents, Files};
 pub use host::Host;
 pub use languages::{Language, Languages};
-pub use plan::Plan;
+pub use prepare::Plan;
 pub use program::Program;

@@ -1,11 +1,12 @@
 //! A built program, and the job that runs it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::build_settings::Contents;
-use super::languages::Placeholders;
+use super::files::Contents;
+use super::languages::{Placeholders, StartRule};
 use super::toolchain::{self, Toolchain};
 use crate::run::{Folder, Job, Limits, Runner};
 use crate::sandbox::Phase;
@@ -24,6 +25,8 @@ pub struct Program {
     pub(super) placeholders: Placeholders,
     /// What it expects to find in its working directory.
     pub companions: Contents,
+    /// What compiling it took, even if that was in an earlier run.
+    pub build_cpu: Duration,
 }
 
 impl Program {
@@ -75,7 +78,45 @@ impl Program {
         }
     }
 
-    /// Whether a crash's last words are its runtime's way to say that memory ran out.
+    /// As C and C++ do.
+    pub fn returns_status_from_main(&self) -> bool {
+        (self.toolchain.as_ref())
+            .is_some_and(|toolchain| toolchain.language.entry == StartRule::Linked)
+    }
+
+    /// Fails if this is an executable that cannot start on this machine. Its own messages could be
+    /// made up, so the loader is asked.
+    pub fn check_loads(&self, runner: &Runner, limits: Limits) -> Result<()> {
+        let binary = std::fs::read(&self.command[0]).unwrap_or_default();
+        let holds = |part: &[u8], text: &str| memchr::memmem::find(part, text.as_bytes()).is_some();
+        if !binary.starts_with(b"\x7fELF") || !holds(&binary[..binary.len().min(4096)], "/ld-") {
+            return Ok(());
+        }
+        ensure!(
+            !holds(&binary, "__asan_init"),
+            "this executable was built with a sanitizer, which cannot start under the memory limit; ask for the source"
+        );
+        let mut job = self.job(Phase::Submission, limits, None, &[]);
+        job.environment.push("LD_TRACE_LOADED_OBJECTS=1".to_owned());
+        job.stderr_to_stdout = true;
+        let listed = runner
+            .capture(&job, &mut std::io::empty(), &|| false)?
+            .first_bytes(1 << 16)?;
+        let listed = text::decode(&listed);
+        let missing: Vec<_> = listed
+            .lines()
+            .filter(|line| line.contains("not found"))
+            .map(str::trim)
+            .collect();
+        ensure!(
+            missing.is_empty(),
+            "this executable needs libraries that this machine lacks; ask for the source\n{}",
+            missing.join("\n")
+        );
+        Ok(())
+    }
+
+    /// Whether a crash's messages are its runtime's way to say that memory ran out.
     pub fn says_out_of_memory(&self, stderr: &[u8]) -> bool {
         let stderr = text::decode(stderr);
         match &self.toolchain {

@@ -1,6 +1,7 @@
 //! Finding a language's compiler or interpreter on this machine.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -23,9 +24,11 @@ pub struct Toolchain {
     /// As found, since `clang++` behaves by the name that it is called by.
     pub tool: PathBuf,
     real_folder: PathBuf,
+    /// The folders of installed packages, such as those of an active Python venv.
+    packages: Vec<PathBuf>,
     pub version: String,
     pub readable: Vec<PathBuf>,
-    /// Changes when the tool or its entry in the table does.
+    /// Changes when the tool, its packages or its entry in the table do.
     pub digest: String,
 }
 
@@ -45,12 +48,16 @@ impl Toolchain {
             .iter()
             .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
         let mut out_of_reach = None;
-        for (tool, real) in candidates.filter_map(|candidate| resolve(language, candidate)) {
+        for (tool, real, mut packages) in
+            candidates.filter_map(|candidate| resolve(language, candidate))
+        {
+            packages
+                .retain(|folder| isolation != Isolation::UserOnly || paths::open_to_others(folder));
             if isolation == Isolation::UserOnly
                 && !(paths::open_to_others(&tool) && paths::open_to_others(&real))
             {
                 out_of_reach = Some(real);
-            } else if let Some(toolchain) = Self::describe(language, tool, &real, cache) {
+            } else if let Some(toolchain) = Self::describe(language, tool, &real, packages, cache) {
                 return Ok(toolchain);
             }
         }
@@ -75,6 +82,7 @@ impl Toolchain {
         language: &Arc<Language>,
         tool: PathBuf,
         real: &Path,
+        packages: Vec<PathBuf>,
         cache: &Cache,
     ) -> Option<Self> {
         let metadata = fs::metadata(real).ok()?;
@@ -88,24 +96,29 @@ impl Toolchain {
             .version
             .clone()
             .unwrap_or_else(|| vec!["--version".to_owned()]);
-        let ask = || first_line(&tool, &version).ok_or(());
+        let ask = || printed_lines(&tool, &version).into_iter().next().ok_or(());
         let version = cache.remember(&("version", &tool, stamp, &version), ask);
         let version = version.unwrap_or_else(|()| real.display().to_string());
         let mut readable = paths::installation_of(real);
         readable.extend(language.readable.iter().flat_map(fs::canonicalize));
         readable.push(tool.clone());
+        readable.extend(packages.iter().cloned());
+        let installed: Vec<_> = packages.iter().map(|folder| names_in(folder)).collect();
         Some(Self {
-            digest: cache::digest(&(stamp, &version, &**language)),
+            digest: cache::digest(&(stamp, &version, &**language, installed)),
             language: language.clone(),
             tool,
             real_folder: real.parent()?.to_owned(),
+            packages,
             version,
             readable,
         })
     }
 
     pub fn placeholders(&self) -> Placeholders {
+        let packages = Vec::from_iter(self.packages.iter().map(|folder| folder.to_string_lossy()));
         Placeholders::default()
+            .with("packages", packages.join(":"))
             .with("tool", self.tool.display())
             .with("tool_folder", self.real_folder.display())
     }
@@ -147,16 +160,25 @@ pub fn environment(toolchain: Option<&Toolchain>, home: &Path) -> Vec<String> {
         .collect()
 }
 
-/// The tool behind `candidate`, and its real path. The shims of pyenv and rustup fork, so they
+/// The tool behind `candidate`, its real path and its folders of packages. The shims of pyenv and rustup fork, so they
 /// are asked where it is.
-fn resolve(language: &Language, candidate: PathBuf) -> Option<(PathBuf, PathBuf)> {
+fn resolve(language: &Language, candidate: PathBuf) -> Option<(PathBuf, PathBuf, Vec<PathBuf>)> {
     fs::metadata(&candidate)
         .ok()
         .filter(|metadata| metadata.is_file() && metadata.mode() & 0o111 != 0)?;
+    let mut packages = Vec::new();
     let tool = if language.locate.is_empty() {
         candidate
     } else {
-        let place = PathBuf::from(first_line(&candidate, &language.locate)?);
+        let mut lines = printed_lines(&candidate, &language.locate)
+            .into_iter()
+            .map(PathBuf::from);
+        let place = lines.next()?;
+        packages.extend(
+            lines
+                .filter(|folder| folder.is_absolute())
+                .flat_map(fs::canonicalize),
+        );
         if place.is_dir() {
             place.join("bin").join(candidate.file_name()?)
         } else {
@@ -164,26 +186,38 @@ fn resolve(language: &Language, candidate: PathBuf) -> Option<(PathBuf, PathBuf)
         }
     };
     let real = tool.canonicalize().ok()?;
-    (!WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper))).then_some((tool, real))
+    (!WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper))).then_some((tool, real, packages))
 }
 
-fn first_line(tool: &Path, args: &[String]) -> Option<String> {
+/// Without Python's cache, which comes and goes.
+fn names_in(folder: &Path) -> BTreeSet<OsString> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .map(|entry| entry.file_name())
+        .filter(|name| name != "__pycache__")
+        .collect()
+}
+
+/// The lines that are not empty; none if the tool fails.
+fn printed_lines(tool: &Path, args: &[String]) -> Vec<String> {
     // Never from the current folder: a student's rust-toolchain.toml there could name any program.
     let output = Command::new(tool)
         .args(args)
         .current_dir("/")
         .stdin(Stdio::null())
-        .output()
-        .ok()?;
+        .output();
+    let Some(output) = output.ok().filter(|output| output.status.success()) else {
+        return Vec::new();
+    };
     let said = if output.stdout.is_empty() {
         output.stderr
     } else {
         output.stdout
     };
-    let line = text::decode(&said)
-        .lines()
+    let said = text::decode(&said);
+    said.lines()
         .map(str::trim)
-        .find(|line| !line.is_empty())?
-        .to_owned();
-    output.status.success().then_some(line)
+        .filter(|line| !line.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

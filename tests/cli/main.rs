@@ -1,6 +1,7 @@
 //! Tests through the real binary, with real compilers and pipes. One crate, so it links once.
 
 mod browser;
+mod chance;
 mod class_hand_ins;
 mod class_layouts;
 mod class_resume;
@@ -12,6 +13,7 @@ mod feedback;
 mod gradescope;
 mod guess_clients;
 mod guess_protocol;
+mod habits;
 mod honest;
 mod hosts;
 mod interactors;
@@ -21,9 +23,11 @@ mod own_problems;
 mod release_one;
 mod repairs;
 mod report_page;
+mod roles;
 mod shards;
 mod submissions;
 mod support;
+mod toolchains;
 mod triples;
 mod tutorial;
 mod verdicts;

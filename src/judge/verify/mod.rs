@@ -181,8 +181,8 @@ impl Judge {
                     judgement
                 }
             }
-            Err(BuildError::NoToolchain(why) | BuildError::Unsupported(why)) => {
-                return Trial::not_run(&known.name, Status::Skipped, why);
+            Err(why @ (BuildError::NoToolchain(_) | BuildError::Unsupported(_))) => {
+                return Trial::not_run(&known.name, Status::Skipped, why.to_string());
             }
             Err(error) => self.not_built(&error),
         };

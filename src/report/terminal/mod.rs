@@ -41,7 +41,7 @@ pub(super) fn report(judgement: &Judgement, every_case: bool, audience: Audience
         shown.extend(judgement.cases.iter().map(dialogue));
         shown += &failures::explained(&judgement.cases, &judgement.groups, every_case);
     }
-    shown + &closing(judgement)
+    shown + &closing(judgement, 100.0)
 }
 
 /// One game's dialogue, and then its totals or its verdict.
@@ -129,16 +129,16 @@ pub(super) fn opening(judgement: &Judgement, audience: Audience) -> String {
     shown + &block(&findings::failure(judgement, reader), 2)
 }
 
-/// The counterexample and the score.
-pub(super) fn closing(judgement: &Judgement) -> String {
+/// The counterexample, and the score as a mark out of `points`.
+pub(super) fn closing(judgement: &Judgement, points: f64) -> String {
     let example = judgement.counterexample.as_ref().map(counterexample);
-    let score = score_line(judgement.verdict, judgement.score);
+    let score = score_line(judgement.verdict, judgement.score, points);
     format!("{}\n{score}", example.unwrap_or_default())
 }
 
-pub(super) fn score_line(verdict: Verdict, score: Option<f64>) -> String {
+pub(super) fn score_line(verdict: Verdict, score: Option<f64>, points: f64) -> String {
     let score = match score {
-        Some(score) => format!("Score: {} / 100", marks::percent(score)),
+        Some(score) => format!("Score: {} / {points}", marks::scaled(score, points)),
         None => "No score".into(),
     };
     let verdict = paint(style::of(verdict), verdict.words());

@@ -1,5 +1,7 @@
 //! What a name says about a file, and how an odd name becomes a safe one.
 
+pub use crate::submission::files::file_name;
+
 const LITTER: &str = "__macosx __pycache__ node_modules cmakefiles venv site-packages nbproject \
     thumbs.db desktop.ini pax_global_header";
 const LITTER_STARTS: &str = ". ~$ cmake-build- tempcoderunnerfile";
@@ -14,10 +16,6 @@ const NAME_BYTES: usize = 240;
 
 fn among(words: &str, word: &str) -> bool {
     words.split(' ').any(|one| one.eq_ignore_ascii_case(word))
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// `a/b.tar.gz` as `a/b` and `.tar.gz`. The second part is empty if there is no extension.

@@ -1,16 +1,17 @@
 //! A dialogue between a program and a referee that runs inside the grader.
 
-use std::io::{ErrorKind, PipeWriter, Read, Write};
+use std::io::{ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
 use anyhow::Result;
 use rustix::fs::OFlags;
 
-use super::attempt::{Attempt, Conclusion, Played};
+use super::conversation::{Exchange, Partner, converse, stop_for_overflow};
 use super::transcript::{FROM_PROGRAM, TO_PROGRAM, Transcript};
+use crate::judge::attempt::{Attempt, Conclusion, Played};
 use crate::problem::roles::Game;
-use crate::run::{self, DeadlockDetector, Ending, Job};
+use crate::run::{self, Ending, Job, Outcome, Running};
 use crate::verdict::Ruling;
 
 /// How long the program may be silent before the grader looks at what it is doing.
@@ -22,7 +23,7 @@ pub fn play(
     game: Box<dyn Game>,
     transcript: &Transcript,
 ) -> Result<Played> {
-    let ((stdin, to_program), (mut from_program, stdout)) = (run::pipe()?, run::pipe()?);
+    let ((stdin, to_program), (from_program, stdout)) = (run::pipe()?, run::pipe()?);
     // A program that never reads its replies must not block the grader.
     rustix::fs::fcntl_setfl(&to_program, OFlags::NONBLOCK)?;
     let mut running = attempt.runner.start(job, stdin.as_fd(), stdout.as_fd())?;
@@ -33,67 +34,81 @@ pub fn play(
     let mut dialogue = Dialogue {
         game,
         transcript,
+        limits: job.limits,
+        from_program,
+        chunk: vec![0; 1 << 16],
+        bytes_heard: 0,
         to_program: Some(to_program),
         unsent,
         unfinished: Vec::new(),
+        foul: None,
     };
-    let mut detector = DeadlockDetector::default();
-    let (mut chunk, mut size) = (vec![0; 1 << 16], 0);
-    let cut_short = loop {
-        dialogue.send()?;
-        if (attempt.unwanted)() {
-            break Some(Conclusion::IfClean(None));
-        }
-        let patience = if dialogue.unsent.is_empty() {
-            SILENCE
-        } else {
-            Duration::from_millis(1)
-        };
-        if run::readable_within([from_program.as_fd()], patience)? == [false] {
-            // The second probe follows a silence, so no line can be on its way.
-            if dialogue.unsent.is_empty() && detector.is_stuck_reading(running.probe()?) {
-                break Some(Conclusion::Deadlock);
-            }
-            continue;
-        }
-        detector = DeadlockDetector::default();
-        let length = from_program.read(&mut chunk)?;
-        size += length as u64;
-        if length == 0 {
-            break None;
-        }
-        if let Some(foul) = dialogue.hear(&chunk[..length]) {
-            break Some(Conclusion::Foul(foul));
-        }
-        if size > job.limits.output.0 {
-            break Some(Conclusion::IfClean(None));
-        }
-    };
-
-    if cut_short.is_some() {
-        running.kill();
-    }
-    let mut outcome = running.wait()?;
-    if size > job.limits.output.0 {
-        outcome.overflowed();
-    }
-    let clean = outcome.ending(&job.limits) == Ending::Exit(0);
-    let conclusion =
-        cut_short.unwrap_or_else(|| Conclusion::IfClean(clean.then(|| dialogue.finish())));
+    let (outcome, conclusion) = converse(&mut running, &mut dialogue, attempt.unwanted)?;
     Ok(Played {
         outcome,
         conclusion,
         position: Some(dialogue.game.position()),
+        output: Vec::new(),
     })
 }
 
 struct Dialogue<'a> {
     game: Box<dyn Game>,
     transcript: &'a Transcript,
+    limits: run::Limits,
+    from_program: PipeReader,
+    chunk: Vec<u8>,
+    bytes_heard: u64,
     to_program: Option<PipeWriter>,
     unsent: Vec<u8>,
     /// The start of a line whose end has not come yet.
     unfinished: Vec<u8>,
+    foul: Option<Ruling>,
+}
+
+impl Partner for Dialogue<'_> {
+    fn exchange(&mut self, _: &Running) -> Result<Exchange> {
+        self.send()?;
+        let patience = if self.unsent.is_empty() {
+            SILENCE
+        } else {
+            Duration::from_millis(1)
+        };
+        if run::readable_within([self.from_program.as_fd()], patience)? == [false] {
+            return Ok(if self.unsent.is_empty() {
+                Exchange::Quiet { waits: true }
+            } else {
+                Exchange::Busy
+            });
+        }
+        let mut chunk = std::mem::take(&mut self.chunk);
+        let length = self.from_program.read(&mut chunk)?;
+        self.bytes_heard += length as u64;
+        self.foul = self.hear(&chunk[..length]);
+        self.chunk = chunk;
+        let is_over = length == 0 || self.foul.is_some() || self.bytes_heard > self.limits.output.0;
+        Ok(if is_over {
+            Exchange::Over
+        } else {
+            Exchange::Busy
+        })
+    }
+
+    fn conclude(&mut self, program: &mut Running) -> Result<(Outcome, Conclusion)> {
+        if let Some(foul) = self.foul.take() {
+            program.kill();
+            return Ok((program.wait()?, Conclusion::Foul(foul)));
+        }
+        if self.bytes_heard > self.limits.output.0 {
+            return Ok((stop_for_overflow(program)?, Conclusion::IfClean(None)));
+        }
+        let outcome = program.wait()?;
+        let has_result = outcome.ending(&self.limits) == Ending::Exit(0) || self.game.is_over();
+        Ok((
+            outcome,
+            Conclusion::IfClean(has_result.then(|| self.finish())),
+        ))
+    }
 }
 
 impl Dialogue<'_> {

@@ -1,48 +1,8 @@
-//! Java's rules about names: of files, of packages, and of the class that gets run.
+//! Finding the class to run among compiled Java classes.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
-use super::build_settings::{BuildError, Contents};
-use super::code;
-use super::entry::{several, stem};
-use crate::text;
-
-/// The public type at the top level of `source`.
-pub fn public_class(source: &str) -> Option<String> {
-    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|interface|enum|record)\s+([^\s<({/]+)")
-            .expect("a valid pattern")
-    });
-    Some(DECLARATION.captures(&code::top_level(source))?[1].to_owned())
-}
-
-/// Moves the library's source `name` to the package where `sources` look for it. No package can
-/// see a class that is in none.
-pub fn join_package<'a>(
-    name: &str,
-    library: &mut Vec<u8>,
-    sources: impl Iterator<Item = &'a [u8]>,
-) {
-    static PACKAGE: LazyLock<Regex> =
-        LazyLock::new(|| code::pattern(r"^\s*package\s+([^\s;]+)\s*;"));
-    let code_of = |source: &[u8]| code::bare(&text::decode(source));
-    if !name.ends_with(".java") || PACKAGE.is_match(&code_of(library)) {
-        return;
-    }
-    let class = regex_lite::escape(stem(name));
-    let import = code::pattern(&format!(r"\bimport\s+(?:static\s+)?(\S+)\.{class}\b"));
-    let Some(user) = sources
-        .map(code_of)
-        .find(|source| source.contains(stem(name)))
-    else {
-        return;
-    };
-    if let Some(package) = import.captures(&user).or(PACKAGE.captures(&user)) {
-        library.splice(..0, format!("package {}; ", &package[1]).into_bytes());
-    }
-}
+use crate::finding::{BuildFinding, Programs};
+use crate::submission::build_settings::BuildError;
+use crate::submission::files::{Contents, stem};
 
 /// The full name of the compiled class to run. `main_source` settles it if several have a `main`.
 pub fn main_class(compiled: &Contents, main_source: &str) -> Result<String, BuildError> {
@@ -63,11 +23,12 @@ pub fn main_class(compiled: &Contents, main_source: &str) -> Result<String, Buil
         .filter(|class| class.rsplit('.').next() == Some(stem(main_source)))
         .collect();
     match (&classes[..], &named_like_source[..]) {
-        ([], _) => Err(BuildError::Rejected(
-            "No class has a `public static void main(String[] args)`.".into(),
-        )),
+        ([], _) => Err(BuildError::rejected(BuildFinding::NoMainClass)),
         ([class], _) | (_, &[class]) => Ok(class.clone()),
-        _ => Err(several("classes with a main method", &classes)),
+        _ => Err(BuildError::ambiguous(BuildFinding::SeveralPrograms {
+            what: Programs::MainClasses,
+            names: classes,
+        })),
     }
 }
 

@@ -1,20 +1,20 @@
-//! Judging a whole submission: build it, run its cases, and score them.
+//! A problem ready to judge: building a program, running its cases, and scoring them.
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
 use super::attempt::{Attempt, CaseRun};
-use super::result::{self, Judgement, LimitsInForce};
-use super::schedule;
+use super::result::{self, CaseResult, Judgement, LimitsInForce};
 use super::scoring::{self, Skips};
+use super::{schedule, shrink};
 
-use crate::finding::{Category, Finding, GeneralFinding};
+use crate::finding::Finding;
 use crate::problem::known::KnownSubmission;
 use crate::problem::{Case, Limits, Problem, Reference, Rules, TestSet};
 use crate::random::Seed;
-use crate::submission::intake::Intake;
-use crate::submission::{BuildError, BuildSettings, Builder, Files, Host, Plan, Program};
+
+use crate::submission::{BuildError, BuildSettings, Builder, Host, Plan, Program};
 use crate::verdict::Verdict;
 
 /// The first argument that makes the grader's binary run the built-in reference named by the second.
@@ -23,6 +23,8 @@ pub const REFERENCE_ARGUMENT: &str = "--internal-reference";
 /// Beside other runs, a program may go on this far past its time limit. If it then finishes, the
 /// others may have slowed it, and it is run again alone.
 const OVERRUN: f64 = 1.5;
+/// Alone it may go on this far. If it then finishes, the machine's speed decided the verdict.
+const OVERRUN_ALONE: f64 = 1.15;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -34,22 +36,9 @@ pub struct Options {
     /// Whether to run the cases that can no longer change the score.
     pub all: bool,
     pub shrink: bool,
+    /// Whether to run some cases again, to see if chance decided the mark.
+    pub recheck: bool,
     pub keep_dialogue: bool,
-}
-
-/// A hand-in with its repairs made, ready to be fingerprinted and tested.
-pub struct Prepared {
-    pub(super) files: Files,
-    /// What reading and repairing it found.
-    pub findings: Vec<Finding>,
-}
-
-fn migrated(text: &str, category: Category) -> Finding {
-    GeneralFinding::Migrated {
-        text: text.to_owned(),
-        category,
-    }
-    .into()
 }
 
 /// A problem with its tests made, ready to judge any number of submissions from any thread.
@@ -134,7 +123,7 @@ impl Judge {
         self.unscored(vec![Finding::fault(error)])
     }
 
-    fn unscored(&self, findings: Vec<Finding>) -> Judgement {
+    pub(super) fn unscored(&self, findings: Vec<Finding>) -> Judgement {
         Judgement {
             format: result::FORMAT,
             problem: self.problem.name.clone(),
@@ -156,62 +145,6 @@ impl Judge {
         }
     }
 
-    pub fn prepare(&self, intake: Intake) -> Prepared {
-        Prepared {
-            files: intake.files,
-            findings: intake.findings,
-        }
-    }
-
-    /// The whole way from a hand-in to its judgement.
-    pub fn judge(&self, intake: Intake) -> Judgement {
-        let prepared = self.prepare(intake);
-        self.test(&prepared, self.jobs()).after(&prepared.findings)
-    }
-
-    /// The judgement without `prepared.findings`, which is the same for all with its fingerprint.
-    /// Up to `parallel_cases` of its cases run at once, and never more than `jobs` programs in all.
-    pub fn test(&self, prepared: &Prepared, parallel_cases: usize) -> Judgement {
-        let files = &prepared.files;
-        if files.contents.is_empty() {
-            return self.unscored(Vec::new());
-        }
-        let plan = self
-            .builder()
-            .map_err(BuildError::from)
-            .and_then(|builder| builder.plan(files, &self.build_settings));
-        let plan = match plan {
-            Ok(plan) => plan,
-            Err(error) => {
-                return self.not_built(&error);
-            }
-        };
-        let mut judgement = match self.build(&plan) {
-            Ok(program) => self.judge_program(&program, parallel_cases),
-            Err(error) => self.not_built(&error),
-        };
-        let notes = |texts: &[String], category| {
-            Vec::from_iter(texts.iter().map(|text| migrated(text, category)))
-        };
-        judgement = judgement
-            .after(&notes(&plan.doubts, Category::Doubt))
-            .after(&notes(&plan.files.repairs, Category::Repair));
-        let toolchain = plan
-            .language
-            .as_ref()
-            .and_then(|language| self.builder().ok()?.toolchain(language).ok());
-        Judgement {
-            language: Some(
-                plan.language
-                    .as_ref()
-                    .map_or("executable".to_owned(), |language| language.name.clone()),
-            ),
-            toolchain: toolchain.map(|toolchain| toolchain.version.clone()),
-
-            ..judgement
-        }
-    }
-
     pub(super) fn build_known(&self, known: &KnownSubmission) -> Result<Program, BuildError> {
         if let Some(why) = &known.foreign {
             return Err(BuildError::NoToolchain(why.clone()));
@@ -228,17 +161,14 @@ impl Judge {
     }
 
     pub fn not_built(&self, error: &BuildError) -> Judgement {
-        let unscored = |category| self.unscored(vec![migrated(&error.to_string(), category)]);
+        let unscored = self.unscored(error.findings());
         match error {
             BuildError::Rejected(_) => Judgement {
                 verdict: Verdict::CompileError,
                 score: Some(0.0),
-                ..unscored(Category::Failure)
+                ..unscored
             },
-            BuildError::Ambiguous(_) | BuildError::Unsupported(_) => unscored(Category::Doubt),
-            BuildError::NoToolchain(_) | BuildError::Fault(_) => {
-                self.unscored(vec![Finding::fault(error)])
-            }
+            _ => unscored,
         }
     }
 
@@ -268,62 +198,79 @@ impl Judge {
         parallel_cases: usize,
         all: bool,
     ) -> Judgement {
-        self.try_judge_cases(program, parallel_cases, all)
-            .unwrap_or_else(|fault| self.unscored(vec![Finding::fault(fault)]))
+        let judge =
+            |attempt| self.concluded(&attempt, &self.run_cases(&attempt, parallel_cases, all));
+        self.attempt(program)
+            .and_then(judge)
+            .unwrap_or_else(|fault| self.fault(fault))
     }
 
-    fn try_judge_cases(
+    /// A run for each case, skipped ones included.
+    pub(super) fn run_cases(
         &self,
-        program: &Program,
+        attempt: &Attempt,
         parallel_cases: usize,
         all: bool,
-    ) -> Result<Judgement> {
-        let (attempt, cases) = (self.attempt(program)?, &self.tests.cases);
-        let skips = (!all).then_some(&self.skips);
+    ) -> Vec<CaseRun> {
+        let (cases, skips) = (&self.tests.cases, (!all).then_some(&self.skips));
         let run = |index: usize, unwanted: &(dyn Fn() -> bool + Sync)| {
             self.run_fairly(
                 &Attempt {
                     unwanted,
-                    ..attempt
+                    ..*attempt
                 },
                 &cases[index],
             )
         };
-        let runs = schedule::run_cases(cases.len(), skips, parallel_cases, &run)
-            .into_iter()
-            .zip(cases);
-        let runs: Vec<_> = runs
+        let runs = schedule::run_cases(cases.len(), skips, parallel_cases, &run);
+        (runs.into_iter().zip(cases))
             .map(|(ran, case)| ran.unwrap_or_else(|| CaseRun::not_run(case, Verdict::Skipped)))
-            .collect();
+            .collect()
+    }
 
-        let only_crashes = runs
-            .iter()
-            .all(|run| matches!(run.result.verdict, Verdict::RuntimeError | Verdict::Skipped));
-        if let Some(toolchain) = program.toolchain.as_ref().filter(|_| only_crashes) {
+    /// The judgement with its counterexample, unless the machine is why nothing ran.
+    pub(super) fn concluded(&self, attempt: &Attempt, runs: &[CaseRun]) -> Result<Judgement> {
+        let crashed =
+            |run: &CaseRun| matches!(run.result.verdict, Verdict::RuntimeError | Verdict::Skipped);
+        if runs.iter().all(crashed) {
             self.host
                 .slots
-                .with_one(|| self.builder()?.check_health(&toolchain.language))?;
+                .with_one(|| match &attempt.program.toolchain {
+                    Some(toolchain) => self.builder()?.check_health(&toolchain.language),
+                    None => attempt
+                        .program
+                        .check_loads(attempt.runner, attempt.limits.for_run()),
+                })?;
         }
-        let counterexample = self.counterexample(&attempt, &runs);
-        let mut results: Vec<_> = runs.into_iter().map(|run| run.result).collect();
-        results
-            .iter_mut()
-            .zip(scoring::group_names(&self.tests))
-            .for_each(|(result, group)| result.group = group.to_owned());
-        let standing = scoring::standing(&self.tests, &results);
-        let fault = results
-            .iter()
-            .find(|result| result.verdict == Verdict::JudgeError && standing.score.is_none());
-        let fault = fault
-            .map(|result| Finding::fault(format!("{}: {}", result.name, result.explanation())));
+        let counterexample =
+            shrink::first_counterexample(attempt, &self.tests, runs, self.options.shrink);
         Ok(Judgement {
+            counterexample,
+            ..self.scored(runs)
+        })
+    }
+
+    pub(super) fn scored(&self, runs: &[CaseRun]) -> Judgement {
+        let in_group = |(run, group): (&CaseRun, &str)| CaseResult {
+            group: group.to_owned(),
+            ..run.result.clone()
+        };
+        let results: Vec<_> = runs
+            .iter()
+            .zip(scoring::group_names(&self.tests))
+            .map(in_group)
+            .collect();
+        let standing = scoring::standing(&self.tests, &results);
+        let fault = (results.iter())
+            .find(|result| result.verdict == Verdict::JudgeError && standing.score.is_none())
+            .map(|result| Finding::fault(format!("{}: {}", result.name, result.explanation())));
+        Judgement {
             verdict: standing.verdict,
             score: standing.score,
             groups: standing.groups,
             cases: results,
-            counterexample,
             ..self.unscored(Vec::from_iter(fault))
-        })
+        }
     }
 
     pub(super) fn attempt<'a>(&'a self, program: &'a Program) -> Result<Attempt<'a>> {
@@ -334,7 +281,12 @@ impl Judge {
             program,
             limits: self.options.limits,
             seed: self.options.seed,
-            overrun: if self.jobs() > 1 { OVERRUN } else { 1.0 },
+            overrun: if self.jobs() > 1 {
+                OVERRUN
+            } else {
+                OVERRUN_ALONE
+            },
+            types_input: false,
             keep_dialogue: self.options.keep_dialogue,
             makes_answer: false,
             unwanted: &|| false,
@@ -350,7 +302,7 @@ impl Judge {
         let alone = self.host.slots.with_all(|| {
             (!(attempt.unwanted)()).then(|| {
                 Attempt {
-                    overrun: 1.0,
+                    overrun: OVERRUN_ALONE,
                     ..*attempt
                 }
                 .run(case)

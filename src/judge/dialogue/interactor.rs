@@ -10,12 +10,13 @@ use std::os::fd::AsFd;
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::attempt::{Attempt, Conclusion, Played};
+use super::conversation::{Exchange, Partner, converse, stop_for_overflow};
 use super::transcript::{FROM_PROGRAM, TO_PROGRAM, Transcript};
+use crate::judge::attempt::{Attempt, Conclusion, Played};
+use crate::problem::Case;
 use crate::problem::external::Interactor;
-use crate::problem::{Case, Reference, Rules};
 use crate::run::{self, Activity, DeadlockDetector, Ending, Job, Outcome, Running};
 use crate::verdict::Ruling;
 
@@ -28,14 +29,14 @@ const SETTLE_SLEEP: Duration = Duration::from_millis(300);
 /// This much unread output means that the program was writing faster than it was heard.
 const FLOOD: u64 = 1 << 15;
 
-/// Also returns the interactor's log, if the attempt is to make an answer.
+/// The output is the interactor's log, if the attempt is to make an answer.
 pub fn play(
     attempt: &Attempt,
     job: &Job,
     interactor: &Interactor,
     case: &Case,
     transcript: &Transcript,
-) -> Result<(Played, Vec<u8>)> {
+) -> Result<Played> {
     let its_run = interactor
         .program
         .prepare(attempt.host, case, &attempt.program.companions)?;
@@ -61,144 +62,92 @@ pub fn play(
             to_program.entrance()?.as_fd(),
         )?;
         to_program.close();
-        let program = attempt.runner.start(
+        let mut program = attempt.runner.start(
             job,
             to_program.exit.as_fd(),
             from_program.entrance()?.as_fd(),
         )?;
-        let dialogue = Dialogue {
+        let mut dialogue = Dialogue {
             job,
-            program,
+            rule: &rule,
             interactor,
+            interactor_ended: false,
+            detector: DeadlockDetector::default(),
             to_program,
             from_program,
         };
-        let (outcome, conclusion) = dialogue.run(attempt.unwanted, &rule)?;
-        Ok((
-            Played {
-                outcome,
-                conclusion,
-                position: None,
-            },
-            log.take(),
-        ))
+        let (outcome, conclusion) = converse(&mut program, &mut dialogue, attempt.unwanted)?;
+        Ok(Played {
+            outcome,
+            conclusion,
+            position: None,
+            output: log.take(),
+        })
     })
 }
 
-/// A checker that follows an interactor compares logs, so a case without an answer gets the log of
-/// the reference's game.
-pub fn with_answer(attempt: &Attempt, case: &Case) -> Result<Option<Case>> {
-    let problem = attempt.problem;
-    let Rules::Interactor(Interactor {
-        checker: Some(_), ..
-    }) = &problem.rules
-    else {
-        return Ok(None);
-    };
-    let Some(Reference::Program(reference)) = problem.programs.reference(attempt.host) else {
-        return Ok(None);
-    };
-    if attempt.makes_answer || case.answer.size()? > 0 {
-        return Ok(None);
-    }
-    let key = ("log", problem.rules_digest(), case.input.digest()?);
-    let log: Vec<u8> = attempt.host.builder()?.cache.remember(&key, || {
-        let tried = Attempt {
-            program: &*reference.program(attempt.host)?,
-            makes_answer: true,
-            unwanted: &|| false,
-            ..*attempt
-        }
-        .run(case);
-        ensure!(
-            tried.result.verdict.is_right(),
-            "the reference fails on {}: {}",
-            case.name,
-            tried.result.explanation()
-        );
-        Ok(tried.output)
-    })?;
-    Ok(Some(Case {
-        answer: log.into(),
-        ..case.clone()
-    }))
-}
-
-type Rule<'a> = &'a dyn Fn(&Outcome) -> Result<Ruling>;
-
 struct Dialogue<'a> {
     job: &'a Job<'a>,
-    program: Running<'a>,
+    /// Reads the ruling from the interactor's finished run.
+    rule: &'a dyn Fn(&Outcome) -> Result<Ruling>,
     interactor: Running<'a>,
+    interactor_ended: bool,
+    detector: DeadlockDetector,
     to_program: Channel,
     from_program: Channel,
 }
 
-impl Dialogue<'_> {
-    fn run(mut self, unwanted: &dyn Fn() -> bool, rule: Rule) -> Result<(Outcome, Conclusion)> {
-        let (mut program_still, mut interactor_still) =
-            (DeadlockDetector::default(), DeadlockDetector::default());
-        loop {
-            let [interactor_ended, program_ended] =
-                run::readable_within([self.interactor.as_fd(), self.program.as_fd()], LOOK_EVERY)?;
-            let interactor = if interactor_ended {
-                None
-            } else if program_ended {
-                Some(Activity::Running)
-            } else {
-                self.interactor.probe()?
-            };
-            if interactor.is_none() {
-                return self.after_interactor(rule);
-            }
-            let program = if program_ended {
-                None
-            } else {
-                self.program.probe()?
-            };
-            if program.is_none() {
-                return self.after_program(rule);
-            }
-            let stuck = program_still.is_stuck_reading(program)
-                & interactor_still.is_stuck_reading(interactor);
-            if stuck || unwanted() {
-                self.program.kill();
-                return Ok((
-                    self.program.wait()?,
-                    if stuck {
-                        Conclusion::Deadlock
-                    } else {
-                        Conclusion::IfClean(None)
-                    },
-                ));
-            }
+impl Partner for Dialogue<'_> {
+    fn exchange(&mut self, program: &Running) -> Result<Exchange> {
+        if program.is_known_to_have_ended() {
+            return Ok(Exchange::Over);
         }
+        let [interactor_ended, program_ended] =
+            run::readable_within([self.interactor.as_fd(), program.as_fd()], LOOK_EVERY)?;
+        self.interactor_ended = interactor_ended;
+        if interactor_ended || program_ended {
+            return Ok(Exchange::Over);
+        }
+        let activity = self.interactor.probe()?;
+        self.interactor_ended = activity.is_none();
+        let waits = self.detector.is_stuck_reading(activity);
+        Ok(if self.interactor_ended {
+            Exchange::Over
+        } else {
+            Exchange::Quiet { waits }
+        })
     }
 
+    fn conclude(&mut self, program: &mut Running) -> Result<(Outcome, Conclusion)> {
+        match self.interactor_ended {
+            true => self.after_interactor(program),
+            false => self.after_program(program),
+        }
+    }
+}
+
+impl Dialogue<'_> {
     /// The interactor has ended without seeing the program's end of file.
-    fn after_interactor(mut self, rule: Rule) -> Result<(Outcome, Conclusion)> {
-        let ruling = rule(&self.interactor.wait()?)?;
+    fn after_interactor(&mut self, program: &mut Running) -> Result<(Outcome, Conclusion)> {
+        let ruling = (self.rule)(&self.interactor.wait()?)?;
         if ruling.verdict.is_failure() {
-            self.program.kill();
-            return Ok((self.program.wait()?, Conclusion::Foul(ruling)));
+            program.kill();
+            return Ok((program.wait()?, Conclusion::Foul(ruling)));
         }
         let most = self.job.limits.output.0;
-        let overflowed =
-            self.from_program
-                .discard_until_end_of(&self.program, most, Duration::MAX)?
-                > most;
-        if overflowed {
-            self.program.kill();
-        }
-        let mut outcome = self.program.wait()?;
-        if overflowed {
-            outcome.overflowed();
-        }
+        let outcome = match self
+            .from_program
+            .discard_until_end_of(program, most, Duration::MAX)?
+            > most
+        {
+            true => stop_for_overflow(program)?,
+            false => program.wait()?,
+        };
         Ok((outcome, Conclusion::IfClean(Some(ruling))))
     }
 
-    fn after_program(mut self, rule: Rule) -> Result<(Outcome, Conclusion)> {
-        let outcome = self.program.wait()?;
+    fn after_program(&mut self, program: &mut Running) -> Result<(Outcome, Conclusion)> {
+        let outcome = program.wait()?;
         let ending = outcome.ending(&self.job.limits);
         if ending != Ending::Exit(0) {
             let flooded = rustix::io::ioctl_fionread(&self.from_program.exit)? >= FLOOD;
@@ -207,7 +156,7 @@ impl Dialogue<'_> {
             }
             // It may be about to reject what the program wrote, which comes before a crash.
             match self.settle()? {
-                None => return self.after_interactor(rule),
+                None => return self.after_interactor(program),
                 Some(Activity::Running | Activity::Sleeping) if flooded => {
                     return Ok((outcome, Conclusion::IfClean(None)));
                 }
@@ -218,7 +167,7 @@ impl Dialogue<'_> {
         self.to_program
             .discard_until_end_of(&self.interactor, u64::MAX, Duration::MAX)?;
         let its_outcome = self.interactor.wait()?;
-        let ruling = rule(&its_outcome)?;
+        let ruling = (self.rule)(&its_outcome)?;
         if ending == Ending::WallLimit && its_outcome.cpu * 2 > outcome.wall {
             bail!(
                 "the interactor used most of the program's wall time; make it faster, or raise the time limit"

@@ -1,0 +1,65 @@
+//! The one loop of every dialogue: it lets the two sides talk, and notices when neither can go on.
+
+use anyhow::Result;
+
+use crate::judge::attempt::Conclusion;
+use crate::run::{DeadlockDetector, Outcome, Running};
+
+/// The other side of a dialogue.
+pub trait Partner {
+    /// Passes on what there is to pass, waiting a moment at most.
+    fn exchange(&mut self, program: &Running) -> Result<Exchange>;
+
+    /// Called when both sides wait to read. Returns whether it has ended the wait.
+    fn break_deadlock(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Called once the exchange is over. The program may still be running.
+    fn conclude(&mut self, program: &mut Running) -> Result<(Outcome, Conclusion)>;
+}
+
+pub enum Exchange {
+    Busy,
+    /// Nothing was said for a moment. `waits`: the partner can go on only once it hears something.
+    Quiet {
+        waits: bool,
+    },
+    Over,
+}
+
+pub fn converse(
+    program: &mut Running,
+    partner: &mut impl Partner,
+    unwanted: &dyn Fn() -> bool,
+) -> Result<(Outcome, Conclusion)> {
+    let mut detector = DeadlockDetector::default();
+    let conclusion = loop {
+        match partner.exchange(program)? {
+            Exchange::Over => return partner.conclude(program),
+            Exchange::Busy => detector = DeadlockDetector::default(),
+            // The detector's second probe follows a silence, so no line can be on its way.
+            Exchange::Quiet { waits } => {
+                if detector.is_stuck_reading(program.probe()?)
+                    && waits
+                    && !partner.break_deadlock()?
+                {
+                    break Conclusion::Deadlock;
+                }
+            }
+        }
+        if unwanted() {
+            break Conclusion::IfClean(None);
+        }
+    };
+    program.kill();
+    Ok((program.wait()?, conclusion))
+}
+
+/// Ends a program that has said too much.
+pub fn stop_for_overflow(program: &mut Running) -> Result<Outcome> {
+    program.kill();
+    let mut outcome = program.wait()?;
+    outcome.overflowed();
+    Ok(outcome)
+}

@@ -1,0 +1,276 @@
+//! Running a compiler, or a problem's build script, in the sandbox.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use anyhow::anyhow;
+
+use crate::finding::{BuildFinding, CompileLimit};
+use crate::run::{Ending, Folder, Job, Limits, MOST_TASKS, Runner};
+use crate::sandbox::Phase;
+use crate::submission::build_settings::{BuildError, BuildSettings, Repair};
+use crate::submission::files::{Contents, folder_of, is_header, stem};
+use crate::submission::languages::Placeholders;
+use crate::submission::prepare::Plan;
+use crate::submission::toolchain::{self, Toolchain};
+use crate::text;
+use crate::units::ByteSize;
+
+/// Where a build puts what it makes, and where it finds the problem's library.
+pub const OUT: &str = ".out";
+const LIBRARY_FOLDER: &str = ".library";
+const ARCHIVE: &str = "library.a";
+
+const MOST_MESSAGES: ByteSize = ByteSize::mib(4);
+const MESSAGES_SHOWN: usize = 4096;
+const MOST_FILES: ByteSize = ByteSize::mib(512);
+/// What a build makes is held in memory.
+const MOST_OUTPUT: ByteSize = ByteSize::mib(128);
+
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct Compiled {
+    /// By path under [`OUT`].
+    pub files: Contents,
+    pub cpu: Duration,
+}
+
+/// A folder in which build commands run.
+pub struct BuildFolder<'a> {
+    pub folder: Folder,
+    runner: &'a Runner,
+    toolchain: Option<&'a Toolchain>,
+    settings: &'a BuildSettings,
+    /// Precompiled headers, which the commands may read.
+    headers: Option<&'a Folder>,
+}
+
+impl<'a> BuildFolder<'a> {
+    pub fn with(
+        contents: &Contents,
+        runner: &'a Runner,
+        toolchain: Option<&'a Toolchain>,
+        settings: &'a BuildSettings,
+    ) -> anyhow::Result<Self> {
+        let folder = runner.folder(&runner.user()?, true)?;
+        folder.make_folders(&folder.path().join(OUT))?;
+        folder.put_all(contents)?;
+        Ok(Self {
+            folder,
+            runner,
+            toolchain,
+            settings,
+            headers: None,
+        })
+    }
+
+    /// Returns the CPU time that `argv` took.
+    pub fn run(&self, argv: Vec<String>) -> Result<Duration, BuildError> {
+        let limits = Limits {
+            cpu: self.settings.compile_time,
+            wall: self.settings.compile_time * 4 + Duration::from_secs(30),
+            memory: self.settings.compile_memory,
+            output: MOST_MESSAGES,
+            scratch: MOST_FILES,
+        };
+        let readable = self
+            .toolchain
+            .iter()
+            .flat_map(|toolchain| toolchain.readable.clone());
+        let job = Job {
+            argv,
+            environment: toolchain::environment(self.toolchain, self.folder.path()),
+            phase: Phase::Tool,
+            limits,
+            folder: &self.folder,
+            home: None,
+            toolchain: readable
+                .chain(self.headers.map(|headers| headers.path().to_owned()))
+                .collect(),
+            stderr_to_stdout: true,
+            may_hang_up: false,
+            background_threads: Vec::new(),
+        };
+        let mut run = self
+            .runner
+            .capture(&job, &mut std::io::empty(), &|| false)?;
+        let said = run
+            .first_bytes(2 * MESSAGES_SHOWN as u64)
+            .map_err(anyhow::Error::from)?;
+        let said = text::decode(&said);
+        let mut output = said[..said.floor_char_boundary(MESSAGES_SHOWN)]
+            .trim_end()
+            .to_owned();
+        if said.len() > MESSAGES_SHOWN {
+            output.push_str("\n[more messages left out]");
+        }
+        let limit = match run.outcome.ending(&limits) {
+            Ending::Exit(0) => return Ok(run.outcome.cpu),
+            Ending::Exit(_) => {
+                return Err(BuildError::rejected(BuildFinding::CompileError { output }));
+            }
+            Ending::CpuLimit => CompileLimit::CpuSeconds(limits.cpu.as_secs_f64()),
+            Ending::MemoryLimit => CompileLimit::MemoryBytes(limits.memory),
+            Ending::OutputLimit => CompileLimit::MessageBytes(limits.output),
+            Ending::ScratchLimit => CompileLimit::FileBytes(limits.scratch),
+            Ending::TaskLimit => CompileLimit::Processes(MOST_TASKS),
+            // A wall limit or a kill may be the machine's doing.
+            ending => {
+                let advice = "try again when the machine is less busy";
+                return Err(anyhow!("the compiler {ending}; {advice}\n{output}").into());
+            }
+        };
+        Err(BuildError::rejected(BuildFinding::CompileLimit {
+            limit,
+            output,
+        }))
+    }
+
+    pub fn collect(&self, under: &str) -> Result<Contents, BuildError> {
+        self.folder.collect(under, MOST_OUTPUT)?.ok_or_else(|| {
+            let (limit, output) = (CompileLimit::ProgramBytes(MOST_OUTPUT), String::new());
+            BuildError::rejected(BuildFinding::CompileLimit { limit, output })
+        })
+    }
+}
+
+/// One language's compile commands, under one problem's settings.
+#[derive(Clone, Copy)]
+pub struct Compiler<'a> {
+    pub runner: &'a Runner,
+    pub toolchain: &'a Toolchain,
+    pub settings: &'a BuildSettings,
+    /// Words of the compile command to replace.
+    pub changes: &'a BTreeMap<String, String>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn folder_with(&self, contents: &Contents) -> anyhow::Result<BuildFolder<'a>> {
+        BuildFolder::with(contents, self.runner, Some(self.toolchain), self.settings)
+    }
+
+    /// `archive` is the problem's library, and `headers` a folder of precompiled ones.
+    pub fn compile(
+        &self,
+        plan: &Plan,
+        archive: &Contents,
+        headers: Option<&'a Folder>,
+    ) -> Result<Compiled, BuildError> {
+        if self.toolchain.language.compile.is_empty() {
+            return Ok(Compiled::default());
+        }
+        let build = BuildFolder {
+            headers,
+            ..self.folder_with(&plan.files.contents)?
+        };
+        let in_library = |name: &String| format!("{LIBRARY_FOLDER}/{name}");
+        for (name, bytes) in plan.link.iter().chain(archive) {
+            build.folder.put(&in_library(name), &mut &bytes[..])?;
+        }
+        let include = |headers: &Folder| format!("-I{}", headers.path().display());
+        let placeholders = (self.placeholders(&plan.sources, &plan.main))
+            .with_list("library", archive.keys().map(in_library).collect())
+            .with_list("header_folders", header_folders(&plan.files.contents))
+            .with_list("precompiled", Vec::from_iter(headers.map(include)));
+        let mut first_error = None;
+        for argv in self.commands(plan, &placeholders) {
+            match build.run(argv) {
+                Ok(cpu) => {
+                    return Ok(Compiled {
+                        files: build.collect(OUT)?,
+                        cpu,
+                    });
+                }
+                Err(error) if error.compiler_output().is_some() => {
+                    first_error = first_error.or(Some(error));
+                }
+                Err(error @ BuildError::Rejected(_)) => return Err(first_error.unwrap_or(error)),
+                Err(fault) => return Err(fault),
+            }
+        }
+        Err(first_error.expect("there is always a first command"))
+    }
+
+    /// The usual command, and those to try if it finds an error.
+    fn commands(&self, plan: &Plan, placeholders: &Placeholders) -> Vec<Vec<String>> {
+        let language = &self.toolchain.language;
+        let changed = |words: &[String], changes: &BTreeMap<String, String>| {
+            Vec::from_iter(
+                words
+                    .iter()
+                    .map(|word| changes.get(word).unwrap_or(word).clone()),
+            )
+        };
+        let usual = changed(
+            &self.toolchain.command(&language.compile, placeholders),
+            self.changes,
+        );
+        let mut commands = vec![usual.clone()];
+        if self.settings.allows(Repair::MixedSources) && !language.other_source.is_empty() {
+            let is_other = |name: &str| {
+                plan.sources.iter().any(|source| source == name)
+                    && !language
+                        .extensions
+                        .iter()
+                        .any(|own| name.ends_with(&format!(".{own}")))
+            };
+            let words =
+                usual
+                    .iter()
+                    .flat_map(|word| match word.strip_prefix("./").is_some_and(is_other) {
+                        true => Placeholders::default()
+                            .with("source", word)
+                            .fill(&language.other_source),
+                        false => vec![word.clone()],
+                    });
+            commands.push(words.collect());
+            commands.dedup();
+        }
+        if self.settings.allows(Repair::SecondTry) {
+            let again = commands
+                .iter()
+                .map(|command| changed(command, &language.second_try));
+            let again: Vec<_> = again
+                .filter(|command| !commands.contains(command))
+                .collect();
+            commands.extend(again);
+        }
+        commands
+    }
+
+    /// The static archive of `sources`, which are among `link`.
+    pub fn archive(&self, link: &Contents, sources: &[String]) -> Result<Contents, BuildError> {
+        let build = self.folder_with(link)?;
+        let objects = sources.iter().map(|name| format!("./{}.o", stem(name)));
+        let placeholders = (self.placeholders(sources, ""))
+            .with("library", format!("{OUT}/{ARCHIVE}"))
+            .with_list("objects", objects.collect());
+        for command in &self.toolchain.language.archive {
+            build.run(self.toolchain.command(command, &placeholders))?;
+        }
+        build.collect(OUT)
+    }
+
+    /// Each name starts with `./`, so that no file's name is taken for an option.
+    pub fn placeholders(&self, sources: &[String], main: &str) -> Placeholders {
+        (self.toolchain.placeholders())
+            .with("out", OUT)
+            .with("library_folder", LIBRARY_FOLDER)
+            .with("main", format!("./{main}"))
+            .with_list(
+                "sources",
+                sources.iter().map(|name| format!("./{name}")).collect(),
+            )
+    }
+}
+
+/// Options that find a project's headers, as its own build would, but never ahead of the system's.
+fn header_folders(contents: &Contents) -> Vec<String> {
+    let headers = contents.keys().filter(|name| is_header(name));
+    let folders: BTreeSet<_> = headers
+        .filter_map(|name| folder_of(name).strip_suffix('/'))
+        .collect();
+    folders
+        .iter()
+        .map(|folder| format!("-idirafter./{folder}"))
+        .collect()
+}

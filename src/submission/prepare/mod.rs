@@ -1,0 +1,109 @@
+//! From a hand-in's files to a plan for building them.
+//!
+//! Each file gets a role, the language follows from the student's own files, the repairs run as
+//! passes in a fixed order, and the entry point is chosen last. No file is deleted on the way.
+
+mod draft;
+mod entry;
+mod file_passes;
+mod language;
+mod library;
+mod patterns;
+mod plan;
+mod source_passes;
+
+pub use plan::Plan;
+
+use super::build_settings::{BuildError, BuildSettings, Repair};
+use super::files::Files;
+use super::languages::{Language, Languages};
+use crate::finding::BuildFinding;
+use crate::units::ByteSize;
+use draft::{Draft, Role};
+
+type Pass = fn(&mut Draft, &Language);
+
+/// Sources are decoded before they are read, and renamed before the library looks for them.
+const PASSES: [(Repair, Pass); 8] = [
+    (Repair::OtherFiles, file_passes::set_aside_other_files),
+    (Repair::Encoding, source_passes::decode),
+    (Repair::UnitTests, file_passes::set_aside_unit_tests),
+    (Repair::KitFiles, file_passes::set_aside_unused_kit),
+    (Repair::VoidMain, source_passes::void_main),
+    (Repair::ClockSeed, source_passes::clock_seed),
+    (Repair::FileNames, file_passes::rename_for_compiler),
+    (Repair::Headers, source_passes::supply_headers),
+];
+
+pub fn prepare(
+    files: &Files,
+    settings: &BuildSettings,
+    languages: &Languages,
+) -> Result<Plan, BuildError> {
+    let mut draft = Draft::new(files, settings, languages);
+    if settings.allows(Repair::TextExtension) {
+        file_passes::drop_text_extensions(&mut draft);
+    }
+    let Some(language) = language::choose(&mut draft)? else {
+        return language::executable(draft);
+    };
+    let library = settings
+        .library_for(&language.key)
+        .cloned()
+        .unwrap_or_default();
+    library::set_aside_copies(&mut draft, &library);
+    for (_, pass) in PASSES.iter().filter(|(repair, _)| settings.allows(*repair)) {
+        pass(&mut draft, &language);
+    }
+    refuse_if_too_long(files, &draft)?;
+    library::add(&mut draft, &language, &library);
+    let (main, sources) = entry::choose(&mut draft, &language)?;
+    library::find_mocks(
+        &mut draft,
+        &language,
+        &library,
+        sources.iter().filter(|name| **name != main),
+    );
+    source_passes::find_unreadable_letters(&mut draft, &language);
+    let own_sources = draft.sources(&language, &[Role::Own]);
+    let mentions = |words: &[String]| {
+        let syntaxes = own_sources.iter().filter_map(|name| draft.syntax(name));
+        syntaxes
+            .map(|syntax| syntax.words())
+            .any(|used| words.iter().any(|word| used.contains_key(word)))
+    };
+    Ok(Plan {
+        uses_chance: mentions(&language.chance),
+        uses_entropy: mentions(&language.entropy),
+        own_sources,
+        secret_sources: library::secret_sources(&draft),
+        language: Some(language),
+        sources,
+        link: library.link,
+        ..Plan::of(draft, main)
+    })
+}
+
+/// Counts the files as they were handed in, so that no repair can take a source past the limit.
+fn refuse_if_too_long(handed_in: &Files, draft: &Draft) -> Result<(), BuildError> {
+    let is_ignored = |name: &str| {
+        draft
+            .files
+            .get(name)
+            .is_some_and(|file| file.role == Role::Ignored)
+    };
+    let counted = handed_in
+        .contents
+        .iter()
+        .filter(|(name, _)| !is_ignored(name));
+    let bytes = ByteSize(counted.map(|(_, bytes)| bytes.len() as u64).sum());
+    match draft.settings.source_limit {
+        Some(limit_bytes) if bytes > limit_bytes => {
+            Err(BuildError::rejected(BuildFinding::SourceTooLong {
+                bytes,
+                limit_bytes,
+            }))
+        }
+        _ => Ok(()),
+    }
+}

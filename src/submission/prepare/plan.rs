@@ -1,0 +1,59 @@
+//! A prepared hand-in: exactly what is built.
+
+use std::sync::Arc;
+
+use super::draft::{Draft, Role};
+use crate::finding::Finding;
+use crate::submission::cache;
+use crate::submission::files::{Contents, Files};
+use crate::submission::languages::Language;
+
+#[derive(Default)]
+pub struct Plan {
+    /// `None` for an executable.
+    pub language: Option<Arc<Language>>,
+    /// After repairs, with the library's files and without what was set aside.
+    pub files: Files,
+    /// What the compiler is given.
+    pub sources: Vec<String>,
+    /// The sources that the student wrote.
+    pub own_sources: Vec<String>,
+    /// The problem's files that students were not given.
+    pub secret_sources: Vec<String>,
+    pub main: String,
+    pub link: Contents,
+    /// Whether the source mentions something that differs from run to run, such as a clock.
+    pub uses_chance: bool,
+    /// Whether it mentions something that the kernel's random bytes decide.
+    pub uses_entropy: bool,
+    /// The repairs that were made, and the doubts that they leave.
+    pub findings: Vec<Finding>,
+}
+
+impl Plan {
+    pub(super) fn of(draft: Draft, main: String) -> Self {
+        let kept = draft
+            .files
+            .into_iter()
+            .filter(|(_, file)| file.role != Role::Ignored);
+        Self {
+            files: Files::from(Contents::from_iter(
+                kept.map(|(name, file)| (name, file.into_bytes())),
+            )),
+            main,
+            findings: draft.findings,
+            ..Self::default()
+        }
+    }
+
+    /// Covers all but the findings, which students with the same program need not share.
+    pub fn digest(&self) -> String {
+        let names = (
+            &self.sources,
+            &self.own_sources,
+            &self.secret_sources,
+            &self.main,
+        );
+        cache::digest(&(self.files.digest().as_bytes(), names, &self.link))
+    }
+}

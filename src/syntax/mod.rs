@@ -1,0 +1,12 @@
+//! A source file's syntax tree, and the questions that the grader asks of it.
+//!
+//! Students' code often does not parse. The tree still tells code from comments and strings, so
+//! most answers are read from its tokens rather than from its shape.
+
+mod outline;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use outline::{Import, Named};
+pub use tree::{Grammar, Syntax, TokenKind};
