@@ -1,13 +1,34 @@
 //! Reading the settings files that teachers edit, with errors that name the line.
 
 use std::fmt::Display;
+use std::io::Read;
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::text;
+use crate::units::ByteSize;
+
+pub const LARGEST_FILE: ByteSize = ByteSize::mib(4);
+
+/// The text of a settings file. `name` is its name in errors.
+pub fn read(name: &str, file: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    (file.take(LARGEST_FILE.0 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
+    check_size(name, bytes.len())?;
+    Ok(text::decode(&bytes).into_owned())
+}
+
+fn check_size(name: &str, bytes: usize) -> Result<()> {
+    ensure!(
+        bytes as u64 <= LARGEST_FILE.0,
+        "{name} is larger than the limit of {LARGEST_FILE} for a settings file"
+    );
+    Ok(())
+}
 
 /// `name` is the file's name in errors. The version is checked first, because a newer file's
 /// unknown keys are not the teacher's mistake.
@@ -17,6 +38,7 @@ pub fn parse<T: DeserializeOwned>(name: &str, text: &str, newest_format: u32) ->
         format: Option<u32>,
     }
 
+    check_size(name, text.len())?;
     match from_toml::<Versioned>(name, text)?.format {
         Some(format) if (1..=newest_format).contains(&format) => from_toml(name, text),
         Some(format) => bail!(

@@ -45,7 +45,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let Opened { host, problem } = args.host.open_problem(&args.problem)?;
+    let opened = args.host.open_problem(&args.problem)?;
+    let Opened { host, problem } = &opened;
     let seed = Seed(args.seed);
     let cases = match &args.family {
         Some(family) => {
@@ -53,12 +54,13 @@ pub fn run(args: &Args) -> Result<Status> {
                 name: family.clone(),
                 generator: family.clone(),
                 size: args.size,
-                args: args.args.clone(),
+                args: args.args.clone().into(),
             };
-            vec![problem.generated_case(&host, &planned, seed)?]
+            vec![problem.generated_case(host, &planned, seed)?]
         }
-        None => problem.tests(&host, seed)?.cases,
+        None => problem.tests(host, seed)?.cases,
     };
+    opened.refuse_invalid(&cases)?;
     match (&args.out, &cases[..]) {
         (Some(folder), _) => {
             let writer = args

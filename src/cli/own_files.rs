@@ -33,9 +33,11 @@ pub fn write(folder: &Path, writer: &str, files: &[(String, Blob)]) -> Result<()
     let mut record = read_record(folder)?;
     let on_disk = |name: &str| {
         let path = folder.join(name);
-        path.symlink_metadata()
-            .is_ok()
-            .then(|| Blob::File(path).digest().unwrap_or_default())
+        path.symlink_metadata().is_ok().then(|| {
+            Blob::file(path)
+                .and_then(|file| file.digest())
+                .unwrap_or_default()
+        })
     };
     record.files.retain(|name, written| {
         Path::new(name)

@@ -10,7 +10,7 @@ use super::console;
 use crate::bundled;
 use crate::judge::{self, Judge};
 
-use crate::problem::{self, Limits, Overrides, Problem, Reference, Rules, Source, TestSet};
+use crate::problem::{self, Case, Limits, Overrides, Problem, Reference, Rules, Source, TestSet};
 use crate::random::Seed;
 use crate::submission::{Contents, Host, Languages};
 use crate::units::ByteSize;
@@ -61,6 +61,24 @@ pub struct Opened {
 }
 
 impl Opened {
+    /// A validator that cannot run here is only a warning: it says nothing about the inputs.
+    pub fn refuse_invalid(&self, cases: &[Case]) -> Result<()> {
+        let validation = self.problem.validate(&self.host, cases);
+        for fault in &validation.faults {
+            console::warn(&format!("the inputs were not validated: {fault:#}"));
+        }
+        let Some(first) = validation.invalid.first() else {
+            return Ok(());
+        };
+        bail!(
+            "the input of {} is not valid: {}\nCorrect the input or the validator. Invalid inputs: {} of {}; `grader verify` lists them",
+            first.case,
+            first.message,
+            validation.invalid.len(),
+            cases.len()
+        )
+    }
+
     pub fn judge(self, tests: TestSet, options: judge::Options) -> Result<Judge> {
         Judge::new(self.host, self.problem, tests, options)
     }
@@ -190,7 +208,14 @@ impl JudgeFlags {
         })
     }
 
+    /// Refuses if a validator rejects an input.
     pub fn tests(&self, opened: &Opened) -> Result<TestSet> {
+        let tests = self.unvalidated_tests(opened)?;
+        opened.refuse_invalid(&tests.cases)?;
+        Ok(tests)
+    }
+
+    pub fn unvalidated_tests(&self, opened: &Opened) -> Result<TestSet> {
         let Opened { host, problem } = opened;
         let Some(folder) = &self.cases else {
             return problem.tests(host, self.seed());

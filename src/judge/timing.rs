@@ -60,7 +60,21 @@ pub fn derive(
         };
         judge.fingerprint(&judge.prepare(intake)).digest()
     };
-    let key = ("time limit", Vec::from_iter(timed.iter().map(fingerprint)));
+    let describe = |known: &KnownSubmission| {
+        let scopes = Vec::from_iter(known.timed_on.iter().map(ToString::to_string));
+        (
+            known.name.clone(),
+            known.entry.clone(),
+            scopes,
+            fingerprint(known),
+        )
+    };
+    let key = (
+        "time limit",
+        rule.factor,
+        rule.step,
+        Vec::from_iter(timed.iter().map(describe)),
+    );
     let slowest: Slowest = host.builder()?.cache.remember(&key, || {
         let (accepted, others): (Vec<_>, Vec<_>) = timed.iter().partition(|known| known.is_filed_as_accepted());
         let Some(right) = slowest_of(&judge, &accepted, false)? else {

@@ -33,7 +33,7 @@ pub(super) fn read(source: &Source, folder: &str, tidy: Option<Tidy>) -> Result<
         let shown = source.shown(format!("{folder}/{path}").trim_start_matches('/'));
         let slot = match extension.to_lowercase().as_str() {
             "in" => &mut pairs.entry(name.to_owned()).or_default().input,
-            other if ANSWER_EXTENSIONS.contains(&other) && path != "a.out" => {
+            other if ANSWER_EXTENSIONS.contains(&other) && !is_compiled_program(&path, &blob)? => {
                 &mut pairs.entry(name.to_owned()).or_default().answer
             }
             _ => continue,
@@ -46,6 +46,15 @@ pub(super) fn read(source: &Source, folder: &str, tidy: Option<Tidy>) -> Result<
             None => *slot = Some((shown, blob)),
         }
     }
+    // With no input beside it, `a.out` is more likely a program than an answer.
+    pairs.retain(|name, pair| {
+        pair.input.is_some()
+            || name != "a"
+            || !pair
+                .answer
+                .as_ref()
+                .is_some_and(|(path, _)| path.ends_with("a.out"))
+    });
     let mut cases = pairs
         .into_iter()
         .map(|(name, pair)| {
@@ -55,6 +64,17 @@ pub(super) fn read(source: &Source, folder: &str, tidy: Option<Tidy>) -> Result<
         .collect::<Result<Vec<_>>>()?;
     cases.sort_by_cached_key(|case| natural_order(&case.name));
     Ok(cases)
+}
+
+/// `a.out` is both the answer to `a.in` and the name that a compiler gives its output.
+fn is_compiled_program(path: &str, file: &Blob) -> Result<bool> {
+    const ELF_AND_MACH_O: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    if path.rsplit('/').next() != Some("a.out") {
+        return Ok(false);
+    }
+    let mut start = Vec::new();
+    file.open()?.take(4).read_to_end(&mut start)?;
+    Ok(ELF_AND_MACH_O.contains(&&start[..]))
 }
 
 /// Fills in a case's input and answer. Each file comes with its path for a message.

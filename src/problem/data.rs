@@ -1,12 +1,13 @@
 //! Making a problem's test set: its stored cases, and the generated ones of its plan.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::case_files::{self, case_folder};
+use super::external::Tool;
 use super::model::{Data, Problem};
 use super::plan::{PlannedCase, PlannedGroup, SAMPLE};
 use super::roles::InputRequest;
@@ -17,9 +18,6 @@ use crate::submission::Host;
 
 /// The names under which teachers store the samples.
 const SAMPLE_FOLDERS: [&str; 4] = [SAMPLE, "samples", "Sample", "Samples"];
-
-/// A generator may be a program that takes 2 GB.
-const MOST_THREADS: usize = 4;
 
 impl Problem {
     pub fn tests(&self, host: &Host, seed: Seed) -> Result<TestSet> {
@@ -33,16 +31,16 @@ impl Problem {
         };
         let mut cases = self.stored_cases(host, &self.source, folder)?;
         let planned = self.planned_cases();
-        let threads = num_cpus::get().min(MOST_THREADS);
-        for case in parallel::map(&planned, threads, |planned| {
+
+        for case in parallel::map(&planned, Tool::threads(), |planned| {
             self.generated_case(host, planned, seed)
         }) {
             cases.push(case?);
         }
+        let filled: BTreeSet<_> = cases.iter().filter_map(group_of).collect();
         for group in self.plan() {
-            let has_cases = cases.iter().any(|case| group_of(case) == Some(&group.name));
             ensure!(
-                has_cases,
+                filled.contains(group.name.as_str()),
                 "the group `{}` has no case. List some under `cases`, or put files in {}",
                 group.name,
                 self.source.shown(&format!("{folder}/{}", group.name))
@@ -61,15 +59,12 @@ impl Problem {
         let source = Source::Disk(folder.to_owned());
         let mut cases = self.stored_cases(host, &source, case_folder(&source)?)?;
         if let Data::Package(_, own) = &self.data {
-            // A package gives its checker's flags, such as a tolerance, case by case.
-            let usual = own
-                .cases
-                .last()
-                .map(|case| case.checker_args.clone())
-                .unwrap_or_default();
-            cases
-                .iter_mut()
-                .for_each(|case| case.checker_args.clone_from(&usual));
+            // A package gives its validators' flags, such as a tolerance, case by case.
+            for (case, usual) in cases.iter_mut().zip(own.cases.last().into_iter().cycle()) {
+                case.checker_args.clone_from(&usual.checker_args);
+                case.checker_name.clone_from(&usual.checker_name);
+                case.validator_args.clone_from(&usual.validator_args);
+            }
         }
         self.arrange(cases, &folder.display().to_string())
     }
@@ -107,8 +102,8 @@ impl Problem {
 
     /// A group of the plan is what the plan says, whatever its name is like.
     fn is_sample_folder(&self, name: &str) -> bool {
-        let is_planned = self.plan().iter().any(|group| group.name == name);
-        name == SAMPLE || (SAMPLE_FOLDERS.contains(&name) && !is_planned)
+        let is_planned = || self.plan().iter().any(|group| group.name == name);
+        name == SAMPLE || (SAMPLE_FOLDERS.contains(&name) && !is_planned())
     }
 
     pub fn plan(&self) -> &[PlannedGroup] {
@@ -220,12 +215,10 @@ impl Problem {
             twice.map_or("", |case| &case.name)
         );
 
-        let planned = |name: Option<&str>| {
-            self.plan()
-                .iter()
-                .position(|group| Some(group.name.as_str()) == name)
-        };
-        let mut first_seen = std::collections::HashMap::new();
+        let names = self.plan().iter().map(|group| group.name.as_str());
+        let positions: HashMap<_, usize> = names.zip(0..).collect();
+        let planned = |name: Option<&str>| positions.get(name?).copied();
+        let mut first_seen = HashMap::new();
         cases.sort_by_cached_key(|case| {
             let (group, next) = (group_of(case), first_seen.len());
             (
@@ -265,6 +258,10 @@ impl Problem {
     }
 }
 
+/// A case's folder. Everything under the samples' folder is handed out, so it is all one group.
 fn group_of(case: &Case) -> Option<&str> {
-    case.name.rsplit_once('/').map(|(group, _)| group)
+    match case.name.split_once('/') {
+        Some((SAMPLE, _)) => Some(SAMPLE),
+        _ => case.name.rsplit_once('/').map(|(group, _)| group),
+    }
 }

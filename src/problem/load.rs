@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::case_files::{case_folder, read_bounded};
+use super::case_files::case_folder;
 use super::compare::Comparison;
 use super::kattis::{self, Package};
 use super::model::{Data, Notes, Problem};
 use super::native::{self, Builtins};
 use super::programs::{Programs, Rules};
 use super::{Limits, Source, WorkingFiles};
+use crate::settings;
 use crate::submission::{self, BuildSettings, Languages};
 use crate::units::ByteSize;
 
@@ -43,8 +44,8 @@ pub fn load(
 
 fn read(source: Source, languages: &Languages, builtins: Builtins) -> Result<Problem> {
     if let Some(file) = source.file(native::FILE) {
-        let bytes = read_bounded(&mut *file.open()?).with_context(|| source.shown(native::FILE))?;
-        return native::load(source, &bytes, languages, builtins);
+        let text = settings::read(&source.shown(native::FILE), file.open()?)?;
+        return native::load(source, &text, languages, builtins);
     }
     if source.file(kattis::FILE).is_some() {
         return from_package(source, languages);
@@ -67,7 +68,10 @@ fn from_package(source: Source, languages: &Languages) -> Result<Problem> {
         solutions: package.solutions(&build_settings)?,
         ..Programs::default()
     };
-    let tests = package.tests(!checkers.is_empty(), &mut notes.warnings)?;
+    notes.warnings.extend(package.ignored_files()?);
+    let names = Vec::from_iter(checkers.iter().map(|(name, _)| name.clone()));
+    let tests = package.tests(&names, &mut notes.warnings)?;
+    let chosen_checkers = Vec::from_iter(tests.cases.iter().map(|case| &case.checker_name));
     Ok(Problem {
         name: source.name(),
         title: package.title().unwrap_or_else(|| source.name()),
@@ -75,7 +79,7 @@ fn from_package(source: Source, languages: &Languages) -> Result<Problem> {
             time,
             ..package.limits()
         },
-        rules_digest: submission::digest(&(rules.kind(), &checkers)),
+        rules_digest: submission::digest(&(rules.kind(), &checkers, chosen_checkers)),
         rules,
         programs,
         build_settings,

@@ -9,6 +9,7 @@ mod handout;
 mod kattis;
 pub mod known;
 mod limits;
+mod listing;
 mod load;
 mod model;
 mod native;
@@ -18,6 +19,7 @@ pub mod roles;
 mod source;
 mod test_set;
 mod unpacked;
+mod validation;
 
 pub use blob::{Blob, Stream};
 pub use case_files::read_bounded;

@@ -1,5 +1,7 @@
 //! The test plan: a problem's groups, and the cases that are generated for each.
 
+use std::sync::Arc;
+
 /// The one group that students may see. It earns no marks unless the plan says so.
 pub const SAMPLE: &str = "sample";
 
@@ -15,5 +17,5 @@ pub struct PlannedCase {
     pub name: String,
     pub generator: String,
     pub size: Option<u64>,
-    pub args: Vec<String>,
+    pub args: Arc<[String]>,
 }

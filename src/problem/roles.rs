@@ -63,6 +63,11 @@ pub trait Checker: Send + Sync {
         submitted: &Contents,
         output: &mut dyn Stream,
     ) -> Result<Ruling>;
+
+    /// A whole number in the case's answer for which the next one up would be accepted too.
+    fn inexact_integer(&self, _: &Case) -> Result<Option<i128>> {
+        Ok(None)
+    }
 }
 
 /// An interactor that runs inside the grader.

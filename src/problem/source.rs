@@ -4,15 +4,12 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use include_dir::{Dir, DirEntry};
-use walkdir::WalkDir;
 
-use super::Blob;
 use super::unpacked::Unpacked;
+use super::{Blob, listing};
 use crate::submission::{Contents, Files};
-
-pub(super) const MOST_FILES: usize = 200_000;
 
 #[derive(Clone)]
 pub enum Source {
@@ -81,17 +78,26 @@ impl Source {
             )),
             _ => Some(self.on_disk()?.join(name))
                 .filter(|path| path.is_file())
-                .map(Blob::File),
+                .and_then(|path| Blob::file(path).ok()),
         }
     }
 
     /// Every file under `folder` by its path from there, in order; none if there is no such folder.
     /// Links are followed, and hidden files are left out.
     pub fn files_under(&self, folder: &str) -> Result<Vec<(String, Blob)>> {
+        self.files_down_to(folder, usize::MAX)
+    }
+
+    /// As [`Self::files_under`], without the files of subfolders.
+    pub fn files_in(&self, folder: &str) -> Result<Vec<(String, Blob)>> {
+        self.files_down_to(folder, 1)
+    }
+
+    fn files_down_to(&self, folder: &str, depth: usize) -> Result<Vec<(String, Blob)>> {
         let mut files = Vec::new();
         match self {
-            Self::Disk(root) => list_disk(&root.join(folder), &mut files)?,
-            Self::Zip(zip) => list_disk(&zip.root.join(folder), &mut files)?,
+            Self::Disk(root) => listing::list(&root.join(folder), depth, &mut files)?,
+            Self::Zip(zip) => listing::list(&zip.root.join(folder), depth, &mut files)?,
             Self::Embedded(root) => {
                 let start = if folder.is_empty() {
                     Some(*root)
@@ -101,6 +107,7 @@ impl Source {
                 start
                     .into_iter()
                     .try_for_each(|start| list_embedded(start, start.path(), &mut files))?;
+                files.retain(|(name, _)| name.matches('/').count() < depth);
             }
         }
         files.sort_by(|a, b| a.0.cmp(&b.0));
@@ -121,41 +128,6 @@ impl Source {
             .map(|(name, file)| Ok((name, file.bytes()?.into_owned())));
         Ok(Files::from(contents.collect::<Result<Contents>>()?))
     }
-}
-
-pub(super) fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
-}
-
-fn list_disk(folder: &Path, files: &mut Vec<(String, Blob)>) -> Result<()> {
-    if !folder.is_dir() {
-        return Ok(());
-    }
-
-    let walk = WalkDir::new(folder)
-        .follow_links(true)
-        .min_depth(1)
-        .into_iter();
-    for (seen, entry) in walk
-        .filter_entry(|entry| !is_hidden(entry.file_name()))
-        .enumerate()
-    {
-        let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
-        ensure!(
-            seen < MOST_FILES,
-            "{} holds more than the limit of {MOST_FILES} files",
-            folder.display()
-        );
-        if entry.file_type().is_file() {
-            let name = entry
-                .path()
-                .strip_prefix(folder)?
-                .to_string_lossy()
-                .into_owned();
-            files.push((name, Blob::File(entry.into_path())));
-        }
-    }
-    Ok(())
 }
 
 fn list_embedded(folder: &Dir, start: &Path, files: &mut Vec<(String, Blob)>) -> Result<()> {

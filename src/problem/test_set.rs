@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::Blob;
+use crate::submission;
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -20,6 +21,8 @@ pub struct Case {
     pub args: Vec<String>,
     /// Arguments for the checker or interactor, such as `float_tolerance 1e-6`.
     pub checker_args: Vec<String>,
+    /// The one output validator that rules on it, where a package has several and names one.
+    pub checker_name: Option<String>,
     pub validator_args: ValidatorArgs,
     /// Files for the working directory, by relative path.
     pub files: Vec<(String, Blob)>,
@@ -40,6 +43,7 @@ impl Case {
             score_file: ScoreFile::Fraction,
             args: Vec::new(),
             checker_args: Vec::new(),
+            checker_name: None,
             validator_args: ValidatorArgs::default(),
             files: Vec::new(),
             hint: String::new(),
@@ -65,6 +69,17 @@ pub struct WorkingFiles {
 }
 
 impl WorkingFiles {
+    pub fn digest(&self) -> Result<String> {
+        let files = self
+            .shared
+            .iter()
+            .map(|(name, file)| Ok((name, file.digest()?)));
+        Ok(submission::digest(&(
+            &self.input_name,
+            files.collect::<Result<Vec<_>>>()?,
+        )))
+    }
+
     /// All that the working directory holds for `case`, by relative path.
     pub fn for_case<'a>(&'a self, case: &'a Case) -> Vec<(&'a str, &'a Blob)> {
         let files = self.shared.iter().chain(&case.files);

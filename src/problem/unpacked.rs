@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
-use super::source::{MOST_FILES, is_hidden};
+use super::listing::{MOST_FILES, is_hidden};
 use crate::run::Workspace;
 use crate::units::ByteSize;
 

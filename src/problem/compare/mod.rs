@@ -10,6 +10,8 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
+use std::io::{BufReader, Read};
+
 use anyhow::{Context, Result};
 
 use super::roles::Checker;
@@ -73,6 +75,31 @@ impl Checker for Comparison {
         self.with_flags(&case.checker_args)?
             .rule(&mut *case.answer.open()?, output)
             .with_context(|| format!("cannot compare the output of {}", case.name))
+    }
+
+    fn inexact_integer(&self, case: &Case) -> Result<Option<i128>> {
+        /// No `i128` has more digits.
+        const LONGEST: usize = 40;
+        let comparison = self.with_flags(&case.checker_args)?;
+        if !comparison.has_tolerance() {
+            return Ok(None);
+        }
+        let inexact = |token: &[u8]| {
+            let integer: i128 = str::from_utf8(token).ok()?.parse().ok()?;
+            let next = integer.checked_add(1)?.to_string();
+            comparison
+                .is_close(token, next.as_bytes())
+                .then_some(integer)
+        };
+        let mut token = Vec::new();
+        for byte in BufReader::new(case.answer.open()?.chain(&b" "[..])).bytes() {
+            match byte? {
+                byte if !is_space(byte) => token.extend((token.len() <= LONGEST).then_some(byte)),
+                _ if let Some(integer) = inexact(&token) => return Ok(Some(integer)),
+                _ => token.clear(),
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Tool;
 use crate::problem::roles::{self, InputRequest};
-use crate::problem::{Case, WorkingFiles};
+use crate::problem::{Blob, Case};
 use crate::run::Ending;
 use crate::submission::Host;
 use crate::text;
@@ -40,39 +40,50 @@ pub struct Validator {
 
 impl roles::Validator for Validator {
     fn objection(&self, host: &Host, case: &Case) -> Result<Option<String>> {
-        let own = case
-            .validator_args
-            .by_name
-            .get(&self.name)
-            .into_iter()
-            .flatten();
-        let args: Vec<_> = case
-            .validator_args
-            .for_all
-            .iter()
-            .chain(own)
-            .chain(&case.args)
-            .cloned()
-            .collect();
-        let prepared = self
-            .tool
-            .prepare(host, WorkingFiles::default().for_case(case))?;
-        let job = prepared.job(&args);
-        let mut run = prepared.capture(&job, &mut case.input.open()?)?;
-        match run.outcome.ending(&job.limits) {
+        let own = case.validator_args.by_name.get(&self.name);
+        let args = [
+            &case.validator_args.for_all[..],
+            own.map_or(&[], Vec::as_slice),
+            &case.args,
+        ]
+        .concat();
+        let files = Vec::from_iter(case.files.iter().map(|(name, file)| (name.as_str(), file)));
+        let key = (
+            "valid",
+            self.valid_statuses,
+            self.tool.run_digest(&args, &case.input, &files)?,
+        );
+        // Only a pass is cached: a validator may also fail because of the machine.
+        let passed = host.builder()?.cache.remember(&key, || {
+            match self.run(host, &args, &case.input, &files) {
+                Ok(None) => Ok(()),
+                other => Err(other),
+            }
+        });
+        passed.err().unwrap_or(Ok(None))
+    }
+}
+
+impl Validator {
+    fn run(
+        &self,
+        host: &Host,
+        args: &[String],
+        input: &Blob,
+        files: &[(&str, &Blob)],
+    ) -> Result<Option<String>> {
+        let run = self.tool.prepare(host, files.iter().copied())?;
+        let job = run.job(args);
+        let mut captured = run.capture(&job, &mut input.open()?)?;
+        let fault = self.tool.fault(&job, &captured.outcome, "");
+        match captured.outcome.ending(&job.limits) {
             Ending::Exit(status) if self.valid_statuses.contains(&status) => Ok(None),
             Ending::Exit(_) | Ending::Signal(_) => {
-                let (fault, printed) = (
-                    self.tool.fault(&job, &run.outcome, ""),
-                    run.first_bytes(1024)?,
-                );
-                Ok(Some(
-                    format!("{fault}\n{}", text::decode(&printed))
-                        .trim_end()
-                        .to_owned(),
-                ))
+                let printed = captured.first_bytes(1024)?;
+                let objection = format!("{fault}\n{}", text::decode(&printed));
+                Ok(Some(objection.trim_end().to_owned()))
             }
-            _ => Err(self.tool.fault(&job, &run.outcome, "")),
+            _ => Err(fault),
         }
     }
 }

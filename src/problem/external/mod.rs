@@ -1,7 +1,10 @@
 //! A problem's roles, filled by programs in any supported language. They run confined too.
 
+mod kattis;
 mod makers;
 mod output_validator;
+mod score;
+mod testlib;
 mod tool;
 
 pub use makers::{Generator, Validator};

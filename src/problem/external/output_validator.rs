@@ -1,25 +1,26 @@
-//! Checkers and interactors, in the Kattis convention and in testlib's.
+//! Running a checker or an interactor, in the Kattis convention or in testlib's.
 
+use std::io::Read;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 
 use super::tool::{Tool, ToolRun};
+use super::{kattis, testlib};
 use crate::problem::roles::Checker;
-use crate::problem::{Case, ScoreFile, Stream};
+use crate::problem::{Case, Stream};
 use crate::run::{Ending, Job, Outcome};
-use crate::submission::{Contents, Host};
-use crate::text;
+use crate::submission::{self, Contents, Host};
 use crate::verdict::Ruling;
 
-/// Hidden, so that they cannot clash with the program's own files.
+/// Hidden, so that they cannot clash with the other files in the working directory.
 const INPUT: &str = ".case/input";
 const ANSWER: &str = ".case/answer";
 const FEEDBACK: &str = ".feedback";
-const TESTLIB_OUTPUT: &str = "output";
-
-const LONGEST_MESSAGE: usize = 2000;
+const REPORT: &str = ".report";
+/// The one file in each of those two folders, in testlib's convention.
+const TESTLIB_FILE: &str = "output";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,110 +35,146 @@ pub enum Convention {
 pub struct OutputValidator {
     pub tool: Arc<Tool>,
     pub convention: Convention,
+    /// By which a case may choose it.
+    pub name: String,
+    /// Whether its working directory holds the submitted files in place of its own.
+    pub sees_submission: bool,
+    /// Whether it may write a score for an output that it rejects. That score is ignored.
+    pub may_score_rejection: bool,
+    /// Added to the error when it fails.
+    pub advice: &'static str,
+    /// Whether it is built on testlib.h, and so can write a report file.
+    pub can_report: bool,
 }
 
 impl OutputValidator {
+    pub fn new(tool: Arc<Tool>, convention: Convention) -> Self {
+        Self {
+            can_report: convention == Convention::Testlib
+                && testlib::can_report(&tool.files.contents),
+            tool,
+            convention,
+            name: String::new(),
+            sees_submission: false,
+            may_score_rejection: false,
+            advice: "",
+        }
+    }
+
+    /// Of all that bears on its rulings.
+    pub fn digest(&self) -> String {
+        let is_testlib = self.convention == Convention::Testlib;
+        submission::digest(&(
+            &self.tool.digest,
+            is_testlib,
+            self.sees_submission,
+            self.may_score_rejection,
+        ))
+    }
+
     pub fn prepare<'a>(
         &self,
         host: &'a Host,
         case: &Case,
-        _submitted: &Contents,
+        submitted: &Contents,
     ) -> Result<ToolRun<'a>> {
-        let run = self
-            .tool
-            .prepare(host, [(INPUT, &case.input), (ANSWER, &case.answer)])?;
-        run.folder.make_folders(&run.folder.path().join(FEEDBACK))?;
+        let run = if self.sees_submission {
+            let run = self.tool.prepare_empty(host)?;
+            // A hidden file could pass for feedback, or for a runtime's settings.
+            run.folder
+                .put_all(submitted.iter().filter(|(name, _)| !name.starts_with('.')))?;
+            run
+        } else {
+            self.tool.prepare(host, [])?
+        };
+        let folder = &run.folder;
+        folder.put(INPUT, &mut case.input.open()?)?;
+        folder.put(ANSWER, &mut case.answer.open()?)?;
+        folder.make_folders(&folder.path().join(FEEDBACK))?;
+        if self.can_report {
+            folder.make_folders(&folder.path().join(REPORT))?;
+        }
         Ok(run)
     }
 
     pub fn job<'a>(&self, run: &'a ToolRun, case: &Case) -> Job<'a> {
-        let folder = &run.folder;
-        let paths = match self.convention {
-            Convention::Kattis => {
-                [INPUT, ANSWER, &format!("{FEEDBACK}/")].map(|name| folder.argument(name))
-            }
+        let path = |name: &str| run.folder.argument(name);
+        let mut args = match self.convention {
+            Convention::Kattis => [INPUT, ANSWER, &format!("{FEEDBACK}/")].map(path),
             // A checker reads the second file, and an interactor writes it.
-            Convention::Testlib => [INPUT, &format!("{FEEDBACK}/{TESTLIB_OUTPUT}"), ANSWER]
-                .map(|name| folder.argument(name)),
-        };
-        run.job(&[&paths, &case.checker_args[..]].concat())
+            Convention::Testlib => [INPUT, &format!("{FEEDBACK}/{TESTLIB_FILE}"), ANSWER].map(path),
+        }
+        .to_vec();
+        if self.can_report {
+            args.extend([
+                path(&format!("{REPORT}/{TESTLIB_FILE}")),
+                testlib::XML_FLAG.to_owned(),
+            ]);
+        }
+        run.job(&[&args[..], &case.checker_args].concat())
     }
 
-    fn feedback(&self, job: &Job) -> Result<Contents> {
+    /// Reads an interactor's ruling from its finished run.
+    pub fn ruling(&self, job: &Job, outcome: &Outcome, case: &Case) -> Result<Ruling> {
+        self.read_ruling(job, outcome, case, &|| None)
+    }
+
+    /// Any ending that the convention lacks is an error.
+    fn read_ruling(
+        &self,
+        job: &Job,
+        outcome: &Outcome,
+        case: &Case,
+        submission_output: &dyn Fn() -> Option<Vec<u8>>,
+    ) -> Result<Ruling> {
+        let fault = |expected| {
+            let fault = self.tool.fault(job, outcome, expected);
+            anyhow!(format!("{fault}\n{}", self.advice).trim_end().to_owned())
+        };
+        let Ending::Exit(status) = outcome.ending(&job.limits) else {
+            return Err(fault(""));
+        };
+        let ruling = match (self.convention, status) {
+            (Convention::Kattis, kattis::ACCEPTED | kattis::WRONG_ANSWER) => {
+                let (accepted, mut feedback) =
+                    (status == kattis::ACCEPTED, self.files_in(job, FEEDBACK)?);
+                if !accepted && self.may_score_rejection {
+                    feedback.retain(|name, _| !kattis::SCORE_FILES.contains(&name.as_str()));
+                }
+                kattis::ruling(accepted, &feedback, &outcome.stderr_tail, case)
+            }
+            (Convention::Kattis, _) => {
+                return Err(fault(", not 42 (accepted) or 43 (wrong answer)"));
+            }
+            (Convention::Testlib, _) => {
+                let printed = testlib::Printed {
+                    bytes: &outcome.stderr_tail,
+                    files: &self.tool.files.contents,
+                    submission_output,
+                };
+                let report = self
+                    .can_report
+                    .then(|| self.testlib_file(job, REPORT))
+                    .transpose()?;
+                (report.and_then(|report| testlib::ruling_in_report(&report)))
+                    .or_else(|| printed.ruling(status))
+                    .ok_or_else(|| fault(""))?
+            }
+        };
+        ruling.with_context(|| format!("{} gave no usable ruling", self.tool.label))
+    }
+
+    fn files_in(&self, job: &Job, folder: &str) -> Result<Contents> {
         let most = job.limits.scratch;
-        job.folder
-            .collect(FEEDBACK, most)?
+        (job.folder.collect(folder, most)?)
             .with_context(|| format!("{} wrote more than {most} of feedback", self.tool.label))
     }
 
-    /// Reads the ruling from a finished run. Any ending that the convention lacks is an error.
-    pub fn ruling(&self, job: &Job, outcome: &Outcome, case: &Case) -> Result<Ruling> {
-        let (ending, said) = (outcome.ending(&job.limits), message(&outcome.stderr_tail));
-        let ruling = match (self.convention, ending) {
-            (Convention::Kattis, Ending::Exit(status @ (42 | 43))) => {
-                self.kattis_ruling(status == 42, &self.feedback(job)?, said, case)
-            }
-            (Convention::Testlib, Ending::Exit(status @ (0 | 1 | 2 | 4 | 7 | 8)))
-                if !is_a_crash(&said) =>
-            {
-                testlib_ruling(status, said)
-            }
-            (Convention::Kattis, Ending::Exit(_)) => {
-                return Err(self.tool.fault(
-                    job,
-                    outcome,
-                    ", not 42 (accepted) or 43 (wrong answer)",
-                ));
-            }
-            _ => return Err(self.tool.fault(job, outcome, "")),
-        };
-        ruling.with_context(|| format!("{} broke its convention", self.tool.label))
-    }
-
-    fn kattis_ruling(
-        &self,
-        accepted: bool,
-        feedback: &Contents,
-        stderr: String,
-        case: &Case,
-    ) -> Result<Ruling> {
-        ensure!(
-            !feedback.contains_key("nextpass.in"),
-            "it asked for another pass, and multi-pass problems are not supported"
-        );
-        let read = |name: &str| feedback.get(name).map(|bytes| message(bytes));
-        let (full, unwritten) = match case.score_file {
-            ScoreFile::Points { unwritten } => (case.points, unwritten),
-            _ => (1.0, 1.0),
-        };
-        let score = match (read("score.txt"), read("score_multiplier.txt")) {
-            _ if case.score_file == ScoreFile::Ignored || full == 0.0 => 1.0,
-            (None, None) => (unwritten / full).min(1.0),
-            (Some(_), Some(_)) => bail!("it wrote both score.txt and score_multiplier.txt"),
-            (Some(score), None) if !accepted && score.parse() == Ok(0.0) => 0.0,
-            _ if !accepted => bail!("it wrote a score for an answer that it rejected"),
-            _ if case.score_file == ScoreFile::Forbidden => {
-                bail!("it wrote a score for a case that the package only passes or fails")
-            }
-            (Some(score), None) => fraction(&score, full).context("score.txt")?,
-            (None, Some(multiplier)) => {
-                fraction(&multiplier, 1.0).context("score_multiplier.txt")?
-            }
-        };
-        let summary = read("teammessage.txt").unwrap_or_default();
-        let for_staff = read("judgemessage.txt")
-            .filter(|text| !text.is_empty())
-            .unwrap_or(stderr);
-        let message = format!("{summary}\n{for_staff}").trim().to_owned();
-        Ok(Ruling {
-            message,
-            summary,
-            ..if accepted {
-                Ruling::right(score)
-            } else {
-                Ruling::wrong("")
-            }
-        })
+    fn testlib_file(&self, job: &Job, folder: &str) -> Result<Vec<u8>> {
+        Ok(self
+            .files_in(job, folder)?
+            .remove(TESTLIB_FILE)
+            .unwrap_or_default())
     }
 }
 
@@ -150,17 +187,25 @@ impl Checker for OutputValidator {
         mut output: &mut dyn Stream,
     ) -> Result<Ruling> {
         let run = self.prepare(host, case, submitted)?;
-        if self.convention == Convention::Testlib {
-            // That leaves nothing for its stdin.
-            run.folder
-                .put(&format!("{FEEDBACK}/{TESTLIB_OUTPUT}"), output)?;
+        let mut job = self.job(&run, case);
+        if self.convention == Convention::Kattis {
+            return self.ruling(&job, &run.capture(&job, &mut output)?.outcome, case);
         }
-        let job = self.job(&run, case);
-        self.ruling(&job, &run.capture(&job, &mut output)?.outcome, case)
+        run.folder
+            .put(&format!("{FEEDBACK}/{TESTLIB_FILE}"), output)?;
+        // Only the end of stderr is kept, and the verdict is at the start of a message of any length.
+        job.stderr_to_stdout = true;
+        let mut captured = run.capture(&job, &mut std::io::empty())?;
+        captured
+            .output
+            .read_to_end(&mut captured.outcome.stderr_tail)?;
+        self.read_ruling(&job, &captured.outcome, case, &|| {
+            self.testlib_file(&job, FEEDBACK).ok()
+        })
     }
 }
 
-/// An output is as good as the harshest of these finds it.
+/// An output is as good as the harshest of these finds it, unless its case names one of them.
 pub struct AllOf(pub Vec<OutputValidator>);
 
 impl Checker for AllOf {
@@ -171,8 +216,11 @@ impl Checker for AllOf {
         submitted: &Contents,
         output: &mut dyn Stream,
     ) -> Result<Ruling> {
+        let is_wanted = |validator: &&OutputValidator| {
+            (case.checker_name.as_ref()).is_none_or(|name| *name == validator.name)
+        };
         let mut harshest = Ruling::right(1.0);
-        for validator in &self.0 {
+        for validator in self.0.iter().filter(is_wanted) {
             output.rewind()?;
             let ruling = validator.check(host, case, submitted, output)?;
             if ruling.verdict.is_failure() {
@@ -203,63 +251,6 @@ impl Interactor {
 
     /// What a testlib interactor wrote for the checker.
     pub fn log(&self, job: &Job) -> Result<Vec<u8>> {
-        Ok(self
-            .program
-            .feedback(job)?
-            .remove(TESTLIB_OUTPUT)
-            .unwrap_or_default())
+        self.program.testlib_file(job, FEEDBACK)
     }
-}
-
-fn testlib_ruling(status: i32, message: String) -> Result<Ruling> {
-    // `_pc(n)` exits with n, which could be any other verdict's status.
-    ensure!(
-        !message.starts_with("partially correct"),
-        "`_pc` is not supported; use `quitp` with a score from 0 to 1"
-    );
-    let ruling = match status {
-        0 => Ruling::right(1.0),
-        7 => {
-            let mut lines = message
-                .lines()
-                .rev()
-                .filter_map(|line| line.strip_prefix("points "));
-            let points = lines
-                .find_map(|line| line.split_whitespace().next())
-                .context("it exited with 7 but printed no `points`")?;
-            Ruling::right(fraction(points, 1.0).context("its points")?)
-        }
-        _ => Ruling::wrong(""),
-    };
-    Ok(Ruling { message, ..ruling })
-}
-
-/// Python and Java exit with 1 when they crash, which to testlib means a wrong answer.
-fn is_a_crash(stderr: &str) -> bool {
-    stderr.lines().any(|line| {
-        line.starts_with("Traceback (most recent call last)")
-            || line.starts_with("Exception in thread")
-    })
-}
-
-fn fraction(text: &str, full: f64) -> Result<f64> {
-    const ROUNDING: f64 = 1e-6;
-    match text.parse::<f64>() {
-        Ok(score) if (0.0..=full + ROUNDING).contains(&score) => Ok(if score + ROUNDING >= full {
-            1.0
-        } else {
-            score / full
-        }),
-        _ => bail!(
-            "`{}` is not a number from 0 to {full}",
-            text::visible(text.as_bytes(), 40)
-        ),
-    }
-}
-
-/// The end, where a validator's last word is.
-fn message(bytes: &[u8]) -> String {
-    let text = text::decode(bytes);
-    let text = text.trim();
-    text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST_MESSAGE))..].to_owned()
 }

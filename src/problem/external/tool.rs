@@ -18,7 +18,7 @@ pub struct Tool {
     pub label: String,
     /// Of its files and of how they are built.
     pub digest: String,
-    files: Files,
+    pub(super) files: Files,
     limits: Limits,
     build_settings: BuildSettings,
 }
@@ -49,6 +49,11 @@ impl Tool {
         }
     }
 
+    /// How many tools run at once to make or check data. Each may take 2 GB.
+    pub fn threads() -> usize {
+        num_cpus::get().min(4)
+    }
+
     pub fn is_scripted(files: &Files) -> bool {
         ["build", "run"]
             .iter()
@@ -74,17 +79,24 @@ impl Tool {
         built.map_err(|error| anyhow!("cannot build {}: {error}", self.label))
     }
 
-    /// Sets up one run, in a writable working directory that holds `files`.
+    /// Sets up one run, in a writable working directory that holds the tool's own files and `files`.
     pub fn prepare<'a, 'b>(
         &self,
         host: &'a Host,
         files: impl IntoIterator<Item = (&'b str, &'b Blob)>,
     ) -> Result<ToolRun<'a>> {
-        let (program, runner) = (self.program(host)?, &host.builder()?.runner);
-        let folder = program.fresh_folder(runner, true)?;
+        let run = self.prepare_empty(host)?;
+        run.folder.put_all(&run.program.companions)?;
         for (name, file) in files {
-            folder.put(name, &mut file.open()?)?;
+            run.folder.put(name, &mut file.open()?)?;
         }
+        Ok(run)
+    }
+
+    /// Sets up one run, in an empty, writable working directory.
+    pub fn prepare_empty<'a>(&self, host: &'a Host) -> Result<ToolRun<'a>> {
+        let (program, runner) = (self.program(host)?, &host.builder()?.runner);
+        let folder = runner.folder(&program.folder.user, true)?;
         Ok(ToolRun {
             folder,
             program,
@@ -135,7 +147,7 @@ impl Tool {
 
     /// The error for a run that did not end as its role requires.
     pub fn fault(&self, job: &Job, outcome: &Outcome, expected: &str) -> anyhow::Error {
-        let said = text::decode(&outcome.stderr_tail);
+        let said = last_words(&outcome.stderr_tail);
         anyhow!(
             "{}",
             format!(
@@ -146,6 +158,14 @@ impl Tool {
             .trim_end()
         )
     }
+}
+
+/// The end of what a tool printed, which is where its verdict or its error is.
+pub(super) fn last_words(bytes: &[u8]) -> String {
+    const LONGEST: usize = 2000;
+    let text = text::decode(bytes);
+    let text = text.trim();
+    text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST))..].to_owned()
 }
 
 /// A built tool with the working directory for one run.

@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
-use super::metadata::{OnReject, unsupported};
-use super::package::{Package, is_ignored};
+use super::data_settings::{MOST_ARGUMENT_BYTES, Settings};
+use super::package::Package;
 use super::programs::program_name;
-use super::yaml::{self, Best, Loose, Points, Words};
+use super::yaml::{self, Words};
 use crate::problem::case_files::with_stored_data;
 use crate::problem::compare::Comparison;
-use crate::problem::{Blob, Case, ValidatorArgs};
+use crate::problem::{Blob, Case};
 
 const SETTINGS_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 const DEEPEST: usize = 32;
@@ -39,110 +37,23 @@ pub enum DataItem {
     Folder(Box<Folder>),
 }
 
-/// The keys of `testdata.yaml`, `test_group.yaml` and a case's own YAML file.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    pub on_reject: Option<OnReject>,
-    grading: Option<Grader>,
-    pub grader_flags: Option<Words>,
-    pub accept_score: Option<Points>,
-    pub reject_score: Option<Points>,
-    pub range: Option<Best>,
-
-    pub max_score: Option<Best>,
-    pub score_aggregation: Option<Aggregation>,
-    pub require_pass: Option<Words>,
-    scoring: Option<DraftScoring>,
-    static_validation_score: Option<IgnoredAny>,
-
-    args: Option<Words>,
-    #[serde(alias = "input_validator_flags")]
-    input_validator_args: Option<Loose>,
-    #[serde(alias = "output_validator_flags")]
-    output_validator_args: Option<Words>,
-    full_feedback: Option<bool>,
-    hint: Option<String>,
-
-    description: IgnoredAny,
-    answer_validator_args: IgnoredAny,
-    static_validator_args: IgnoredAny,
-    input_visualizer_args: IgnoredAny,
-    output_visualizer_args: IgnoredAny,
-}
-
-/// How the drafts wrote `max_score` and `score_aggregation`.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct DraftScoring {
-    score: Option<Best>,
-    aggregation: Option<Aggregation>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Grader {
-    Default,
-    Custom,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Aggregation {
-    PassFail,
-    Sum,
-    Min,
-}
-
-impl Settings {
-    /// These, with the gaps filled from the folder above. The 2025-09 scoring keys do not pass down.
-    pub fn under(&self, above: &Self) -> Self {
-        let (own, above) = (self.clone(), above.clone());
-        Self {
-            on_reject: own.on_reject.or(above.on_reject),
-            grader_flags: own.grader_flags.or(above.grader_flags),
-            accept_score: own.accept_score.or(above.accept_score),
-            reject_score: own.reject_score.or(above.reject_score),
-            range: own.range.or(above.range),
-            args: own.args.or(above.args),
-            input_validator_args: own.input_validator_args.or(above.input_validator_args),
-            output_validator_args: own.output_validator_args.or(above.output_validator_args),
-            full_feedback: own.full_feedback.or(above.full_feedback),
-            ..own
-        }
-    }
-
-    fn validator_args(&self) -> ValidatorArgs {
-        let words = |value: &Loose| value.words().unwrap_or_default();
-        let mut args = ValidatorArgs::default();
-        match &self.input_validator_args {
-            Some(Loose::Map(map)) => {
-                // The legacy form names one validator.
-                let named = map.get("name").and_then(Loose::text).zip(map.get("flags"));
-                let pairs: Vec<_> = match named {
-                    Some(pair) => vec![pair],
-                    None => map.iter().map(|(name, own)| (name.as_str(), own)).collect(),
-                };
-                for (name, own) in pairs {
-                    args.by_name
-                        .insert(program_name(name).to_owned(), words(own));
-                }
-            }
-            shared => args.for_all = shared.as_ref().map(words).unwrap_or_default(),
-        }
-        args
-    }
-}
-
-/// With `compares`, the output validator's arguments are the default validator's flags.
-pub fn read(package: &Package, compares: bool) -> Result<Folder> {
+/// `validators` names the package's output validators. With none, outputs are compared.
+pub fn read(package: &Package, validators: &[String]) -> Result<Folder> {
     let mut files = Vec::new();
     for part in ["sample", "secret"] {
-        let found = package.source.files_under(&format!("data/{part}"))?;
+        let found = package.files_under(&format!("data/{part}"))?;
         files.extend((found.into_iter()).map(|(name, file)| (format!("{part}/{name}"), file)));
     }
-    files.retain(|(name, _)| !is_ignored(name));
-    let reader = Reader { package, compares };
+    let shared_flags = package.metadata.validator_flags.0.iter();
+    ensure!(
+        shared_flags.map(|flag| flag.len() + 1).sum::<usize>() <= MOST_ARGUMENT_BYTES,
+        "{}: `validator_flags` passes the limit of {MOST_ARGUMENT_BYTES} bytes",
+        package.source.shown(super::metadata::FILE)
+    );
+    let reader = Reader {
+        package,
+        validators,
+    };
     let listed: Vec<_> = files.iter().map(|(name, file)| (&**name, file)).collect();
     reader.folder("", &listed, &Settings::default())
 }
@@ -153,7 +64,7 @@ type Listing<'a> = [(&'a str, &'a Blob)];
 struct Reader<'a> {
     package: &'a Package,
 
-    compares: bool,
+    validators: &'a [String],
 }
 
 impl Reader<'_> {
@@ -233,19 +144,33 @@ impl Reader<'_> {
         };
         let words = |given: &Option<Words>| given.clone().unwrap_or_default().0;
         let shared_flags = self.package.metadata.validator_flags.0.clone();
-        let mut checker_args = [shared_flags, words(&settings.output_validator_args)];
-        if self.compares {
+        let own = settings.output_validator_args.clone().unwrap_or_default();
+        let checker_name = self.checker_name(&name, own.name)?;
+        let mut checker_args = [shared_flags, own.flags.0];
+        if self.validators.is_empty() {
             checker_args = [self.comparison_flags(&name, checker_args)?, Vec::new()];
         }
         let case = Case {
             public: (settings.full_feedback).unwrap_or(name.starts_with("sample/")),
             args: words(&settings.args),
             checker_args: checker_args.concat(),
+            checker_name,
             validator_args: settings.validator_args(),
             hint: hint.unwrap_or_default().trim().to_owned(),
             ..Case::new(name, Vec::new().into(), Vec::new().into())
         };
         with_stored_data(case, part("in").map(shown), part("ans").map(shown), None)
+    }
+
+    fn checker_name(&self, case: &str, given: Option<String>) -> Result<Option<String>> {
+        let Some(given) = given.filter(|_| !self.validators.is_empty()) else {
+            return Ok(None);
+        };
+        let is_meant = |name: &&String| **name == given || *name == program_name(&given);
+        let name = self.validators.iter().find(is_meant).with_context(|| {
+        format!("the settings for {} name the output validator `{given}`, but the package's are: {}", self.shown(case), self.validators.join(", "))
+    })?;
+        Ok(Some(name.clone()))
     }
 
     /// The problem's flags and then the group's, which override them.
@@ -273,26 +198,7 @@ impl Reader<'_> {
     }
 
     fn settings(&self, path: &str) -> Result<Settings> {
-        let Package {
-            source, constants, ..
-        } = self.package;
-        let mut settings: Settings = yaml::read(source, &format!("data/{path}"), constants)?;
-        if let Some(DraftScoring { score, aggregation }) = settings.scoring {
-            ensure!(
-                score.is_none() || aggregation.is_some_and(|way| way != Aggregation::Sum),
-                "{}: `score` could be each case's or the whole group's. Replace `scoring` with `max_score` and `score_aggregation`",
-                self.shown(path)
-            );
-            settings.max_score = settings.max_score.or(score);
-            settings.score_aggregation = settings.score_aggregation.or(aggregation);
-        }
-        if settings.grading == Some(Grader::Custom) {
-            return Err(unsupported(&self.shown(path), "a custom grader"));
-        }
-        if settings.static_validation_score.is_some() {
-            return Err(unsupported(&self.shown(path), "static validators"));
-        }
-        Ok(settings)
+        Settings::read(self.package, &format!("data/{path}"))
     }
 
     fn shown(&self, path: &str) -> String {

@@ -13,26 +13,26 @@ impl Package {
     pub fn handout(&self) -> Result<BTreeMap<String, Blob>> {
         let mut files = self.samples()?;
         for folder in STATEMENT_FOLDERS {
-            for (name, mut file) in self.source.files_under(folder)? {
+            for (name, mut file) in self.files_under(folder)? {
                 // Contests often keep the slides of the solution beside the statement.
                 if name.to_lowercase().contains("solution") {
                     continue;
                 }
                 if name.ends_with(".md") {
                     let mut bytes = file.bytes()?.into_owned();
-                    self.constants.fill_file(&mut bytes);
+                    self.constants.fill_file(&mut bytes)?;
                     file = bytes.into();
                 }
                 files.insert(format!("statement/{name}"), file);
             }
         }
-        files.extend(self.source.files_under("attachments")?);
+        files.extend(self.files_under("attachments")?);
         Ok(files)
     }
 
     /// An interactive sample's input is the interactor's secret, so its dialogue stands for it.
     fn samples(&self) -> Result<BTreeMap<String, Blob>> {
-        let stored = self.source.files_under("data/sample")?;
+        let stored = self.files_under("data/sample")?;
         let mut files = BTreeMap::new();
         let mut take = |ending: &str, new_ending: &str| {
             for (name, file) in &stored {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use crate::problem::Source;
-use crate::problem::source::{MOST_FILES, is_hidden};
+use crate::problem::listing::{MOST_FILES, is_hidden};
 
 /// The folders that are read, by the start of their names.
 const READ: [&str; 8] = [

@@ -3,6 +3,7 @@
 //! A feature that the grader lacks is refused by name, because ignoring it would give wrong marks.
 
 mod constants;
+mod data_settings;
 mod folders;
 mod groups;
 mod handout;

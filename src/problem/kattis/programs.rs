@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::metadata::{FILE, Version, language_key, unsupported};
 use super::package::{Package, is_ignored};
@@ -20,8 +20,8 @@ const OUTPUT_VALIDATORS: &str = "output_validators";
 const INPUT_VALIDATORS: [&str; 2] = ["input_validators", "input_format_validators"];
 
 impl Package {
-    /// With a digest of each output validator.
-    pub fn rules(&self) -> Result<(Rules, Vec<String>)> {
+    /// With the name and the digest of each output validator.
+    pub fn rules(&self) -> Result<(Rules, Vec<(String, String)>)> {
         if !self.programs_in("static_validator")?.is_empty() {
             let place = self.source.shown("static_validator");
             return Err(unsupported(&place, "static validators"));
@@ -34,12 +34,20 @@ impl Package {
             }
             let label = format!("the output validator {path}");
             validators.push(OutputValidator {
-                tool: self.tool(label, files, BuildSettings::default()),
-                convention: Convention::Kattis,
+                name: program_name(&path).to_owned(),
+                sees_submission: self.metadata.version == Version::Current,
+                may_score_rejection: self.metadata.version == Version::Legacy,
+                ..OutputValidator::new(
+                    self.tool(label, files, BuildSettings::default()),
+                    Convention::Kattis,
+                )
             });
         }
-        let digest = |validator: &OutputValidator| validator.tool.digest.clone();
-        let digests = validators.iter().map(digest).collect();
+        let digests = Vec::from_iter(
+            validators
+                .iter()
+                .map(|validator| (validator.name.clone(), validator.digest())),
+        );
         let rules = match (self.metadata.has("interactive"), validators.len()) {
             (false, 0) => Rules::Batch(Arc::new(Comparison::default())),
             (false, _) => Rules::Batch(Arc::new(AllOf(validators))),
@@ -135,9 +143,9 @@ impl Package {
 
     /// The path of each file or folder in `folder`.
     fn programs_in(&self, folder: &str) -> Result<Vec<String>> {
-        let files = self.source.files_under(folder)?;
+        let files = self.files_under(folder)?;
         let names = files.iter().filter_map(|(path, _)| path.split('/').next());
-        let is_program = |name: &&str| !is_ignored(name) && !name.starts_with("README");
+        let is_program = |name: &&str| !name.starts_with("README");
         let names: BTreeSet<_> = names.filter(is_program).collect();
         Ok(Vec::from_iter(
             names.iter().map(|name| format!("{folder}/{name}")),
@@ -148,7 +156,9 @@ impl Package {
         let mut files = self.source.program(path)?;
         files.contents.retain(|name, _| !is_ignored(name));
         for bytes in files.contents.values_mut() {
-            self.constants.fill_file(bytes);
+            self.constants
+                .fill_file(bytes)
+                .with_context(|| self.source.shown(path))?;
         }
         Ok(files)
     }

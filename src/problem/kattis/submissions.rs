@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -17,6 +17,7 @@ use crate::problem::known::{self, Expectation, FOLDER, KattisVerdict, KnownSubmi
 use crate::submission::BuildSettings;
 
 const FILE: &str = "submissions/submissions.yaml";
+const MOST_PATTERNS: usize = 1000;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -35,6 +36,12 @@ struct Rules {
     within: BTreeMap<String, Rules>,
 }
 
+impl Rules {
+    fn patterns(&self) -> usize {
+        self.within.values().map(|inner| 1 + inner.patterns()).sum()
+    }
+}
+
 impl Package {
     pub fn known_submissions(&self) -> Result<Vec<KnownSubmission>> {
         self.known_where(|_| true)
@@ -43,6 +50,17 @@ impl Package {
     fn known_where(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<KnownSubmission>> {
         let written: BTreeMap<String, Option<Rules>> =
             yaml::read(&self.source, FILE, &self.constants)?;
+        let count = written.len()
+            + written
+                .values()
+                .flatten()
+                .map(Rules::patterns)
+                .sum::<usize>();
+        ensure!(
+            count <= MOST_PATTERNS,
+            "{} passes the limit of {MOST_PATTERNS} patterns",
+            self.source.shown(FILE)
+        );
         let mut patterns = Vec::new();
         for (pattern, rules) in written {
             let scope = Scope::matching(&pattern).with_context(|| self.source.shown(FILE))?;

@@ -7,9 +7,9 @@ use super::{folders, groups};
 use crate::problem::TestSet;
 
 impl Package {
-    /// Answers that the package lacks are left empty.
-    pub fn tests(&self, has_validator: bool, warnings: &mut Vec<String>) -> Result<TestSet> {
-        let data = folders::read(self, !has_validator)?;
+    /// `validators` names the output validators. Answers that the package lacks are left empty.
+    pub fn tests(&self, validators: &[String], warnings: &mut Vec<String>) -> Result<TestSet> {
+        let data = folders::read(self, validators)?;
         if !data.has_folder("secret") {
             let missing = format!(
                 "there is no test case in {}. If the package generates its data, run its tools first",
@@ -21,6 +21,6 @@ impl Package {
             );
             warnings.push(format!("{missing}. Only the samples are used"));
         }
-        groups::arrange(self, data, has_validator)
+        groups::arrange(self, data, !validators.is_empty())
     }
 }

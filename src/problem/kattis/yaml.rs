@@ -10,16 +10,15 @@ use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::constants::Constants;
-use crate::problem::{Limits, Source, read_bounded};
-use crate::{settings, text};
+use crate::problem::{Limits, Source};
+use crate::settings;
 
 /// The file's text, if it exists.
 pub fn text_of(source: &Source, path: &str) -> Result<Option<String>> {
     let Some(file) = source.file(path) else {
         return Ok(None);
     };
-    let bytes = read_bounded(&mut *file.open()?).with_context(|| source.shown(path))?;
-    Ok(Some(text::decode(&bytes).into_owned()))
+    settings::read(&source.shown(path), file.open()?).map(Some)
 }
 
 /// A file that is missing or empty has the defaults.
@@ -28,7 +27,9 @@ pub fn read<T: DeserializeOwned + Default>(
     path: &str,
     constants: &Constants,
 ) -> Result<T> {
-    let text = constants.fill(&text_of(source, path)?.unwrap_or_default());
+    let text = constants
+        .fill(&text_of(source, path)?.unwrap_or_default())
+        .with_context(|| source.shown(path))?;
     let parsed = serde_saphyr::from_str::<Option<T>>(&text).map_err(|error| {
         let (shown, message) = (source.shown(path), error.without_snippet().to_string());
         match error.location() {

@@ -13,6 +13,13 @@ use crate::settings;
 use crate::submission::{Contents, Languages};
 use crate::units::ByteSize;
 
+const MOST_GROUPS: usize = 10_000;
+const MOST_GENERATORS: usize = 1000;
+/// In one list of files.
+const MOST_PATHS: usize = 1000;
+/// The longest name that Linux gives a file.
+const LONGEST_NAME: usize = 255;
+
 pub struct Loader<'a> {
     pub source: &'a Source,
     pub languages: &'a Languages,
@@ -20,12 +27,37 @@ pub struct Loader<'a> {
     pub shown: String,
     pub text: &'a str,
     pub manifest: &'a Manifest,
-    /// Of each program that was read.
+    /// Of each program that was read, and of the working files.
     pub digests: Vec<String>,
 }
 
 impl Loader<'_> {
+    pub fn check_counts(&self) -> Result<()> {
+        let (groups, generators) = (&self.manifest.group, &self.manifest.generators);
+        self.at_most(
+            MOST_GROUPS,
+            "groups",
+            groups.iter().map(|group| &group.name),
+        )?;
+        self.at_most(MOST_GENERATORS, "generators", generators.values())
+    }
+
+    fn at_most<'a>(
+        &self,
+        most: usize,
+        what: &str,
+        mut items: impl Iterator<Item = &'a Spanned<String>>,
+    ) -> Result<()> {
+        match items.nth(most) {
+            Some(extra) => {
+                Err(self.error(extra, &format!("this passes the limit of {most} {what}")))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub fn files(&self, paths: &[manifest::Path]) -> Result<Contents> {
+        self.at_most(MOST_PATHS, "paths in one list", paths.iter())?;
         let mut contents = Contents::new();
         for path in paths {
             contents.extend(
@@ -57,13 +89,13 @@ impl Loader<'_> {
     /// A name that becomes a file's.
     pub fn plain_name(&self, name: &Spanned<String>) -> Result<String> {
         let value = name.get_ref();
-        if value.is_empty()
+        if !(1..=LONGEST_NAME).contains(&value.len())
             || value.starts_with('.')
             || value.contains(|character: char| character == '/' || character.is_control())
         {
             return Err(self.error(
                 name,
-                "this must be a plain file name: no slash, and no dot at its start",
+                "this must be a plain file name: no slash, no dot at its start, and at most 255 bytes",
             ));
         }
         Ok(value.clone())

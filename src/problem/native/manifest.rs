@@ -61,7 +61,7 @@ pub struct Programs {
     pub validator: Option<Path>,
     pub checker: Option<Path>,
     pub interactor: Option<Path>,
-    pub convention: Convention,
+    pub convention: Option<Convention>,
 }
 
 #[derive(Default, Deserialize)]

@@ -11,8 +11,8 @@ use anyhow::Result;
 
 use super::Source;
 use super::model::{Data, Notes, Problem};
+use crate::settings;
 use crate::submission::{self, Languages};
-use crate::{settings, text};
 use loader::Loader;
 
 pub use manifest::FILE;
@@ -20,25 +20,28 @@ pub use programs::Builtins;
 
 pub fn load(
     source: Source,
-    bytes: &[u8],
+    text: &str,
     languages: &Languages,
     builtins: Builtins,
 ) -> Result<Problem> {
-    let (shown, text) = (source.shown(manifest::FILE), text::decode(bytes));
-    let manifest = settings::parse(&shown, &text, manifest::FORMAT)?;
+    let shown = source.shown(manifest::FILE);
+    let manifest = settings::parse(&shown, text, manifest::FORMAT)?;
     let mut loader = Loader {
         source: &source,
         languages,
         shown,
-        text: &text,
+        text,
         manifest: &manifest,
         digests: Vec::new(),
     };
+    loader.check_counts()?;
     let builtin = loader.builtin(builtins)?;
     let rules = loader.rules(builtin.as_ref())?;
     let groups = loader.plan(builtin.as_ref())?;
     loader.check_kind(&rules)?;
     let build_settings = loader.build_settings()?;
+    let working_files = loader.working_files()?;
+    loader.digests.push(working_files.digest()?);
     Ok(Problem {
         name: source.name(),
         title: manifest.title.clone().unwrap_or_else(|| source.name()),
@@ -46,7 +49,7 @@ pub fn load(
         rules,
         programs: loader.programs(builtin, &build_settings)?,
         build_settings,
-        working_files: loader.working_files()?,
+        working_files,
         time_rule: None,
         rules_digest: submission::digest(&(text.replace('\r', ""), &loader.digests)),
         data: Data::Planned {

@@ -1,6 +1,7 @@
 //! The test plan: the `[[group]]` tables.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -13,16 +14,17 @@ const MOST_GENERATED_CASES: usize = 10_000;
 
 impl Loader<'_> {
     pub(super) fn plan(&self, builtin: Option<&Builtin>) -> Result<Vec<PlannedGroup>> {
-        let families: Vec<_> = builtin
+        let families: BTreeSet<_> = builtin
             .iter()
             .flat_map(|builtin| builtin.generators.keys())
             .chain(self.manifest.generators.keys())
             .cloned()
             .collect();
-        let (mut groups, mut names) = (Vec::<PlannedGroup>::new(), BTreeSet::new());
+        let (mut groups, mut names) = (Vec::new(), BTreeSet::new());
+        let mut group_names = BTreeSet::new();
         for group in &self.manifest.group {
             let name = self.plain_name(&group.name)?;
-            if groups.iter().any(|earlier| earlier.name == name) {
+            if !group_names.insert(name.clone()) {
                 return Err(self.error(&group.name, "an earlier group has this name; rename one"));
             }
             let mut cases = Vec::new();
@@ -32,7 +34,7 @@ impl Loader<'_> {
                     let known = if families.is_empty() {
                         "none".to_owned()
                     } else {
-                        families.join(", ")
+                        Vec::from_iter(families).join(", ")
                     };
                     return Err(self.error(
                         &entry.generator,
@@ -46,6 +48,7 @@ impl Loader<'_> {
                 let count = self
                     .within(&entry.count, 1..=MOST_GENERATED_CASES)?
                     .unwrap_or(1);
+                let args: Arc<[String]> = entry.args.clone().into();
                 for number in 1..=count {
                     let name = if count == 1 {
                         stem.clone()
@@ -59,7 +62,7 @@ impl Loader<'_> {
                         name,
                         generator: generator.clone(),
                         size: entry.size,
-                        args: entry.args.clone(),
+                        args: args.clone(),
                     });
                 }
                 if names.len() > MOST_GENERATED_CASES {

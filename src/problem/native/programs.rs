@@ -85,26 +85,23 @@ impl Loader<'_> {
         if self.source.file(path.get_ref()).is_some() && role != "reference" {
             files.contents.extend(self.headers_beside(path.get_ref())?);
         }
-        self.digests.push(files.digest().to_string());
+
         let (given, mut limits) = (&self.manifest.limits, Tool::usual_limits());
         limits.time = self.seconds(&given.program_seconds, limits.time)?;
         limits.memory = self.megabytes(&given.program_memory_mb, limits.memory)?;
-        Ok(Arc::new(Tool::new(
-            format!("the {role} {}", path.get_ref()),
-            files,
-            build_settings,
-            limits,
-        )))
+        let label = format!("the {role} {}", path.get_ref());
+        let tool = Tool::new(label, files, build_settings, limits);
+        self.digests.push(tool.digest.clone());
+        Ok(Arc::new(tool))
     }
 
     /// Such as `testlib.h`, which a problem's programs share.
     fn headers_beside(&self, program: &str) -> Result<Contents> {
         let folder = program.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let is_header =
-            |name: &str| !name.contains('/') && (name.ends_with(".h") || name.ends_with(".hpp"));
+        let is_header = |name: &str| name.ends_with(".h") || name.ends_with(".hpp");
         let headers = self
             .source
-            .files_under(folder)?
+            .files_in(folder)?
             .into_iter()
             .filter(|(name, _)| is_header(name));
         headers

@@ -13,6 +13,9 @@ use crate::problem::external::{self, Interactor, OutputValidator};
 use crate::problem::roles::{Builtin, BuiltinRules, Credit};
 use crate::submission::BuildSettings;
 
+const TESTLIB_ADVICE: &str =
+    "If it is written for testlib, add `convention = \"testlib\"` under [programs] in problem.toml";
+
 impl Loader<'_> {
     pub(super) fn rules(&mut self, builtin: Option<&Builtin>) -> Result<Rules> {
         let (manifest, programs) = (self.manifest, &self.manifest.programs);
@@ -40,8 +43,8 @@ impl Loader<'_> {
                 .map(|path| self.tool(role, path, BuildSettings::default()))
                 .transpose()?;
             Ok(tool.map(|tool| OutputValidator {
-                tool,
-                convention: programs.convention,
+                advice: programs.convention.map_or(TESTLIB_ADVICE, |_| ""),
+                ..OutputValidator::new(tool, programs.convention.unwrap_or_default())
             }))
         };
         let (checker, interactor) = (
@@ -49,7 +52,7 @@ impl Loader<'_> {
             judging("interactor", &programs.interactor)?,
         );
         let checks_a_log =
-            interactor.is_some() && programs.convention == external::Convention::Testlib;
+            interactor.is_some() && programs.convention == Some(external::Convention::Testlib);
         if let Some(path) = programs
             .checker
             .as_ref()

@@ -1,9 +1,12 @@
 //! The groups of a scoring problem in the 2025-09 format.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail, ensure};
 
-use super::enlist;
-use crate::problem::kattis::folders::{Aggregation, DataItem, Folder};
+use super::members::add_case;
+use crate::problem::kattis::data_settings::Aggregation;
+use crate::problem::kattis::folders::{DataItem, Folder};
 use crate::problem::kattis::metadata::unsupported;
 use crate::problem::kattis::package::Package;
 use crate::problem::kattis::yaml::Best;
@@ -15,7 +18,7 @@ pub fn arrange(package: &Package, data: Folder) -> Result<TestSet> {
     let mut builder = GroupBuilder {
         package,
         cases: Vec::new(),
-        earlier: vec!["sample".to_owned()],
+        earlier: BTreeSet::from(["sample".to_owned()]),
     };
     let (mut members, mut full_points) = (Vec::new(), None);
     for entry in data.entries {
@@ -44,7 +47,7 @@ struct GroupBuilder<'a> {
     package: &'a Package,
     cases: Vec<Case>,
     /// The groups that a later one may require.
-    earlier: Vec<String>,
+    earlier: BTreeSet<String>,
 }
 
 impl GroupBuilder<'_> {
@@ -56,10 +59,10 @@ impl GroupBuilder<'_> {
             false => Aggregation::PassFail,
         });
         let requires = settings.require_pass.unwrap_or_default().0;
-        if let Some(unknown) = requires.iter().find(|name| !self.earlier.contains(name)) {
+        if let Some(unknown) = requires.iter().find(|name| !self.earlier.contains(*name)) {
             bail!(
                 "{place}: `require_pass` names `{unknown}`, but the earlier groups are: {}",
-                self.earlier.join(", ")
+                Vec::from_iter(self.earlier.iter().cloned()).join(", ")
             );
         }
 
@@ -78,7 +81,7 @@ impl GroupBuilder<'_> {
                 Aggregation::Sum | Aggregation::Min => ScoreFile::Points { unwritten },
             })?
         };
-        self.earlier.push(name.clone());
+        self.earlier.insert(name.clone());
         let group = match aggregation {
             Aggregation::Sum => Group::sum_of(name, members),
             Aggregation::Min | Aggregation::PassFail => Group::worst_of(name, members),
@@ -119,7 +122,7 @@ impl GroupBuilder<'_> {
         let mut cases = Vec::new();
         flatten(folder, &mut cases)?;
         let points = points(cases.len());
-        let add = |case| enlist(&mut self.cases, case, points, score_file(points));
+        let add = |case| add_case(&mut self.cases, case, points, score_file(points));
         Ok(cases.into_iter().map(add).collect())
     }
 

@@ -2,10 +2,11 @@
 
 use anyhow::{Result, bail};
 
-use super::enlist;
-use crate::problem::kattis::folders::{DataItem, Folder, Settings};
-use crate::problem::kattis::metadata::unsupported;
-use crate::problem::kattis::metadata::{OnReject, Version};
+use super::members::add_case;
+use crate::problem::kattis::data_settings::Settings;
+use crate::problem::kattis::folders::{DataItem, Folder};
+
+use crate::problem::kattis::metadata::{OnReject, Version, unsupported};
 use crate::problem::kattis::package::Package;
 use crate::problem::{Case, Combine, Group, Member, Passes, ScoreFile, TestSet};
 
@@ -68,7 +69,7 @@ impl GroupBuilder<'_> {
                         true => self.worth(&settings, shares, &place)?,
                         false => (1.0, ScoreFile::Ignored),
                     };
-                    enlist(&mut self.cases, *case, points, score_file)
+                    add_case(&mut self.cases, *case, points, score_file)
                 }
                 DataItem::Folder(inner) => {
                     let is_ignored = flags.ignores_sample && inner.name == "sample";

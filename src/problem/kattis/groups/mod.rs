@@ -2,13 +2,15 @@
 
 mod current;
 mod legacy;
+mod members;
 
 use anyhow::{Result, bail};
 
-use super::Package;
-use super::folders::{DataItem, Folder, Settings};
+use super::data_settings::Settings;
+use super::folders::{DataItem, Folder};
 use super::metadata::Version;
-use crate::problem::{Case, Member, ScoreFile, TestSet};
+use super::package::Package;
+use crate::problem::TestSet;
 
 pub fn arrange(package: &Package, data: Folder, has_checker: bool) -> Result<TestSet> {
     let metadata = &package.metadata;
@@ -47,14 +49,4 @@ fn first_file_with(folder: &Folder, has: &dyn Fn(&Settings) -> bool) -> Option<S
     let own = folder.settings_file.clone();
     own.filter(|_| has(&folder.settings))
         .or_else(|| inner.next())
-}
-
-/// Appends a case to the test set's list.
-fn enlist(cases: &mut Vec<Case>, case: Case, points: f64, score_file: ScoreFile) -> Member {
-    cases.push(Case {
-        points,
-        score_file,
-        ..case
-    });
-    Member::Case(cases.len() - 1)
 }

@@ -1,0 +1,49 @@
+//! Checking inputs with the problem's validators.
+
+use super::Case;
+use super::external::Tool;
+use super::model::Problem;
+use crate::parallel;
+use crate::submission::Host;
+
+/// An input that a validator rejects.
+#[derive(serde::Serialize)]
+pub struct InvalidInput {
+    pub case: String,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Validation {
+    pub invalid: Vec<InvalidInput>,
+    /// Why a validator could not be built or run, for each such validator.
+    pub faults: Vec<anyhow::Error>,
+}
+
+impl Problem {
+    /// Each invalid input comes with the first objection to it.
+    pub fn validate(&self, host: &Host, cases: &[Case]) -> Validation {
+        let mut validation = Validation::default();
+        let mut unrejected: Vec<_> = cases.iter().collect();
+        for validator in &self.programs.validators {
+            let objections = parallel::map(&unrejected, Tool::threads(), |case| {
+                validator.objection(host, case)
+            });
+            let mut fault: Option<anyhow::Error> = None;
+            for (case, objection) in std::mem::take(&mut unrejected).into_iter().zip(objections) {
+                match objection {
+                    Ok(Some(message)) => validation.invalid.push(InvalidInput {
+                        case: case.name.clone(),
+                        message,
+                    }),
+                    other => {
+                        fault = fault.or(other.err());
+                        unrejected.push(case);
+                    }
+                }
+            }
+            validation.faults.extend(fault);
+        }
+        validation
+    }
+}
