@@ -74,7 +74,7 @@ fn changing_the_kit_regrades_those_whom_it_concerns() {
             &[starter, ("mine.py", "print(42)")],
         );
         let grade = || {
-            dir.grader(&["grade", "p", "class", "--out", "out"])
+            dir.grader(&["grade", "p", "class", "--layout=plain", "--out", "out"])
                 .exits(0)
         };
         grade().says("1 accepted");
@@ -164,7 +164,15 @@ fn a_file_that_was_left_out_is_flagged_by_every_command() {
             .contains("What may have cost marks")
     );
     let results = dir
-        .grader(&["grade", "p", "class", "--out", "out", "--json"])
+        .grader(&[
+            "grade",
+            "p",
+            "class",
+            "--layout=plain",
+            "--out",
+            "out",
+            "--json",
+        ])
         .json();
     assert!(
         results["students"][0]["needs_look"]

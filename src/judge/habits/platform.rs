@@ -200,16 +200,16 @@ fn missing_word(syntax: &Syntax, is_unknown: &dyn Fn(&str) -> bool) -> Option<(H
 pub fn of_uncompiled(sources: &Sources, errors: &str) -> Option<Finding> {
     sources.first(|syntax| match syntax.grammar {
         Grammar::Python => {
-            let mut pairs = syntax.tokens.windows(2).enumerate().filter(|(at, pair)| {
-                let starts_line = *at == 0 || syntax.tokens[at - 1].line < pair[0].line;
-                starts_line && [&b"!"[..], b"%"].contains(&syntax.bytes(&pair[0]))
-            });
-            pairs.find_map(|(_, pair)| {
-                let command = syntax.text(&(pair[0].range.start..pair[1].range.end));
-                errors
-                    .contains(&*command)
-                    .then(|| (other_platform(&command, Notebook), pair[0].line))
-            })
+            // Python quotes the line under its number.
+            let mut lines = errors
+                .lines()
+                .skip_while(|line| !line.contains("\", line "));
+            let number = lines.next()?.rsplit(' ').next()?.parse().ok()?;
+            let command = lines.next()?.split_whitespace().next()?;
+            let is_magic = command
+                .strip_prefix(['!', '%'])?
+                .starts_with(|c: char| c.is_alphabetic() || c == '%');
+            is_magic.then(|| (other_platform(command, Notebook), number))
         }
         Grammar::Java if errors.contains("class, interface") => {
             let at = syntax

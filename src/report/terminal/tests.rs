@@ -9,7 +9,7 @@ fn plain(result: &Judgement, every_case: bool) -> String {
 }
 
 #[test]
-fn a_wrong_program_gets_each_story_once() {
+fn each_kind_of_failure_is_explained_once() {
     assert_snapshot!(plain(&examples::wrong(), false));
 }
 
