@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (features, host) = (
-        KernelFeatures::probe(),
+        KernelFeatures::probe()?,
         args.host.host(args.host.languages()?, &[], 1),
     );
     let builder = host.builder();
@@ -88,6 +88,10 @@ fn notes(builder: &Builder) -> Vec<String> {
                 }
             ),
             "This host allows no seccomp listener, so reports cannot always say what the sandbox blocked.",
+        ),
+        (
+            !builder.runner.is_repeatable(),
+            "Address randomisation cannot be switched off here, or random seeds cannot be fixed, so a program that depends on either may get another mark on another run.",
         ),
         (
             stack.is_some(),

@@ -8,7 +8,7 @@ use std::path::Path;
 use rustix::process::Pid;
 use serde::{Deserialize, Serialize};
 
-use super::procfs;
+use super::procfs::{self, Call};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Activity {
@@ -36,7 +36,7 @@ pub fn probe(family: &[Pid], stdin: BorrowedFd, background: &[String]) -> Activi
     let (mut reading, mut may_wake, mut wakeups) = (false, false, 0);
     for thread in family.iter().flat_map(|pid| procfs::threads(*pid)) {
         let status = procfs::read(thread.join("status"));
-        match procfs::text_field(&status, "State").and_then(|state| state.chars().next()) {
+        match procfs::state(&status) {
             Some('R' | 'D') => return Activity::Running,
             Some('Z') => continue,
             _ => {}
@@ -47,7 +47,7 @@ pub fn probe(family: &[Pid], stdin: BorrowedFd, background: &[String]) -> Activi
         }
         let wait = wait_of(&thread, stdin).unwrap_or(Wait::Other);
         reading |= wait == Wait::ForInput;
-        may_wake |= wait == Wait::Other || expects_an_alarm(&status);
+        may_wake |= wait == Wait::Other || procfs::expects_an_alarm(&status);
         wakeups += procfs::field(&status, "voluntary_ctxt_switches");
     }
     if reading && !may_wake && rustix::io::ioctl_fionread(stdin) == Ok(0) {
@@ -58,38 +58,19 @@ pub fn probe(family: &[Pid], stdin: BorrowedFd, background: &[String]) -> Activi
 }
 
 fn wait_of(thread: &Path, stdin: BorrowedFd) -> Option<Wait> {
-    let call = procfs::read(thread.join("syscall"));
-    let mut words = call.split(' ');
-    let number = words.next()?.parse().ok()?;
-    let arguments: Vec<u64> = words
-        .take(4)
-        .flat_map(|word| u64::from_str_radix(word.trim_start_matches("0x"), 16))
-        .collect();
-    Some(match (number, &arguments[..]) {
-        (libc::SYS_read | libc::SYS_readv, [descriptor, ..]) => {
+    match procfs::blocked_in(thread)? {
+        Call::Read(descriptor) => {
             // By inode, since a client library moves the pipe to another descriptor.
-            let file = fs::metadata(thread.join(format!("fd/{descriptor}"))).ok()?;
+            let file = fs::metadata(descriptor).ok()?;
             let pipe = rustix::fs::fstat(stdin).ok()?;
-            if (file.dev(), file.ino()) == (pipe.st_dev, pipe.st_ino) {
-                Wait::ForInput
-            } else {
-                Wait::Other
-            }
+            ((file.dev(), file.ino()) == (pipe.st_dev, pipe.st_ino)).then_some(Wait::ForInput)
         }
-        (libc::SYS_futex, [_, _, _, 0]) | (libc::SYS_wait4 | libc::SYS_waitid, _) => {
-            Wait::ForFamily
-        }
-        _ => Wait::Other,
-    })
+        Call::WaitForFamily => Some(Wait::ForFamily),
+        Call::PollForEver => None,
+    }
 }
 
-fn expects_an_alarm(status: &str) -> bool {
-    let caught =
-        procfs::text_field(status, "SigCgt").and_then(|mask| u64::from_str_radix(mask, 16).ok());
-    caught.is_none_or(|mask| mask >> (libc::SIGALRM - 1) & 1 == 1)
-}
-
-/// Compares each probe with the one before.
+/// Finds a program that is stuck reading, by comparing each probe with the one before.
 #[derive(Default)]
 pub struct DeadlockDetector(Option<Activity>);
 

@@ -1,20 +1,25 @@
 //! A whole run from a fixed input to its collected output.
 
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::fs::{MemfdFlags, Mode, SealFlags};
+use rustix::fs::{MemfdFlags, SealFlags};
 use tempfile::SpooledTempFile;
 
-use super::{Job, Outcome, Runner};
+use super::pipes::{pipe, readable_within};
+use super::{Ending, Job, Outcome, Runner};
 
 /// Longer output goes to a nameless file.
 const KEPT_IN_MEMORY: usize = 1 << 20;
 const ASK_EVERY: Duration = Duration::from_millis(10);
+/// A longer pause may change what a program does, because its own timers run on meanwhile.
+const HARMLESS_PAUSE: Duration = Duration::from_millis(500);
+/// A call that the listener answers takes tens of microseconds, so more of them could cost a limit.
+const HARMLESS_RANDOM_CALLS: u64 = 1000;
+const MOST_RERUNS: usize = 2;
 
 pub struct Captured {
     pub outcome: Outcome,
@@ -32,17 +37,48 @@ impl Captured {
 }
 
 impl Runner {
-    /// The run is stopped as soon as `unwanted` says so.
+    /// The run is stopped as soon as `unwanted` says so. One that the grader disturbed is repeated.
     pub fn capture(
         &self,
         job: &Job,
         input: &mut dyn Read,
         unwanted: &dyn Fn() -> bool,
     ) -> Result<Captured> {
-        let stdin = sealed_copy(input).context("cannot prepare the program's input")?;
+        let mut stdin = sealed_copy(input).context("cannot prepare the program's input")?;
+        let mut pins_random = true;
+        let mut run = self.capture_once(job, &stdin, pins_random, unwanted)?;
+        // A program that may write has changed its folder, so it cannot start afresh.
+        let reruns = if job.limits.scratch.0 == 0 {
+            MOST_RERUNS
+        } else {
+            0
+        };
+        for _ in 0..reruns {
+            let was_slowed = run.outcome.random_calls > HARMLESS_RANDOM_CALLS
+                && matches!(
+                    run.outcome.ending(&job.limits),
+                    Ending::CpuLimit | Ending::WallLimit
+                );
+            if !(was_slowed || run.outcome.paused > HARMLESS_PAUSE) || unwanted() {
+                break;
+            }
+            pins_random &= !was_slowed;
+            stdin = stdin.rewind().and_then(|()| sealed_copy(&mut stdin))?;
+            run = self.capture_once(job, &stdin, pins_random, unwanted)?;
+        }
+        Ok(run)
+    }
+
+    fn capture_once(
+        &self,
+        job: &Job,
+        stdin: &File,
+        pins_random: bool,
+        unwanted: &dyn Fn() -> bool,
+    ) -> Result<Captured> {
         let (reader, writer) = pipe()?;
-        let mut running = self.start(job, stdin.as_fd(), writer.as_fd())?;
-        drop((stdin, writer));
+        let mut running = self.start_with(job, stdin.as_fd(), writer.as_fd(), pins_random)?;
+        drop(writer);
 
         let mut output = SpooledTempFile::new_in(KEPT_IN_MEMORY, self.workspace());
         let mut chunk = Vec::with_capacity(1 << 16);
@@ -92,22 +128,4 @@ fn sealed_copy(input: &mut dyn Read) -> io::Result<File> {
         SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
     )?;
     Ok(file)
-}
-
-/// A pipe that a program can reopen as /dev/stdin or /dev/stdout after it has changed user.
-pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
-    let (reader, writer) = io::pipe()?;
-    rustix::fs::fchmod(&reader, Mode::from_raw_mode(0o666))?;
-    Ok((reader, writer))
-}
-
-/// Waits until a read of one of `sources` would not block, or for `timeout`.
-pub fn readable_within<const N: usize>(
-    sources: [BorrowedFd; N],
-    timeout: Duration,
-) -> io::Result<[bool; N]> {
-    let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&timeout)))?;
-    Ok(polled.map(|source| !source.revents().is_empty()))
 }

@@ -10,8 +10,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
+use super::layout;
 use super::outcome::MOST_TASKS;
-use super::pipe;
+use super::pipes::pipe;
 use super::wire::{self, Launch};
 use crate::sandbox::{self, Prepared};
 
@@ -31,9 +32,12 @@ pub struct Child {
 impl Child {
     /// The caller must have one thread.
     pub fn fork(launch: &Launch, prepared: Option<&mut Prepared>) -> Result<Self> {
-        let (argv, environment) = (
-            CStrings::new(&launch.argv)?,
-            CStrings::new(&launch.environment)?,
+        let path = &launch.argv[0];
+        let argv = [std::slice::from_ref(&launch.name), &launch.argv[1..]].concat();
+        let (executable, argv, environment) = (
+            CString::new(path.as_str())?,
+            CStrings::new(&argv)?,
+            CStrings::new(&layout::padded(&launch.environment, path, &argv))?,
         );
         let ((socket, its_socket), (stderr, its_stderr)) = (UnixStream::pair()?, pipe()?);
         let parent = rustix::process::getpid();
@@ -53,8 +57,8 @@ impl Child {
                         wire::send(&its_socket, &Report::None, &[listener.as_fd()])?;
                     }
                     take_streams(launch, &its_socket, its_stderr.as_fd())?;
-                    exec(&argv, &environment)
-                        .with_context(|| format!("cannot start {}", launch.argv[0]))
+                    exec(&executable, &argv, &environment)
+                        .with_context(|| format!("cannot start {path}"))
                 })();
                 let _ = wire::send(&its_socket, &Report::Some(format!("{fault:#}")), &[]);
                 // SAFETY: `_exit` runs none of the supervisor's clean-up.
@@ -144,7 +148,7 @@ fn set_limits(launch: &Launch) -> rustix::io::Result<()> {
         limits.backstop().0.saturating_add(thread_stacks),
     )?;
     at_most(Resource::Cpu, limits.cpu.as_secs() + 2)?;
-    at_most(Resource::Nofile, if launch.forks { 1024 } else { 128 })?;
+    at_most(Resource::Nofile, if launch.forks() { 1024 } else { 128 })?;
     // One byte also stops a dump to a crash reporter, which 0 does not.
     at_most(Resource::Core, 1)?;
     if limits.scratch.0 > 0 {
@@ -156,12 +160,12 @@ fn set_limits(launch: &Launch) -> rustix::io::Result<()> {
     rustix::process::setrlimit(Resource::Stack, Rlimit { current, maximum })
 }
 
-fn exec(argv: &CStrings, environment: &CStrings) -> Result<Infallible> {
+fn exec(path: &CString, argv: &CStrings, environment: &CStrings) -> Result<Infallible> {
     for _ in 0..1000 {
         // SAFETY: both arrays hold live C strings and end in a null pointer.
         unsafe {
             libc::execve(
-                argv.pointers[0],
+                path.as_ptr(),
                 argv.pointers.as_ptr(),
                 environment.pointers.as_ptr(),
             )

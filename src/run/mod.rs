@@ -8,18 +8,23 @@
 mod activity;
 mod capture;
 mod child;
+mod clock;
 mod folder;
+mod layout;
 mod outcome;
+mod pipes;
 mod procfs;
 mod runner;
+mod stall;
 pub mod supervisor;
 mod watch;
 mod wire;
 mod workspace;
 
 pub use activity::{Activity, DeadlockDetector};
-pub use capture::{Captured, pipe, readable_within};
+pub use capture::Captured;
 pub use folder::Folder;
 pub use outcome::{Ending, Limits, MOST_TASKS, Outcome};
+pub use pipes::{pipe, readable_within};
 pub use runner::{Job, Runner, Running};
 pub use workspace::Workspace;

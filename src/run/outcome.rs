@@ -13,7 +13,7 @@ pub const MOST_TASKS: u64 = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    /// Time spent waiting for a core does not count.
+    /// Time spent waiting for a core, or for a paused grader, does not count.
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
@@ -44,6 +44,8 @@ pub enum Ending {
     OutputLimit,
     ScratchLimit,
     TaskLimit,
+    /// Every process of a build was waiting for another of them, or for itself.
+    Stalled,
     /// The grader asked for the kill.
     Stopped,
 }
@@ -53,13 +55,18 @@ pub struct Outcome {
     /// Why the program was killed, or else how it exited. See [`Outcome::ending`].
     pub(super) cause: Ending,
     pub cpu: Duration,
+    /// Without the pauses.
     pub wall: Duration,
+    /// How long the grader or the supervisor was kept from running.
+    pub(super) paused: Duration,
     /// How long it waited for a core. Measured only where time ran out.
     pub starved: Duration,
     pub memory: ByteSize,
     pub stderr_tail: Vec<u8>,
     pub stderr_size: ByteSize,
     pub refused: Vec<BlockedAction>,
+    /// How often the listener answered `getrandom`.
+    pub(super) random_calls: u64,
 }
 
 impl Outcome {
@@ -103,6 +110,7 @@ impl std::fmt::Display for Ending {
                 f,
                 "ran more than {MOST_TASKS} threads and processes at once"
             ),
+            Self::Stalled => f.write_str("waited for input that could never come"),
             Self::Stopped => f.write_str("was stopped"),
         }
     }

@@ -1,7 +1,7 @@
 //! What the kernel says of live processes. One that has just gone reads as nothing.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -54,6 +54,55 @@ pub fn text_field<'a>(status: &'a str, name: &str) -> Option<&'a str> {
         .lines()
         .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))
         .map(str::trim)
+}
+
+/// The letter for a thread's state in its `status` file.
+pub fn state(status: &str) -> Option<char> {
+    text_field(status, "State")?.chars().next()
+}
+
+/// Whether a signal or a debugger has stopped it.
+pub fn is_stopped(pid: Pid) -> bool {
+    let status = read(format!("/proc/{}/status", pid.as_raw_nonzero()).into());
+    matches!(state(&status), Some('T' | 't'))
+}
+
+pub fn expects_an_alarm(status: &str) -> bool {
+    let caught = text_field(status, "SigCgt").and_then(|mask| u64::from_str_radix(mask, 16).ok());
+    caught.is_none_or(|mask| mask >> (libc::SIGALRM - 1) & 1 == 1)
+}
+
+/// A system call that has no timeout.
+pub enum Call {
+    /// Of the descriptor at this path.
+    Read(PathBuf),
+    /// For another thread or a child.
+    WaitForFamily,
+    PollForEver,
+}
+
+/// `None` if the thread is running, or in any other call.
+pub fn blocked_in(thread: &Path) -> Option<Call> {
+    let call = read(thread.join("syscall"));
+    let mut words = call.split(' ');
+    let number = words.next()?.parse().ok()?;
+    let arguments: Vec<u64> = words.take(4).flat_map(hexadecimal).collect();
+    Some(match (number, &arguments[..]) {
+        (libc::SYS_read | libc::SYS_readv, [descriptor, ..]) => {
+            Call::Read(thread.join(format!("fd/{descriptor}")))
+        }
+        (libc::SYS_futex, [_, _, _, 0]) | (libc::SYS_wait4 | libc::SYS_waitid, _) => {
+            Call::WaitForFamily
+        }
+        (libc::SYS_ppoll, [_, _, 0, _]) => Call::PollForEver,
+        #[cfg(target_arch = "x86_64")]
+        (libc::SYS_poll, [_, _, timeout, _]) if (*timeout as i32) < 0 => Call::PollForEver,
+        _ => return None,
+    })
+}
+
+fn hexadecimal(word: &str) -> Option<u64> {
+    u64::from_str_radix(word.trim_start_matches("0x"), 16).ok()
 }
 
 /// The fields after the command's name, from the state on; those that are no number read as 0.

@@ -12,8 +12,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::wire::{self, Launch, Reply, Request};
 use super::workspace::Workspace;
-use super::{Activity, Folder, Limits, Outcome, supervisor};
-use crate::sandbox::{Isolation, Phase, SandboxUser};
+use super::{Activity, Folder, Limits, Outcome, layout, supervisor};
+use crate::sandbox::{Confinement, Isolation, Phase, SandboxUser};
 
 const LOST: &str = "the supervisor of the run has gone";
 
@@ -55,6 +55,11 @@ impl Runner {
         })
     }
 
+    /// Whether a submission gets the same addresses, and the same bytes from `getrandom`, in every run.
+    pub fn is_repeatable(&self) -> bool {
+        self.isolation.pins_random() && layout::can_fix_addresses()
+    }
+
     pub fn workspace(&self) -> &Path {
         &self.workspace.path
     }
@@ -65,17 +70,25 @@ impl Runner {
 
     pub fn folder(&self, user: &Arc<SandboxUser>, writable: bool) -> Result<Folder> {
         // Names are never reused, because a supervisor keeps the rules that it made for a path.
-        let path = self.workspace.path.join(
-            self.folders_made
-                .fetch_add(1, Ordering::Relaxed)
-                .to_string(),
-        );
+        // They have one length, because that of a path moves what a program allocates after it.
+        let number = self.folders_made.fetch_add(1, Ordering::Relaxed);
+        let path = self.workspace.path.join(format!("{number:08x}"));
         Folder::create(path, user.clone(), writable)
             .with_context(|| format!("cannot make a folder in {}", self.workspace.path.display()))
     }
 
     /// The supervisor holds `stdin` and `stdout` open until it has reaped the program.
     pub fn start(&self, job: &Job, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<Running<'_>> {
+        self.start_with(job, stdin, stdout, true)
+    }
+
+    pub(super) fn start_with(
+        &self,
+        job: &Job,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+        pins_random: bool,
+    ) -> Result<Running<'_>> {
         let folder = job.folder.path().to_owned();
         let own = job
             .home
@@ -84,18 +97,25 @@ impl Runner {
             .map(|folder| folder.path().to_owned());
         let writable = (job.limits.scratch.0 > 0).then(|| folder.clone());
         let launch = Launch {
+            name: own_name(job),
             argv: job.argv.clone(),
             environment: job.environment.clone(),
             folder,
             limits: job.limits,
-            confinement: self.isolation.confinement(
-                job.phase,
-                &job.folder.user,
-                &job.toolchain,
-                own.collect(),
-                writable,
-            )?,
-            forks: job.phase == Phase::Tool,
+            confinement: self
+                .isolation
+                .confinement(
+                    job.phase,
+                    &job.folder.user,
+                    &job.toolchain,
+                    own.collect(),
+                    writable,
+                )?
+                .map(|confinement| Confinement {
+                    pins_random,
+                    ..confinement
+                }),
+            phase: job.phase,
             stderr_to_stdout: job.stderr_to_stdout,
             may_hang_up: job.may_hang_up,
             background_threads: job.background_threads.clone(),
@@ -117,6 +137,16 @@ impl Runner {
             supervisor: Some(supervisor),
             finished: None,
         })
+    }
+}
+
+/// What the program sees as its name. libc leaves parts of that on the stack, so a submission's
+/// does not hold the name of its folder, which changes from run to run.
+fn own_name(job: &Job) -> String {
+    let home = job.home.unwrap_or(job.folder).argument("");
+    match job.argv[0].strip_prefix(&home) {
+        Some(inside) if job.phase == Phase::Submission => format!("./{inside}"),
+        _ => job.argv[0].clone(),
     }
 }
 

@@ -5,15 +5,17 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::child::Child;
+use super::clock::Clock;
+use super::pipes::readable_within;
 use super::watch::{self, Watch};
 use super::wire::{self, Launch, Reply, Request};
-use super::{Ending, Outcome, activity, readable_within, workspace};
+use super::{Ending, Outcome, activity, layout, workspace};
 use crate::sandbox::{self, Listener, Prepared};
 use crate::units::ByteSize;
 
@@ -51,6 +53,7 @@ impl Supervisor {
         rustix::thread::set_name(c"grader-watch")?;
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+        layout::fix_addresses();
         // If the machine runs out of memory, programs should go before the teacher's own work.
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
         Ok(Self {
@@ -78,7 +81,7 @@ impl Supervisor {
             bail!("the supervisor got no stdin and stdout")
         };
         let is_repeated = self.last_launch.as_ref() == Some(launch);
-        let (scratch, started) = (watch::scratch_in_use(launch), Instant::now());
+        let (scratch, clock) = (watch::scratch_in_use(launch), Clock::start());
         let child = self.child_for(launch, is_repeated)?;
         let released = child.start(stdin.as_fd(), stdout.as_fd());
         if is_repeated && launch.is_alone() {
@@ -90,7 +93,7 @@ impl Supervisor {
         let mut run = Run {
             launch,
             child: &child,
-            watch: Watch::new(launch, child.pid, started, scratch),
+            watch: Watch::new(launch, child.pid, clock, scratch),
             stderr: Tail::default(),
             listener: None,
         };
@@ -106,10 +109,9 @@ impl Supervisor {
             run.stderr.read_some(&child.stderr)?;
         }
         (outcome.stderr_tail, outcome.stderr_size) = (run.stderr.kept, ByteSize(run.stderr.size));
-        outcome.refused = run
-            .listener
-            .map(|listener| listener.refused)
-            .unwrap_or_default();
+        if let Some(listener) = run.listener {
+            (outcome.refused, outcome.random_calls) = (listener.refused, listener.random_calls);
+        }
         Ok(outcome)
     }
 
@@ -193,17 +195,12 @@ impl Supervisor {
         match wire::receive(&self.grader)?.0 {
             Request::Kill => run.watch.kill(Ending::Stopped),
             Request::Probe => {
-                let user = run
-                    .launch
-                    .confinement
-                    .as_ref()
-                    .and_then(|confinement| confinement.user);
                 let family = run.watch.family();
                 let probe =
                     || activity::probe(&family, stdin.as_fd(), &run.launch.background_threads);
                 wire::send(
                     &self.grader,
-                    &Reply::Activity(sandbox::as_user(user, probe)),
+                    &Reply::Activity(sandbox::as_user(run.launch.user(), probe)),
                     &[],
                 )?;
             }

@@ -7,9 +7,12 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use walkdir::WalkDir;
 
+use super::clock::Clock;
 use super::outcome::MOST_TASKS;
+use super::stall::StallDetector;
 use super::wire::Launch;
 use super::{Ending, Outcome, procfs};
+use crate::sandbox::{self, Phase};
 use crate::units::ByteSize;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
@@ -24,7 +27,8 @@ const FILE_OVERHEAD: u64 = 4096;
 pub struct Watch<'a> {
     launch: &'a Launch,
     pid: Pid,
-    started: Instant,
+    clock: Clock,
+    stall: StallDetector,
     next_sample: Instant,
     scratch_at_start: u64,
     killed_for: Option<Ending>,
@@ -33,12 +37,13 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(launch: &'a Launch, pid: Pid, started: Instant, scratch_at_start: u64) -> Self {
+    pub fn new(launch: &'a Launch, pid: Pid, clock: Clock, scratch_at_start: u64) -> Self {
         Self {
             launch,
             pid,
-            started,
-            next_sample: started + SAMPLE_EVERY,
+            clock,
+            stall: StallDetector::default(),
+            next_sample: Instant::now() + SAMPLE_EVERY,
             scratch_at_start,
             killed_for: None,
             peak: procfs::Usage::default(),
@@ -64,7 +69,7 @@ impl<'a> Watch<'a> {
         let now = Instant::now();
         if now >= self.next_sample {
             self.next_sample = now
-                + if self.launch.forks {
+                + if self.launch.forks() {
                     SAMPLE_TOOLS_EVERY
                 } else {
                     SAMPLE_EVERY
@@ -77,8 +82,11 @@ impl<'a> Watch<'a> {
     }
 
     fn passed_limit(&mut self) -> Option<Ending> {
-        let (limits, family, wall) = (self.launch.limits, self.family(), self.started.elapsed());
+        self.clock.tick();
+        let (limits, family, wall) = (self.launch.limits, self.family(), self.clock.elapsed);
         let usage = procfs::usage(&family);
+        let stalled =
+            self.launch.phase == Phase::Build && usage.cpu <= self.peak.cpu && self.is_stalled();
         self.peak.cpu = self.peak.cpu.max(usage.cpu);
         self.peak.memory = self.peak.memory.max(usage.memory);
         if usage.cpu > limits.cpu || wall > limits.wall {
@@ -90,10 +98,17 @@ impl<'a> Watch<'a> {
             (usage.cpu > limits.cpu, Ending::CpuLimit),
             (usage.tasks > MOST_TASKS, Ending::TaskLimit),
             (self.wrote_too_much(), Ending::ScratchLimit),
+            (stalled, Ending::Stalled),
             (late, Ending::WallLimit),
         ]
         .into_iter()
         .find_map(|(passed, ending)| passed.then_some(ending))
+    }
+
+    fn is_stalled(&mut self) -> bool {
+        // On a kernel that lists no children this is empty, and so never stalled.
+        let family = procfs::descendants();
+        sandbox::as_user(self.launch.user(), || self.stall.is_stalled(&family))
     }
 
     fn wrote_too_much(&self) -> bool {
@@ -113,8 +128,9 @@ impl<'a> Watch<'a> {
     }
 
     /// Kills and reaps whatever is left. The outcome's stderr and refusals are the caller's to fill.
-    pub fn finish(self) -> Outcome {
-        let wall = self.started.elapsed();
+    pub fn finish(mut self) -> Outcome {
+        self.clock.advance();
+        let ended = Instant::now();
         self.kill_group();
         let (mut cpu, mut memory, mut exit) = (Duration::ZERO, self.peak.memory, Ending::Stopped);
         let mut target = self.pid.as_raw_nonzero().get();
@@ -130,7 +146,7 @@ impl<'a> Watch<'a> {
                     memory = memory.max(ByteSize::kib(usage.ru_maxrss as u64));
                 }
                 // Unconfined, a process can leave the group. The supervisor inherits such orphans.
-                Reaped::NoneYet if self.started.elapsed() < wall + ORPHAN_HUNT => {
+                Reaped::NoneYet if ended.elapsed() < ORPHAN_HUNT => {
                     for pid in procfs::descendants() {
                         let _ = rustix::process::kill_process(pid, Signal::KILL);
                     }
@@ -154,12 +170,14 @@ impl<'a> Watch<'a> {
         Outcome {
             cause,
             cpu: cpu.max(self.peak.cpu),
-            wall,
+            wall: self.clock.elapsed,
+            paused: self.clock.paused,
             starved: self.starved,
             memory,
             stderr_tail: Vec::new(),
             stderr_size: ByteSize(0),
             refused: Vec::new(),
+            random_calls: 0,
         }
     }
 }

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Activity, Limits, Outcome};
-use crate::sandbox::Confinement;
+use crate::sandbox::{Confinement, Phase};
 
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 
@@ -28,22 +28,33 @@ pub enum Request {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
+    /// Takes the place of the path that starts `argv`.
+    pub name: String,
     pub argv: Vec<String>,
     pub environment: Vec<String>,
     pub folder: PathBuf,
     pub limits: Limits,
     pub confinement: Option<Confinement>,
-    /// Whether the program is expected to start others.
-    pub forks: bool,
+    pub phase: Phase,
     pub stderr_to_stdout: bool,
     pub may_hang_up: bool,
     pub background_threads: Vec<String>,
 }
 
 impl Launch {
+    /// Whether the program is expected to start others.
+    pub fn forks(&self) -> bool {
+        self.phase != Phase::Submission
+    }
+
+    /// The unprivileged user that it runs as.
+    pub fn user(&self) -> Option<u32> {
+        self.confinement.as_ref()?.user
+    }
+
     /// Whether the sandbox holds the program to one process.
     pub fn is_alone(&self) -> bool {
-        self.confinement.is_some() && !self.forks
+        self.confinement.is_some() && !self.forks()
     }
 }
 

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 const PREFIX: &str = "grader-run-";
+/// The path is padded to this length, so that TMPDIR does not move what a program allocates.
+const PATH_LENGTH: usize = 100;
 
 pub struct Workspace {
     pub path: PathBuf,
@@ -31,10 +33,13 @@ impl Workspace {
             let lock = File::open(unnamed.path())?;
             lock.lock()?;
             lock.set_permissions(Permissions::from_mode(if shared { 0o711 } else { 0o700 }))?;
-            let path = parent.join(format!(
-                "{PREFIX}{}",
-                unnamed.path().file_name().unwrap_or_default().display()
-            ));
+            let unique = unnamed
+                .path()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy();
+            let width = PATH_LENGTH.saturating_sub(parent.join(PREFIX).as_os_str().len());
+            let path = parent.join(format!("{PREFIX}{unique:_<width$}"));
             fs::rename(unnamed.path(), &path)?;
             std::io::Result::Ok(Self { path, lock })
         };

@@ -4,7 +4,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Gid, Pid, Signal, Uid};
-use rustix::thread::{CapabilitySet, CapabilitySets};
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::bpf::{self, Filter};
 use super::{Confinement, Phase, landlock, syscalls};
@@ -46,6 +46,10 @@ pub fn enter(prepared: Option<&mut Prepared>, parent: Pid) -> Result<Option<Owne
     };
     if let Some(user) = confinement.user {
         become_user(user).context("cannot become an unprivileged user")?;
+    }
+    if rustix::process::geteuid().is_root() {
+        // Otherwise exec counts as a gain of privilege, and switches address randomisation back on.
+        let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     }
     drop_capabilities().context("cannot drop capabilities")?;
     // After the change of user, which clears the signal.

@@ -18,7 +18,7 @@ pub fn ruleset(confinement: &Confinement) -> Result<OwnedFd> {
     let write = AccessFs::WriteFile | AccessFs::Truncate;
     let scratch = match confinement.phase {
         Phase::Submission => write | AccessFs::MakeReg | AccessFs::RemoveFile,
-        Phase::Tool => AccessFs::from_write(RIGHTS),
+        Phase::Tool | Phase::Build => AccessFs::from_write(RIGHTS),
     };
     let readable = paths::system().iter().chain(&confinement.readable);
     let ruleset = Ruleset::default()

@@ -12,7 +12,7 @@ use libc::{seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp};
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
-use super::{Confinement, as_user, syscalls};
+use super::{Confinement, as_user, fixed_random, syscalls};
 use crate::finding::BlockedAction;
 use crate::text;
 use crate::units::ByteSize;
@@ -23,6 +23,8 @@ enum Answer {
     GoAhead,
     Fail(i32),
     Give(OwnedFd),
+    /// This many random bytes have been written.
+    Random(u64),
 }
 
 enum Target {
@@ -37,6 +39,8 @@ pub struct Listener<'a> {
     /// The working directory.
     folder: &'a Path,
     shared_memory_left: u64,
+    random_bytes_given: u64,
+    pub random_calls: u64,
     pub refused: Vec<BlockedAction>,
 }
 
@@ -52,6 +56,8 @@ impl<'a> Listener<'a> {
             confinement,
             folder,
             shared_memory_left: shared_memory.0,
+            random_bytes_given: 0,
+            random_calls: 0,
             refused: Vec::new(),
         }
     }
@@ -60,7 +66,7 @@ impl<'a> Listener<'a> {
     pub fn answer_one(&mut self) {
         // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel insists on it.
         let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
-        if self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) < 0 {
+        if control(&self.listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) < 0 {
             return;
         }
         let mut response = seccomp_notif_resp {
@@ -69,35 +75,38 @@ impl<'a> Listener<'a> {
             error: 0,
             flags: 0,
         };
+        let mut random_bytes = 0;
         match self.decide(&call) {
+            Answer::Random(length) => (response.val, random_bytes) = (length as i64, length),
             Answer::GoAhead => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Answer::Fail(errno) => response.error = -errno,
             Answer::Give(file) => {
                 let srcfd = file.as_raw_fd() as u32;
-                let mut gift = seccomp_notif_addfd {
+                let mut hand_over = seccomp_notif_addfd {
                     id: call.id,
                     flags: 0,
                     srcfd,
                     newfd: 0,
                     newfd_flags: 0,
                 };
-                match self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift) {
+                match control(
+                    &self.listener,
+                    libc::SECCOMP_IOCTL_NOTIF_ADDFD,
+                    &mut hand_over,
+                ) {
                     ..0 => response.error = -libc::EACCES,
                     descriptor => response.val = descriptor.into(),
                 }
             }
         }
-        self.control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
-    }
-
-    fn control<T>(&self, request: libc::Ioctl, argument: &mut T) -> i32 {
-        // SAFETY: each caller passes the structure that its request is defined with.
-        unsafe {
-            libc::ioctl(
-                self.listener.as_raw_fd(),
-                request,
-                std::ptr::from_mut(argument),
-            )
+        // A call that a signal interrupted is made again, and must then get the same bytes.
+        if control(
+            &self.listener,
+            libc::SECCOMP_IOCTL_NOTIF_SEND,
+            &mut response,
+        ) == 0
+        {
+            self.random_bytes_given += random_bytes;
         }
     }
 
@@ -112,6 +121,7 @@ impl<'a> Listener<'a> {
         }
         let attempt = match number {
             libc::SYS_mmap => return self.map_shared(arguments[1]),
+            libc::SYS_getrandom => return self.give_random(call).unwrap_or(Answer::GoAhead),
             libc::SYS_socket | libc::SYS_socketpair => BlockedAction::UseNetwork,
             libc::SYS_prlimit64 => BlockedAction::ReachProcess,
             _ if syscalls::REACHES_PROCESSES.contains(&number) => BlockedAction::ReachProcess,
@@ -120,6 +130,26 @@ impl<'a> Listener<'a> {
         };
         self.note(attempt);
         Answer::Fail(libc::EPERM)
+    }
+
+    fn give_random(&mut self, call: &seccomp_notif) -> Option<Answer> {
+        self.random_calls += 1;
+        let [address, length, ..] = call.data.args;
+        let length = length.min(fixed_random::MOST_BYTES);
+        let path = format!("/proc/{}/mem", call.pid);
+        let memory = as_user(self.confinement.user, || {
+            File::options().write(true).open(path)
+        })
+        .ok()?;
+        // While the call still waits, its thread's id cannot have passed to another process.
+        if control(&self.listener, libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &mut {
+            call.id
+        }) < 0
+        {
+            return None;
+        }
+        fixed_random::write(&memory, address, self.random_bytes_given, length).ok()?;
+        Some(Answer::Random(length))
     }
 
     fn map_shared(&mut self, length: u64) -> Answer {
@@ -195,6 +225,11 @@ impl AsFd for Listener<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.listener.as_fd()
     }
+}
+
+pub(super) fn control<T>(listener: &OwnedFd, request: libc::Ioctl, argument: &mut T) -> i32 {
+    // SAFETY: each caller passes the structure that its request is defined with.
+    unsafe { libc::ioctl(listener.as_raw_fd(), request, std::ptr::from_mut(argument)) }
 }
 
 fn directly_in(folder: &Path, path: &str) -> Option<PathBuf> {

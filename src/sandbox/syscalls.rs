@@ -34,7 +34,7 @@ const HARMLESS: &[c_long] = calls! {
     SYS_getitimer SYS_setitimer SYS_timer_create SYS_timer_settime SYS_timer_gettime
     SYS_timer_getoverrun SYS_timer_delete
     SYS_getpid SYS_gettid SYS_getppid SYS_getuid SYS_geteuid SYS_getgid SYS_getegid SYS_getgroups
-    SYS_getresuid SYS_getresgid SYS_getrusage SYS_getcpu SYS_getrandom SYS_uname SYS_sysinfo
+    SYS_getresuid SYS_getresgid SYS_getrusage SYS_getcpu SYS_uname SYS_sysinfo
     SYS_execve SYS_wait4 SYS_waitid SYS_exit SYS_exit_group;
     SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_dup2 SYS_pipe SYS_poll SYS_select
     SYS_epoll_wait SYS_pause SYS_alarm SYS_time SYS_getpgrp SYS_getrlimit SYS_setrlimit SYS_arch_prctl
@@ -76,7 +76,22 @@ pub fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
 
     set(HARMLESS, Rule::Allow);
 
-    // Only itself. Process 0 is its own group, or for `prlimit` itself.
+    // The listener answers from a fixed stream. glibc's malloc draws 8 bytes in every process,
+    // only to detect a double free, and asking about those would slow every case.
+    let pinned = || {
+        if confinement.pins_random {
+            ask_or(Rule::Allow)
+        } else {
+            Rule::Allow
+        }
+    };
+    let unless_malloc = if_one_of(2, &[GRND_NONBLOCK], Rule::Allow, pinned());
+    set(
+        &[SYS_getrandom],
+        if_one_of(1, &[8], unless_malloc, pinned()),
+    );
+
+    // A process may signal and limit only itself. Id 0 means its own group, or for `prlimit` itself.
     set(
         REACHES_PROCESSES,
         if_one_of(0, &[0, OWN_PID], Rule::Allow, refuse()),

@@ -12,7 +12,7 @@ const IDS: Range<u32> = 60_578..61_184;
 
 static LENT: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
-/// The owner of one program's folders. Two live users never share a user.
+/// The owner of one program's folders. No two that exist at once have the same id.
 #[derive(Debug)]
 pub struct SandboxUser(Option<u32>);
 

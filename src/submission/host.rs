@@ -93,7 +93,7 @@ impl Host {
         let isolation = if self.unconfined {
             Isolation::Unconfined
         } else {
-            Isolation::choose(KernelFeatures::probe())?
+            Isolation::choose(KernelFeatures::probe()?)?
         };
         Builder::new(
             Runner::new(isolation)?,

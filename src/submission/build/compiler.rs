@@ -79,7 +79,7 @@ impl<'a> BuildFolder<'a> {
         let job = Job {
             argv,
             environment: toolchain::environment(self.toolchain, self.folder.path()),
-            phase: Phase::Tool,
+            phase: Phase::Build,
             limits,
             folder: &self.folder,
             home: None,

@@ -1,71 +1,10 @@
-//! What this kernel offers, and the isolation that follows from it.
+//! The isolation that follows from the kernel's features.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Confinement, Phase, SandboxUser, paths, user};
-
-#[derive(Clone, Copy, Debug)]
-pub struct KernelFeatures {
-    pub landlock_abi: Option<u32>,
-    pub seccomp: bool,
-    /// Whether seccomp can put a call to a listener.
-    pub listeners: bool,
-    pub root: bool,
-    pub can_switch_user: bool,
-}
-
-impl KernelFeatures {
-    pub fn probe() -> Self {
-        const ASK_VERSION: libc::c_uint = 1;
-        // SAFETY: with this flag the kernel reads no memory and only returns its ABI version.
-        let abi = unsafe {
-            libc::syscall(
-                libc::SYS_landlock_create_ruleset,
-                0usize,
-                0usize,
-                ASK_VERSION,
-            )
-        };
-        let seccomp = accepts_filter_flags(0);
-        Self {
-            landlock_abi: u32::try_from(abi).ok().filter(|abi| *abi > 0),
-            seccomp,
-            listeners: seccomp && can_have_listener(),
-            root: rustix::process::geteuid().is_root(),
-            can_switch_user: user::can_switch(),
-        }
-    }
-}
-
-fn accepts_filter_flags(flags: libc::c_ulong) -> bool {
-    // SAFETY: the null filter installs nothing; the kernel says EFAULT once it has accepted the flags.
-    unsafe {
-        libc::syscall(
-            libc::SYS_seccomp,
-            libc::SECCOMP_SET_MODE_FILTER,
-            flags,
-            0usize,
-        )
-    };
-    std::io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT)
-}
-
-/// A process has at most one listener, and WSL and some container managers have taken it.
-fn can_have_listener() -> bool {
-    // SAFETY: this `prctl` only reads the calling thread's mode.
-    let filtered = unsafe { libc::prctl(libc::PR_GET_SECCOMP) } != 0;
-    let try_in_a_spare_thread = || {
-        let attempt = || {
-            rustix::thread::set_no_new_privs(true).is_ok()
-                && super::bpf::install(&super::bpf::allow_all(), true).is_ok()
-        };
-        std::thread::spawn(attempt).join().unwrap_or(false)
-    };
-    accepts_filter_flags(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)
-        && (!filtered || try_in_a_spare_thread())
-}
+use super::{Confinement, KernelFeatures, Phase, SandboxUser, fixed_random, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isolation {
@@ -99,12 +38,8 @@ impl Isolation {
         }
         bail!(
             "cannot confine submissions: Landlock is not available. Use Linux 5.13 or later with \
-             `landlock` in its lsm= boot option, {}{LAST_RESORT}",
-            if features.root {
-                ""
-            } else {
-                "or run as root, "
-            }
+             `landlock` in its lsm= boot option, or run as root on Linux 5.9 or later where \
+             seccomp listeners are allowed, {LAST_RESORT}"
         )
     }
 
@@ -115,6 +50,12 @@ impl Isolation {
             Self::UserOnly => "uid+seccomp",
             Self::Unconfined => "none",
         }
+    }
+
+    /// Whether a submission's `getrandom` calls can be answered from a fixed stream.
+    pub fn pins_random(self) -> bool {
+        matches!(self, Self::UserOnly | Self::Landlock { listener: true, .. })
+            && fixed_random::can_write_to_children()
     }
 
     pub fn switches_user(self) -> bool {
@@ -156,6 +97,7 @@ impl Isolation {
             phase,
             landlock,
             listener,
+            pins_random: true,
             // A toolchain in root's home is out of another user's reach: stay root, without capabilities.
             user: user.id().filter(|_| closed.is_none()),
             readable: [shared, &own].concat(),

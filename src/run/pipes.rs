@@ -1,0 +1,26 @@
+//! Making pipes for programs, and waiting on them.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::BorrowedFd;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::Mode;
+
+/// A pipe that a program can reopen as /dev/stdin or /dev/stdout after it has changed user.
+pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let (reader, writer) = io::pipe()?;
+    rustix::fs::fchmod(&reader, Mode::from_raw_mode(0o666))?;
+    Ok((reader, writer))
+}
+
+/// Waits until a read of one of `sources` would not block, or for `timeout`.
+pub fn readable_within<const N: usize>(
+    sources: [BorrowedFd; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&timeout)))?;
+    Ok(polled.map(|source| !source.revents().is_empty()))
+}
