@@ -1,6 +1,7 @@
 //! `grader doctor`
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -8,8 +9,19 @@ use super::setup::HostFlags;
 use super::{Status, console};
 use crate::parallel;
 use crate::report::doctor::{self, Checkup, LanguageCheck};
-use crate::sandbox::{Isolation, KernelFeatures};
+use crate::run::{HostLimit, Limits};
+use crate::sandbox::{Isolation, KernelFeatures, Phase};
 use crate::submission::{BuildError, Builder, Language};
+use crate::units::ByteSize;
+
+/// A limit of the host that would allow this run is not worth a note.
+const ORDINARY_RUN: Limits = Limits {
+    cpu: Duration::from_secs(30),
+    wall: Duration::from_secs(60),
+    memory: ByteSize::mib(256),
+    output: ByteSize::mib(64),
+    scratch: ByteSize::mib(128),
+};
 
 /// Show what this machine offers: confinement, toolchains, and the remedy for what is missing
 #[derive(clap::Args)]
@@ -69,7 +81,6 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn notes(builder: &Builder) -> Vec<String> {
     let isolation = builder.runner.isolation;
-    let stack = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
     let notes = [
         (
             isolation == Isolation::Unconfined,
@@ -94,10 +105,6 @@ fn notes(builder: &Builder) -> Vec<String> {
             "Address randomisation cannot be switched off here, or random seeds cannot be fixed, so a program that depends on either may get another mark on another run.",
         ),
         (
-            stack.is_some(),
-            "The stack has a hard limit (ulimit -Hs), so deep recursion may crash. Lift it in the shell that starts grader.",
-        ),
-        (
             builder.cache.folder().is_none(),
             "There is no writable cache, so every build is repeated. Set GRADER_CACHE_DIR.",
         ),
@@ -106,6 +113,11 @@ fn notes(builder: &Builder) -> Vec<String> {
         .into_iter()
         .filter(|(applies, _)| *applies)
         .map(|(_, note)| note.to_owned())
+        .chain(
+            HostLimit::below(&ORDINARY_RUN, Phase::Submission)
+                .into_iter()
+                .map(doctor::host_limit),
+        )
         .collect()
 }
 

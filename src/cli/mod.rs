@@ -85,7 +85,10 @@ enum Status {
 
 /// Runs the `grader` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let status = run_internal_role().unwrap_or_else(|| run(Cli::parse().command));
+    let status = run_internal_role().unwrap_or_else(|| {
+        crate::run::raise_soft_limits();
+        run(Cli::parse().command).map_err(crate::run::name_cause)
+    });
     let status = status.unwrap_or_else(|error| {
         console::error(&format!("{error:#}"));
         Status::Fault

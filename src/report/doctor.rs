@@ -3,6 +3,7 @@
 use anstyle::AnsiColor;
 use serde::Serialize;
 
+use crate::run::HostLimit;
 use crate::text::printable;
 
 #[derive(Serialize)]
@@ -28,6 +29,12 @@ pub struct LanguageCheck {
     /// Whether a hello-world was built and run under the isolation in force.
     pub works: bool,
     pub remedy: Option<String>,
+}
+
+pub fn host_limit(limit: HostLimit) -> String {
+    format!(
+        "This machine has a limit of {limit}. A program that meets it gets no score until it is raised."
+    )
 }
 
 pub fn checkup(checkup: &Checkup) -> String {

@@ -10,7 +10,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use tempfile::SpooledTempFile;
 
 use super::pipes::{pipe, readable_within};
-use super::{Ending, Job, Outcome, Runner};
+use super::{Ending, Job, Outcome, Runner, name_cause};
 
 /// Longer output goes to a nameless file.
 const KEPT_IN_MEMORY: usize = 1 << 20;
@@ -39,6 +39,16 @@ impl Captured {
 impl Runner {
     /// The run is stopped as soon as `unwanted` says so. One that the grader disturbed is repeated.
     pub fn capture(
+        &self,
+        job: &Job,
+        input: &mut dyn Read,
+        unwanted: &dyn Fn() -> bool,
+    ) -> Result<Captured> {
+        self.capture_undisturbed(job, input, unwanted)
+            .map_err(name_cause)
+    }
+
+    fn capture_undisturbed(
         &self,
         job: &Job,
         input: &mut dyn Read,

@@ -10,10 +10,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
-use super::layout;
-use super::outcome::MOST_TASKS;
 use super::pipes::pipe;
 use super::wire::{self, Launch};
+use super::{host_limits, layout, tracer};
 use crate::sandbox::{self, Prepared};
 
 /// What the child tells the supervisor before exec: a fault, or nothing but its listener.
@@ -25,6 +24,7 @@ pub struct Child {
     /// Readable when there is a report.
     pub socket: UnixStream,
     pub stderr: PipeReader,
+    pub is_traced: bool,
     /// Held open, so that only real data wakes the supervisor.
     _its_ends: (UnixStream, PipeWriter),
 }
@@ -40,6 +40,7 @@ impl Child {
             CStrings::new(&layout::padded(&launch.environment, path, &argv))?,
         );
         let ((socket, its_socket), (stderr, its_stderr)) = (UnixStream::pair()?, pipe()?);
+        let watched_calls = tracer::calls_to_watch(&launch.host_limits);
         let parent = rustix::process::getpid();
         // SAFETY: with one thread no lock is held across the fork, and the child never returns.
         match unsafe { libc::fork() } {
@@ -53,6 +54,13 @@ impl Child {
                         .context("cannot enter the working directory")?;
                     restore_signals();
                     set_limits(launch).context("cannot set the limits")?;
+                    // The supervisor cannot attach once this process has changed user.
+                    if let Some(calls) = &watched_calls
+                        && wire::receive::<bool>(&its_socket)?.0
+                    {
+                        sandbox::stop_for_tracer_at(calls)
+                            .with_context(|| host_limits::fault(&launch.host_limits))?;
+                    }
                     if let Some(listener) = sandbox::enter(prepared, parent)? {
                         wire::send(&its_socket, &Report::None, &[listener.as_fd()])?;
                     }
@@ -60,16 +68,25 @@ impl Child {
                     exec(&executable, &argv, &environment)
                         .with_context(|| format!("cannot start {path}"))
                 })();
+                let fault = host_limits::name_cause(fault);
                 let _ = wire::send(&its_socket, &Report::Some(format!("{fault:#}")), &[]);
                 // SAFETY: `_exit` runs none of the supervisor's clean-up.
                 unsafe { libc::_exit(127) }
             }
-            pid => Ok(Self {
-                pid: Pid::from_raw(pid).context("fork gave no process id")?,
-                socket,
-                stderr,
-                _its_ends: (its_socket, its_stderr),
-            }),
+            pid => {
+                let pid = Pid::from_raw(pid).context("fork gave no process id")?;
+                let is_traced = watched_calls.is_some() && tracer::attach(pid);
+                if watched_calls.is_some() {
+                    wire::send(&socket, &is_traced, &[])?;
+                }
+                Ok(Self {
+                    pid,
+                    socket,
+                    stderr,
+                    is_traced,
+                    _its_ends: (its_socket, its_stderr),
+                })
+            }
         }
     }
 
@@ -105,7 +122,7 @@ fn close_all_but(kept: [Option<BorrowedFd>; 3]) {
 fn take_streams(launch: &Launch, socket: &UnixStream, stderr: BorrowedFd) -> Result<()> {
     let ((), streams) = wire::receive(socket)?;
     let [stdin, stdout] = &streams[..] else {
-        bail!("the program got no stdin and stdout")
+        return Err(rustix::io::Errno::MFILE).context("the program got no stdin and stdout");
     };
     rustix::stdio::dup2_stdin(stdin)?;
     rustix::stdio::dup2_stdout(stdout)?;
@@ -141,14 +158,9 @@ fn set_limits(launch: &Launch) -> rustix::io::Result<()> {
             },
         )
     };
-    // glibc reserves a stack of this size for each thread, and RLIMIT_DATA counts them all.
-    let thread_stacks = limits.stack().0 * MOST_TASKS;
-    at_most(
-        Resource::Data,
-        limits.backstop().0.saturating_add(thread_stacks),
-    )?;
+    at_most(Resource::Data, limits.data().0)?;
     at_most(Resource::Cpu, limits.cpu.as_secs() + 2)?;
-    at_most(Resource::Nofile, if launch.forks() { 1024 } else { 128 })?;
+    at_most(Resource::Nofile, host_limits::open_files(launch.phase))?;
     // One byte also stops a dump to a crash reporter, which 0 does not.
     at_most(Resource::Core, 1)?;
     if limits.scratch.0 > 0 {

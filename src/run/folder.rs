@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use super::name_cause;
 use crate::sandbox::SandboxUser;
 use crate::units::ByteSize;
 
@@ -61,7 +62,9 @@ impl Folder {
             file.set_permissions(self.inner_mode())?;
             io::copy(contents, &mut file).map(drop)
         };
-        put().with_context(|| format!("cannot write {name} in {}", self.path.display()))
+        put()
+            .with_context(|| format!("cannot write {name} in {}", self.path.display()))
+            .map_err(name_cause)
     }
 
     pub fn put_all<'a>(

@@ -5,11 +5,16 @@
 //! which forks the program, watches it, and kills it when the grader goes away.
 #![allow(unsafe_code)]
 
+mod access_times;
 mod activity;
 mod capture;
+mod cgroup;
 mod child;
 mod clock;
 mod folder;
+mod host_fault;
+mod host_limits;
+mod inherited;
 mod layout;
 mod outcome;
 mod pipes;
@@ -17,6 +22,7 @@ mod procfs;
 mod runner;
 mod stall;
 pub mod supervisor;
+mod tracer;
 mod watch;
 mod wire;
 mod workspace;
@@ -24,6 +30,7 @@ mod workspace;
 pub use activity::{Activity, DeadlockDetector};
 pub use capture::Captured;
 pub use folder::Folder;
+pub use host_limits::{HostLimit, name_cause, raise_soft_limits};
 pub use outcome::{Ending, Limits, MOST_TASKS, Outcome};
 pub use pipes::{pipe, readable_within};
 pub use runner::{Job, Runner, Running};

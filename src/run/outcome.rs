@@ -28,6 +28,15 @@ impl Limits {
         (self.memory + ByteSize::mib(32)).min(ByteSize::mib(1024))
     }
 
+    /// The writable memory that it may map. glibc reserves a whole stack for each thread.
+    pub(super) fn data(&self) -> ByteSize {
+        ByteSize(
+            self.backstop()
+                .0
+                .saturating_add(self.stack().0 * MOST_TASKS),
+        )
+    }
+
     /// What the kernel may hand out if sampling fails. Any closer, and an overrun would be a crash.
     pub(super) fn backstop(&self) -> ByteSize {
         self.memory + ByteSize::mib(1024)

@@ -24,3 +24,21 @@ pub fn readable_within<const N: usize>(
     rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&timeout)))?;
     Ok(polled.map(|source| !source.revents().is_empty()))
 }
+
+const TAIL_KEPT: usize = 4096;
+
+/// The end of a stream.
+#[derive(Default)]
+pub struct Tail {
+    pub kept: Vec<u8>,
+    pub size: u64,
+}
+
+impl Tail {
+    pub fn read_some(&mut self, pipe: &PipeReader) -> io::Result<()> {
+        self.kept.reserve(1 << 16);
+        self.size += rustix::io::read(pipe, rustix::buffer::spare_capacity(&mut self.kept))? as u64;
+        self.kept.drain(..self.kept.len().saturating_sub(TAIL_KEPT));
+        Ok(())
+    }
+}

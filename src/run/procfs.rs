@@ -105,6 +105,61 @@ fn hexadecimal(word: &str) -> Option<u64> {
     u64::from_str_radix(word.trim_start_matches("0x"), 16).ok()
 }
 
+pub enum Stack {
+    /// That of a process's first thread, which grows on demand. Both figures are in bytes.
+    Growing {
+        depth: u64,
+        other_mappings: u64,
+    },
+    Fixed {
+        is_full: bool,
+    },
+}
+
+/// The stack of a thread that a tracer has stopped.
+pub fn stack_of(thread: Pid) -> Option<Stack> {
+    /// A function may use a little below the stack pointer.
+    const BELOW_POINTER: u64 = 256;
+    let file = |name: &str| read(format!("/proc/{}/{name}", thread.as_raw_nonzero()).into());
+    let pointer = hexadecimal(file("syscall").split_whitespace().nth_back(1)?)?;
+    let status = file("status");
+    if field(&status, "Tgid") == field(&status, "Pid") {
+        let start = *stat_fields(thread).get(25)?;
+        return Some(Stack::Growing {
+            depth: start.saturating_sub(pointer),
+            other_mappings: ByteSize::kib(
+                field(&status, "VmSize").saturating_sub(field(&status, "VmStk")),
+            )
+            .0,
+        });
+    }
+    let maps = file("maps");
+    let mut writable = maps.lines().filter_map(|line| {
+        let (start, end) = line.split_once(" rw")?.0.split_once('-')?;
+        Some(hexadecimal(start)?..hexadecimal(end)?)
+    });
+    let is_full = !writable.any(|range| range.contains(&pointer.saturating_sub(BELOW_POINTER)));
+    Some(Stack::Fixed { is_full })
+}
+
+/// How many processes the kernel has killed for want of memory, in any cgroup.
+pub fn oom_kills() -> u64 {
+    let counts = read("/proc/vmstat".into());
+    counts
+        .lines()
+        .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+        .unwrap_or(0)
+}
+
+/// The threads of all users.
+pub fn tasks_on_host() -> u64 {
+    let load = read("/proc/loadavg".into());
+    load.split([' ', '/'])
+        .nth(4)
+        .and_then(|count| count.parse().ok())
+        .unwrap_or(0)
+}
+
 /// The fields after the command's name, from the state on; those that are no number read as 0.
 fn stat_fields(pid: Pid) -> Vec<u64> {
     let stat = read(format!("/proc/{}/stat", pid.as_raw_nonzero()).into());

@@ -12,7 +12,9 @@ use anyhow::{Context, Result, anyhow};
 
 use super::wire::{self, Launch, Reply, Request};
 use super::workspace::Workspace;
-use super::{Activity, Folder, Limits, Outcome, layout, supervisor};
+use super::{
+    Activity, Folder, HostLimit, Limits, Outcome, access_times, layout, name_cause, supervisor,
+};
 use crate::sandbox::{Confinement, Isolation, Phase, SandboxUser};
 
 const LOST: &str = "the supervisor of the run has gone";
@@ -41,15 +43,19 @@ pub struct Job<'a> {
 pub struct Runner {
     pub isolation: Isolation,
     workspace: Workspace,
+    /// Whether reading a file in the workspace changes its access time.
+    keeps_access_times: bool,
     folders_made: AtomicU64,
     idle: Mutex<Vec<Supervisor>>,
 }
 
 impl Runner {
     pub fn new(isolation: Isolation) -> Result<Self> {
+        let workspace = Workspace::create(isolation.switches_user())?;
         Ok(Self {
             isolation,
-            workspace: Workspace::create(isolation.switches_user())?,
+            keeps_access_times: !access_times::switch_off(&workspace.path),
+            workspace,
             folders_made: AtomicU64::new(0),
             idle: Mutex::default(),
         })
@@ -89,6 +95,10 @@ impl Runner {
         stdout: BorrowedFd,
         pins_random: bool,
     ) -> Result<Running<'_>> {
+        if self.keeps_access_times && job.phase == Phase::Submission {
+            access_times::reset(job.home.unwrap_or(job.folder).path())
+                .context("cannot reset the access times of the program's files")?;
+        }
         let folder = job.folder.path().to_owned();
         let own = job
             .home
@@ -102,6 +112,7 @@ impl Runner {
             environment: job.environment.clone(),
             folder,
             limits: job.limits,
+            host_limits: HostLimit::below(&job.limits, job.phase),
             confinement: self
                 .isolation
                 .confinement(
@@ -125,7 +136,9 @@ impl Runner {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .pop();
-        let supervisor = idle.map_or_else(|| Supervisor::spawn(&self.workspace.path), Ok)?;
+        let supervisor = idle
+            .map_or_else(|| Supervisor::spawn(&self.workspace.path), Ok)
+            .map_err(name_cause)?;
         wire::send(
             &supervisor.socket,
             &Request::Start(launch.into()),
@@ -174,7 +187,7 @@ impl Supervisor {
             // Out of the reach of a signal to the grader's group, so that it can clear up.
             .process_group(0)
             .spawn()
-            .context("cannot start a supervisor (is /proc mounted?)")?;
+            .context("cannot start a supervisor through /proc/self/exe")?;
         Ok(Self { process, socket })
     }
 }

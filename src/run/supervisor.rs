@@ -1,38 +1,44 @@
 //! The small process that starts and watches programs for the grader, one at a time.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::child::Child;
 use super::clock::Clock;
-use super::pipes::readable_within;
+use super::pipes::{Tail, readable_within};
+use super::tracer::Tracer;
 use super::watch::{self, Watch};
 use super::wire::{self, Launch, Reply, Request};
-use super::{Ending, Outcome, activity, layout, workspace};
-use crate::sandbox::{self, Listener, Prepared};
+use super::{
+    Ending, Outcome, activity, host_fault, host_limits, inherited, layout, procfs, workspace,
+};
+use crate::sandbox::{self, Listener, Prepared, ReadOnlyView};
 use crate::units::ByteSize;
 
 /// The first argument that makes the binary a supervisor. Its stdin is the grader's socket.
 pub const ARGUMENT: &str = "--internal-supervisor";
 
-const STDERR_KEPT: usize = 4096;
+const STOPS_AT_A_TIME: usize = 16;
 
 /// Serves until the grader closes its socket or dies, then clears up after it.
 pub fn main(workspace: &Path) -> Result<()> {
-    let mut supervisor = Supervisor::new()?;
+    let mut supervisor = Supervisor::new(workspace)?;
+    // Opened now, because it is read-only from within the view.
+    let parent = File::open(workspace.parent().unwrap_or(workspace));
     while supervisor.serve_one().is_ok() {}
     if let Some(spare) = supervisor.spare.take() {
         spare.dismiss();
     }
     drop(supervisor);
-    workspace::remove_once_abandoned(workspace);
+    rustix::process::fchdir(parent?)?;
+    workspace::remove_once_abandoned(Path::new(workspace.file_name().unwrap_or_default()));
     Ok(())
 }
 
@@ -45,11 +51,16 @@ struct Supervisor {
     last_launch: Option<Launch>,
     /// Forked and confined for `last_launch` while that ran, which hides a third of a short run's cost.
     spare: Option<Child>,
+    workspace: PathBuf,
+    /// Set by the first confined run.
+    view: Option<Option<ReadOnlyView>>,
+    /// The host's count, from before the current program first ran.
+    oom_kills: u64,
 }
 
 impl Supervisor {
-    fn new() -> Result<Self> {
-        close_inherited_descriptors()?;
+    fn new(workspace: &Path) -> Result<Self> {
+        inherited::close_descriptors()?;
         rustix::thread::set_name(c"grader-watch")?;
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
@@ -58,10 +69,13 @@ impl Supervisor {
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
         Ok(Self {
             grader: io::stdin().as_fd().try_clone_to_owned()?.into(),
-            child_signals: take_over_signals()?,
+            child_signals: inherited::take_over_signals()?,
             prepared: None,
             last_launch: None,
             spare: None,
+            workspace: workspace.to_owned(),
+            view: None,
+            oom_kills: 0,
         })
     }
 
@@ -70,7 +84,7 @@ impl Supervisor {
         if let (Request::Start(launch), stdio) = wire::receive(&self.grader)? {
             let outcome = self
                 .run(&launch, stdio)
-                .map_err(|fault| format!("{fault:#}"));
+                .map_err(|fault| format!("{:#}", host_limits::name_cause(fault)));
             wire::send(&self.grader, &Reply::Finished(outcome), &[])?;
         }
         Ok(())
@@ -78,13 +92,18 @@ impl Supervisor {
 
     fn run(&mut self, launch: &Launch, stdio: Vec<OwnedFd>) -> Result<Outcome> {
         let Ok([stdin, stdout]) = <[OwnedFd; 2]>::try_from(stdio) else {
-            bail!("the supervisor got no stdin and stdout")
+            return Err(rustix::io::Errno::MFILE).context("the supervisor got no stdin and stdout");
         };
+        if launch.confinement.is_some() && self.view.is_none() {
+            self.view =
+                Some(ReadOnlyView::enter(&self.workspace).context("cannot set up the sandbox")?);
+        }
         let is_repeated = self.last_launch.as_ref() == Some(launch);
         let (scratch, clock) = (watch::scratch_in_use(launch), Clock::start());
         let child = self.child_for(launch, is_repeated)?;
         let released = child.start(stdin.as_fd(), stdout.as_fd());
-        if is_repeated && launch.is_alone() {
+        // A tracer waits for any child, so it must have no other.
+        if is_repeated && launch.is_alone() && !child.is_traced {
             self.spare = Child::fork(launch, self.prepared.as_mut()).ok();
         }
         // While this is open, the other end cannot see the end of the program's output.
@@ -96,10 +115,16 @@ impl Supervisor {
             watch: Watch::new(launch, child.pid, clock, scratch),
             stderr: Tail::default(),
             listener: None,
+            tracer: child.is_traced.then(|| Tracer::new(launch, child.pid)),
         };
         let attended = released
             .map_err(Into::into)
             .and_then(|()| self.attend(&mut run, &stdin));
+        if let Some(tracer) = &mut run.tracer {
+            // The program cannot be reaped before its tracer has reaped its threads.
+            run.watch.kill_group();
+            while tracer.serve_one(true) {}
+        }
         let mut outcome = run.watch.finish();
         while readable_within([child.socket.as_fd()], Duration::ZERO)? == [true] {
             child.take_report()?;
@@ -112,6 +137,9 @@ impl Supervisor {
         if let Some(listener) = run.listener {
             (outcome.refused, outcome.random_calls) = (listener.refused, listener.random_calls);
         }
+        let met = run.tracer.map(|tracer| tracer.met);
+        host_fault::check(launch, &outcome, met, self.oom_kills)
+            .inspect_err(|_| self.oom_kills = procfs::oom_kills())?;
         Ok(outcome)
     }
 
@@ -127,13 +155,20 @@ impl Supervisor {
             self.prepared = launch.confinement.clone().map(Prepared::new).transpose()?;
         }
         self.last_launch = Some(launch.clone());
+        self.oom_kills = procfs::oom_kills();
         Child::fork(launch, self.prepared.as_mut())
     }
 
     /// Returns when the program has ended, or with an error when the grader has.
     fn attend(&mut self, run: &mut Run, stdin: &OwnedFd) -> Result<()> {
+        let mut has_backlog = false;
         loop {
-            let timeout = Timespec::try_from(run.watch.sample())?;
+            let until_sample = run.watch.sample();
+            let timeout = Timespec::try_from(if has_backlog {
+                Duration::ZERO
+            } else {
+                until_sample
+            })?;
             let sources = [
                 self.child_signals.as_fd(),
                 self.grader.as_fd(),
@@ -157,7 +192,13 @@ impl Supervisor {
                 self.child_signals
                     .read_exact(&mut [0; size_of::<libc::signalfd_siginfo>()])?;
             }
-            if !(signal.is_empty() && listener.is_empty()) && watch::has_ended(run.child.pid) {
+            if let Some(tracer) = &mut run.tracer {
+                // Not for ever, or a program that stops often enough would never be sampled.
+                has_backlog = (0..STOPS_AT_A_TIME).all(|_| tracer.serve_one(false));
+            }
+            if (run.tracer.is_some() || !signal.is_empty() || !listener.is_empty())
+                && watch::has_ended(run.child.pid)
+            {
                 return Ok(());
             }
             if !grader.is_empty() {
@@ -216,56 +257,5 @@ struct Run<'a> {
     watch: Watch<'a>,
     stderr: Tail,
     listener: Option<Listener<'a>>,
-}
-
-/// The end of a stream.
-#[derive(Default)]
-struct Tail {
-    kept: Vec<u8>,
-    size: u64,
-}
-
-impl Tail {
-    fn read_some(&mut self, pipe: &PipeReader) -> io::Result<()> {
-        self.kept.reserve(1 << 16);
-        self.size += rustix::io::read(pipe, rustix::buffer::spare_capacity(&mut self.kept))? as u64;
-        self.kept
-            .drain(..self.kept.len().saturating_sub(STDERR_KEPT));
-        Ok(())
-    }
-}
-
-/// The teacher's shell may have left descriptors open. All that the supervisor opens close on exec.
-fn close_inherited_descriptors() -> io::Result<()> {
-    let listed = std::fs::read_dir("/proc/self/fd")?.flatten();
-    let open: Vec<i32> = listed
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .collect();
-    for descriptor in open.into_iter().filter(|descriptor| *descriptor > 2) {
-        // SAFETY: nothing in this process owns a descriptor above 2 yet.
-        unsafe { libc::close(descriptor) };
-    }
-    Ok(())
-}
-
-/// Undoes what `nohup` and the like ignore, since programs would inherit that. Requests to end
-/// are blocked: the supervisor goes when the grader does, after clearing up.
-fn take_over_signals() -> io::Result<File> {
-    // SAFETY: the set is initialised before use, no handler is installed, and the descriptor is new.
-    unsafe {
-        for signal in (1..libc::SIGRTMIN()).filter(|signal| *signal != libc::SIGPIPE) {
-            libc::signal(signal, libc::SIG_DFL);
-        }
-        let mut set = std::mem::zeroed();
-        libc::sigaddset(&mut set, libc::SIGCHLD);
-        let descriptor = libc::signalfd(-1, &set, libc::SFD_CLOEXEC);
-        if descriptor < 0 {
-            return Err(io::Error::last_os_error());
-        }
-        for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP] {
-            libc::sigaddset(&mut set, signal);
-        }
-        libc::sigprocmask(libc::SIG_SETMASK, &set, std::ptr::null_mut());
-        Ok(File::from_raw_fd(descriptor))
-    }
+    tracer: Option<Tracer<'a>>,
 }

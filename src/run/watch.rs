@@ -121,7 +121,7 @@ impl<'a> Watch<'a> {
         self.kill_group();
     }
 
-    fn kill_group(&self) {
+    pub fn kill_group(&self) {
         // The process too, in case it has not yet made its group.
         let _ = rustix::process::kill_process(self.pid, Signal::KILL);
         let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
@@ -185,10 +185,10 @@ impl<'a> Watch<'a> {
 /// Leaves it a zombie, so that its id cannot be reused before its group is killed.
 pub fn has_ended(child: Pid) -> bool {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    !matches!(
-        rustix::process::waitid(WaitId::Pid(child), options),
-        Ok(None)
-    )
+    // A tracer is also told of stops.
+    rustix::process::waitid(WaitId::Pid(child), options).map_or(true, |status| {
+        status.is_some_and(|status| !status.trapped())
+    })
 }
 
 pub fn scratch_in_use(launch: &Launch) -> u64 {

@@ -13,7 +13,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Limits, Outcome};
+use super::{Activity, HostLimit, Limits, Outcome};
 use crate::sandbox::{Confinement, Phase};
 
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
@@ -34,6 +34,8 @@ pub struct Launch {
     pub environment: Vec<String>,
     pub folder: PathBuf,
     pub limits: Limits,
+    /// Those that leave the program less than `limits`.
+    pub host_limits: Vec<HostLimit>,
     pub confinement: Option<Confinement>,
     pub phase: Phase,
     pub stderr_to_stdout: bool,

@@ -30,6 +30,8 @@ pub enum Rule {
     Fail(i32),
     /// Puts the call to the listener.
     Ask,
+    /// Stops the caller for its tracer.
+    Trace,
     If {
         argument: u32,
         test: Test,
@@ -49,9 +51,8 @@ pub enum Test {
 pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
-    /// Calls that are not in `table` fail with ENOSYS, which makes libc try an older way.
-    pub fn new(table: &BTreeMap<u32, Rule>) -> Self {
-        let unknown = Rule::Fail(libc::ENOSYS);
+    /// `unknown` is the rule for the calls that are not in `table`.
+    pub fn new(table: &BTreeMap<u32, Rule>, unknown: Rule) -> Self {
         // The last range is open, so it also takes x32's calls, which are numbered from 2^30.
         let end = table.keys().last().map_or(0, |last| last + 1);
         let mut ranges: Vec<_> = (0..=end)
@@ -158,6 +159,7 @@ impl<'a> Assembler<'a> {
             Rule::Allow => self.push(BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0),
             Rule::Fail(errno) => self.push(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32, 0, 0),
             Rule::Ask => self.push(BPF_RET, libc::SECCOMP_RET_USER_NOTIF, 0, 0),
+            Rule::Trace => self.push(BPF_RET, libc::SECCOMP_RET_TRACE, 0, 0),
             Rule::If {
                 argument,
                 test,

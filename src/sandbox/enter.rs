@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use rustix::process::{Gid, Pid, Signal, Uid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use super::bpf::{self, Filter};
+use super::bpf::{self, Filter, Rule};
 use super::{Confinement, Phase, landlock, syscalls};
 
 /// The work that can be done once, before the fork, for many runs of one program.
@@ -23,7 +23,8 @@ impl Prepared {
                 .landlock
                 .then(|| landlock::ruleset(&confinement))
                 .transpose()?,
-            filter: Filter::new(&syscalls::table(&confinement)),
+            // ENOSYS makes libc try an older way.
+            filter: Filter::new(&syscalls::table(&confinement), Rule::Fail(libc::ENOSYS)),
             confinement,
         })
     }
@@ -63,6 +64,19 @@ pub fn enter(prepared: Option<&mut Prepared>, parent: Pid) -> Result<Option<Owne
     filter.for_process(std::process::id());
     let listen = confinement.listener && confinement.phase == Phase::Submission;
     bpf::install(filter, listen).context("cannot apply the system-call filter")
+}
+
+/// Makes the calling process, and all that it starts, stop for its tracer at each of `calls`.
+pub fn stop_for_tracer_at(calls: &[libc::c_long]) -> std::io::Result<()> {
+    if calls.is_empty() {
+        return Ok(());
+    }
+    let table = calls
+        .iter()
+        .map(|call| (*call as u32, Rule::Trace))
+        .collect();
+    rustix::thread::set_no_new_privs(true)?;
+    bpf::install(&Filter::new(&table, Rule::Allow), false).map(drop)
 }
 
 fn become_user(id: u32) -> rustix::io::Result<()> {

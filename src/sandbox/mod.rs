@@ -14,12 +14,14 @@ mod isolation;
 mod landlock;
 mod listener;
 pub mod paths;
-mod syscalls;
+mod read_only;
+pub mod syscalls;
 mod user;
 
 pub use confinement::{Confinement, Phase};
-pub use enter::{Prepared, enter};
+pub use enter::{Prepared, enter, stop_for_tracer_at};
 pub use features::KernelFeatures;
 pub use isolation::Isolation;
 pub use listener::Listener;
+pub use read_only::ReadOnlyView;
 pub use user::{SandboxUser, as_user};

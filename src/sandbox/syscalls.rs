@@ -43,6 +43,14 @@ const HARMLESS: &[c_long] = calls! {
 pub const FORKS: &[c_long] = calls! { SYS_clone; SYS_fork SYS_vfork };
 pub const REACHES_PROCESSES: &[c_long] = calls! { SYS_kill SYS_tkill SYS_tgkill SYS_ptrace };
 
+/// The calls that a host's limits can make fail. When `brk` fails, libc tries `mmap`.
+pub const TAKES_MEMORY: &[c_long] = calls! { SYS_mmap SYS_mremap SYS_mprotect SYS_execve };
+pub const TAKES_TASKS: &[c_long] = calls! { SYS_clone SYS_clone3; SYS_fork SYS_vfork };
+pub const TAKES_DESCRIPTORS: &[c_long] = calls! {
+    SYS_openat SYS_pipe2 SYS_dup SYS_fcntl SYS_socketpair SYS_eventfd2 SYS_epoll_create1;
+    SYS_open SYS_pipe
+};
+
 /// Landlock bounds these to the writable folder.
 const MOVES_FILES: &[c_long] =
     calls! { SYS_unlinkat SYS_renameat SYS_renameat2; SYS_unlink SYS_rename };
@@ -59,7 +67,7 @@ pub const OPENS: &[(c_long, usize)] = &[
     (SYS_open, 1),
 ];
 
-pub fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
+pub(super) fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
     let mut table = BTreeMap::new();
     let mut set = |calls: &[c_long], rule: Rule| {
         table.extend(calls.iter().map(|call| (*call as u32, rule.clone())))
