@@ -5,6 +5,7 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs::Encoding;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -88,4 +89,11 @@ pub fn within<T: PartialOrd + Display>(value: T, range: RangeInclusive<T>) -> Re
             range.end()
         )),
     }
+}
+
+/// The encoding that `label` names in the WHATWG Encoding Standard.
+pub fn encoding(label: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        "this is not the name of an encoding. Give one such as windows-1252, windows-1251, gbk or shift_jis".to_owned()
+    })
 }

@@ -10,8 +10,8 @@ pub struct Params<'a>(InputRequest<'a>);
 
 impl<'a> Params<'a> {
     /// Refuses a key that is not in `known`, so that a typo cannot weaken the data unseen.
-    pub fn new(order: InputRequest<'a>, known: &[&str]) -> Result<Self> {
-        for arg in order.args {
+    pub fn new(request: InputRequest<'a>, known: &[&str]) -> Result<Self> {
+        for arg in request.args {
             if !arg
                 .split_once('=')
                 .is_some_and(|(key, _)| known.contains(&key))
@@ -25,7 +25,7 @@ impl<'a> Params<'a> {
                 }
             }
         }
-        Ok(Self(order))
+        Ok(Self(request))
     }
 
     pub fn size(&self, usual: usize, range: RangeInclusive<usize>) -> Result<usize> {

@@ -93,6 +93,7 @@ fn judge_arguments(args: &Args, judge: &Judge, autograder: &mut Autograder) -> R
     ] {
         arguments.extend(is_given.then(|| flag.to_owned()));
     }
+    arguments.extend(flags.repair_arguments());
     Ok(arguments)
 }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use clap::ValueEnum;
+use encoding_rs::Encoding;
 
 use super::console;
 use crate::bundled;
@@ -12,7 +14,8 @@ use crate::judge::{self, Judge};
 
 use crate::problem::{self, Case, Limits, Overrides, Problem, Reference, Rules, Source, TestSet};
 use crate::random::Seed;
-use crate::submission::{Contents, Host, Languages};
+use crate::settings;
+use crate::submission::{Contents, Host, Languages, Repair};
 use crate::units::ByteSize;
 
 const MOST_JOBS: u64 = 256;
@@ -168,6 +171,12 @@ pub struct JudgeFlags {
     /// Do not rerun a wrong program to find a small counterexample
     #[arg(long)]
     pub no_shrink: bool,
+    /// Switch off this repair of students' sources; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub no_repair: Vec<Repair>,
+    /// The encoding of sources that are not UTF-8, such as windows-1252 [default: the problem's]
+    #[arg(long, value_name = "NAME", value_parser = settings::encoding)]
+    pub encoding: Option<&'static Encoding>,
     /// Do not rerun cases to see whether chance decided a mark
     #[arg(long)]
     pub no_recheck: bool,
@@ -178,6 +187,16 @@ pub struct JudgeFlags {
 impl JudgeFlags {
     pub fn seed(&self) -> Seed {
         Seed(self.seed.unwrap_or_default())
+    }
+
+    /// `--no-repair` and `--encoding` as they were given, for a command that is stored.
+    pub fn repair_arguments(&self) -> Vec<String> {
+        let repairs = self.no_repair.iter().filter_map(Repair::to_possible_value);
+        let repairs = repairs.map(|repair| format!("--no-repair={}", repair.get_name()));
+        let encoding = self
+            .encoding
+            .map(|encoding| format!("--encoding={}", encoding.name()));
+        repairs.chain(encoding).collect()
     }
 
     pub fn open(&self, problem: &str, private: &[&Path]) -> Result<Judge> {
@@ -195,6 +214,8 @@ impl JudgeFlags {
         let overrides = Overrides {
             time: self.limits.time_limit,
             memory: self.limits.memory_limit.map(ByteSize::mib),
+            repairs_off: self.no_repair.clone(),
+            encoding: self.encoding,
         };
         let problem = problem::load(source, &languages, bundled::BUILTINS, &overrides)?;
         for warning in &problem.notes().warnings {

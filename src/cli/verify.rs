@@ -27,7 +27,9 @@ pub fn run(args: &Args) -> Result<Status> {
         no_shrink: true,
         ..args.flags.clone()
     };
-    let judge = flags.open(&args.problem, &[])?;
+    let opened = flags.open_problem(&args.problem, &[])?;
+    let (tests, options) = (flags.unvalidated_tests(&opened)?, flags.options(&opened)?);
+    let judge = opened.judge(tests, options)?;
     let bar = progress::bar();
     let found = judge.verify(&|submissions| {
         bar.set_length(submissions as u64);
@@ -36,11 +38,11 @@ pub fn run(args: &Args) -> Result<Status> {
     bar.finish_and_clear();
     let found = found?;
     if args.json {
-        console::print_json(&found)?;
+        console::print_json(&report::verify::json(&found))?;
     } else {
-        console::print(&report::verify::verification(&found))?;
+        console::print(&report::verify::terminal(&found))?;
     }
-    Ok(match found.status {
+    Ok(match found.status() {
         verify::Status::Ok | verify::Status::Skipped => Status::Success,
         verify::Status::Failed => Status::Failure,
         verify::Status::JudgeError => Status::Fault,

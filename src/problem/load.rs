@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use encoding_rs::Encoding;
 
 use super::case_files::case_folder;
 use super::compare::Comparison;
@@ -13,7 +14,7 @@ use super::native::{self, Builtins};
 use super::programs::{Programs, Rules};
 use super::{Limits, Source, WorkingFiles};
 use crate::settings;
-use crate::submission::{self, BuildSettings, Languages};
+use crate::submission::{self, BuildSettings, Languages, Repair};
 use crate::units::ByteSize;
 
 /// What the command line sets in place of the problem's own settings.
@@ -21,6 +22,9 @@ use crate::units::ByteSize;
 pub struct Overrides {
     pub time: Option<Duration>,
     pub memory: Option<ByteSize>,
+    /// Switched off beside those that the problem switches off.
+    pub repairs_off: Vec<Repair>,
+    pub encoding: Option<&'static Encoding>,
 }
 
 /// Runs nothing: a problem's programs are built when they are first needed.
@@ -31,7 +35,11 @@ pub fn load(
     overrides: &Overrides,
 ) -> Result<Problem> {
     let stated = read(source, languages, builtins)?;
+    let mut build_settings = stated.build_settings;
+    build_settings.repairs_off.extend(&overrides.repairs_off);
+    build_settings.encoding = overrides.encoding.or(build_settings.encoding);
     Ok(Problem {
+        build_settings,
         limits: Limits {
             time: overrides.time.unwrap_or(stated.limits.time),
             memory: overrides.memory.unwrap_or(stated.limits.memory),

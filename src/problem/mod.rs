@@ -19,7 +19,7 @@ pub mod roles;
 mod source;
 mod test_set;
 mod unpacked;
-mod validation;
+pub mod validation;
 
 pub use blob::{Blob, Stream};
 pub use case_files::read_bounded;

@@ -1,5 +1,7 @@
 //! Checking inputs with the problem's validators.
 
+use serde::Serialize;
+
 use super::Case;
 use super::external::Tool;
 use super::model::Problem;
@@ -7,7 +9,7 @@ use crate::parallel;
 use crate::submission::Host;
 
 /// An input that a validator rejects.
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 pub struct InvalidInput {
     pub case: String,
     pub message: String,

@@ -2,6 +2,7 @@
 
 mod browser;
 mod chance;
+mod checkers;
 mod class_hand_ins;
 mod class_layouts;
 mod class_resume;
@@ -20,6 +21,8 @@ mod interactors;
 mod kattis;
 mod kattis_scoring;
 mod own_problems;
+mod problem_changes;
+mod problem_settings;
 mod release_one;
 mod repairs;
 mod report_page;
@@ -27,6 +30,7 @@ mod roles;
 mod shards;
 mod submissions;
 mod support;
+mod test_data;
 mod toolchains;
 mod triples;
 mod tutorial;

@@ -172,7 +172,7 @@ fn work_files_and_libraries_reach_the_submission() {
     );
 }
 
-fn with_checker(convention: &str, checker: &str) -> TestDir {
+pub fn with_checker(convention: &str, checker: &str) -> TestDir {
     let dir = problem(
         &format!(
             "[limits]\nprogram_seconds = 0.5\n[programs]\nchecker = 'check'\nconvention = '{convention}'"
@@ -252,7 +252,7 @@ fn a_broken_checker_is_one_judge_error_and_no_score() {
             "echo 'Traceback (most recent call last):' >&2; exit 1",
             "Traceback",
         ),
-        ("testlib", "echo 'partially correct (0)' >&2; exit 0", "_pc"),
+        ("testlib", "echo 'partially correct (1)' >&2; exit 1", "_pc"),
     ] {
         let dir = with_checker(convention, checker);
         dir.write("p/data/2.in", "");

@@ -235,3 +235,90 @@ fn submissions_yaml_and_validator_arguments_are_checked() {
         "secret/hard"
     );
 }
+
+#[test]
+fn verified_is_said_only_when_every_part_was_checked() {
+    let dir = problem("", "42\n");
+    let concludes = |words: &str| {
+        let ran = dir.grader(&["verify", "p"]).exits(0).says(words);
+        assert_eq!(ran.stdout.contains("Verified"), words == "Verified.");
+    };
+    concludes("Nothing was checked.");
+    assert_eq!(verified(&dir, &["p"], 0)["status"], "skipped");
+    dir.write("p/submissions/wrong_answer/zero", "#!/bin/sh\necho 0");
+    concludes("Not checked: the inputs, the answers.");
+    dir.write("p/submissions/accepted/right", "#!/bin/sh\necho 42");
+    dir.write("p/problem.toml", "format = 1\nprograms.validator = 'valid'");
+    dir.write("p/valid", "#!/bin/sh\ntrue");
+    concludes("Verified.");
+    dir.write("p/submissions/accepted/a.kt", "fun main() {}");
+    concludes("Not checked: 1 known submission.");
+}
+
+#[test]
+fn a_library_must_build_and_should_be_used_by_a_right_program() {
+    if !have("python3") {
+        return;
+    }
+    let dir = problem("[library.python]\nfiles = ['helper.py']", "42\n");
+    dir.write("p/helper.py", "def twice(n) return 2 * n");
+    dir.grader(&["verify", "p"])
+        .exits(2)
+        .says("python: it does not build")
+        .says("helper.py")
+        .says("Not verified.");
+    dir.write("p/helper.py", "def twice(n): return 2 * n");
+    dir.grader(&["verify", "p"])
+        .exits(0)
+        .says("no right program has been run with the library for python");
+    dir.write(
+        "p/submissions/accepted/uses.py",
+        "from helper import twice\nprint(twice(int(input())))",
+    );
+    let found = verified(&dir, &["p"], 0);
+    assert_eq!(found["libraries"][0]["exercised"], true);
+    assert_eq!(found["unchecked"], serde_json::json!(["the inputs"]));
+}
+
+fn warns(dir: &TestDir, words: &str) -> bool {
+    verified(dir, &["p"], 0)["warnings"]
+        .to_string()
+        .contains(words)
+}
+
+#[test]
+fn a_tolerance_that_passes_the_next_whole_number_is_warned_of() {
+    let words = "lets 1000001 pass for 1000000";
+    for (answer, is_warned_of) in [("0.5 1000000", true), ("999 1000000.25\n", false)] {
+        let dir = problem("compare.relative_tolerance = 1e-6", answer);
+        assert_eq!(warns(&dir, "the tolerance lets"), is_warned_of);
+        assert_eq!(warns(&dir, words), is_warned_of);
+    }
+    let dir = package("validator_flags: float_tolerance 1e-6", &["secret/1"]);
+    dir.write("p/data/secret/1.ans", "1000000\n");
+    assert!(warns(&dir, words));
+}
+
+#[test]
+fn a_stored_input_without_a_final_line_end_is_mentioned() {
+    let dir = problem("", "42");
+    dir.write("p/data/empty.in", "");
+    dir.write("p/data/empty.ans", "");
+    assert!(!warns(&dir, "line end"));
+    dir.write("p/data/1.in", "21");
+    assert!(warns(&dir, "no final line end in p/data/1.in."));
+}
+
+#[test]
+fn stored_answers_that_no_checker_reads_are_warned_of() {
+    let keys = "[programs]\nconvention = 'testlib'\ninteractor = 'talk'\n";
+    for (more, answer, is_warned_of) in [
+        ("", "42\n", true),
+        ("", "", false),
+        ("checker = 'talk'", "42\n", false),
+    ] {
+        let dir = problem(&format!("{keys}{more}"), answer);
+        dir.write("p/talk", "#!/bin/sh\ntrue");
+        assert_eq!(warns(&dir, "no checker compares"), is_warned_of);
+    }
+}

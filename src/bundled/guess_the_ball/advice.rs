@@ -8,7 +8,7 @@ use crate::text::counted;
 use crate::verdict::Counterexample;
 
 /// A move, and what the program knew when it made it.
-pub struct Slip {
+pub struct WastefulMove {
     pub position: String,
     pub kinds: usize,
     pub in_box: Vec<Pile>,
@@ -18,7 +18,7 @@ pub struct Slip {
     pub waste: f64,
 }
 
-impl Slip {
+impl WastefulMove {
     pub fn explained(&self) -> Counterexample {
         let mut counts = vec![0; self.kinds];
         for pile in &self.in_box {

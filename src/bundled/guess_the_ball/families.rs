@@ -105,12 +105,12 @@ pub fn generators() -> BTreeMap<String, Arc<dyn Generator>> {
 }
 
 impl Generator for Family {
-    fn generate(&self, _: &Host, order: InputRequest) -> Result<Vec<u8>> {
-        let params = Params::new(order, &["kinds", "empty"])?;
+    fn generate(&self, _: &Host, request: InputRequest) -> Result<Vec<u8>> {
+        let params = Params::new(request, &["kinds", "empty"])?;
         let balls = params.size(self.usual_balls, 1..=MOST_BALLS)?;
         let kinds = params.number("kinds", self.usual_kinds, 1..=MOST_KINDS)?;
         let empty = params.number("empty", 0, 0..=kinds - 1)?;
-        let mut random = order.seed.random();
+        let mut random = request.seed.random();
         let mut counts = (self.counts)(balls, balls.min(kinds - empty), &mut random);
         counts.resize(kinds, 0);
         random.shuffle(&mut counts);

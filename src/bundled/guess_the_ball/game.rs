@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::advice::Slip;
+use super::advice::WastefulMove;
 use super::best_play::{self, balls_in, cost};
 use super::fouls::Foul;
 use super::moves::{self, Kinds, Move};
@@ -72,7 +72,7 @@ struct Round {
     ruled_out: Vec<Pile>,
     questions: Questions,
     lucky_guesses: usize,
-    first_slip: Option<Slip>,
+    first_slip: Option<WastefulMove>,
 }
 
 impl Round {
@@ -134,7 +134,7 @@ impl Round {
         self.possible.len() as f64 - self.possible_cost as f64 / balls_in(&self.possible) as f64
     }
 
-    fn guess(&self, kind: usize) -> Slip {
+    fn guess(&self, kind: usize) -> WastefulMove {
         self.slip(
             Move::Tell(kind),
             self.possible.clone(),
@@ -142,8 +142,8 @@ impl Round {
         )
     }
 
-    fn slip(&self, made: Move, possible: Vec<Pile>, waste: f64) -> Slip {
-        Slip {
+    fn slip(&self, made: Move, possible: Vec<Pile>, waste: f64) -> WastefulMove {
+        WastefulMove {
             position: format!("{}, line {},", self.position(), self.lines),
             kinds: self.counts.len(),
             in_box: self.in_box.clone(),
@@ -216,7 +216,7 @@ impl Game for Round {
         let mut ruling = score::ruling(self.questions, self.lucky_guesses, self.credit);
         ruling.measured = self.questions.measured();
         if ruling.verdict != Verdict::Accepted {
-            ruling.counterexample = self.first_slip.as_ref().map(Slip::explained);
+            ruling.counterexample = self.first_slip.as_ref().map(WastefulMove::explained);
         }
         ruling
     }

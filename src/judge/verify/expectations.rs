@@ -1,5 +1,6 @@
 //! Whether a judgement is what a problem expects of a known submission.
 
+use super::result::Breach;
 use crate::judge::{CaseResult, Judgement, scoring};
 use crate::problem::TestSet;
 use crate::problem::known::{Expectation, KattisVerdict, Scope};
@@ -8,9 +9,9 @@ use crate::verdict::Verdict;
 /// Scores are written with few decimals.
 const ROUNDING: f64 = 1e-4;
 
-pub enum Breach {
-    Failure(String),
-    Warning(String),
+pub enum Severity {
+    Failure,
+    Warning,
 }
 
 pub fn all_right() -> Expectation {
@@ -40,15 +41,16 @@ pub fn may_lie_in_skipped_cases(expectation: &Expectation) -> bool {
     )
 }
 
-pub fn breach(expectation: &Expectation, judgement: &Judgement, tests: &TestSet) -> Option<Breach> {
-    let expected = |what: &str| {
-        let why = format!("expected {what}, but {}", what_happened(judgement));
-        Some(Breach::Failure(why))
-    };
+pub fn breach(
+    expectation: &Expectation,
+    judgement: &Judgement,
+    tests: &TestSet,
+) -> Option<(Severity, Breach)> {
+    let fails = |breach| Some((Severity::Failure, breach));
     match expectation {
         Expectation::Verdict(verdict) if *verdict == judgement.verdict => return None,
-        Expectation::Verdict(verdict) => return expected(&verdict.words()),
-        _ if judgement.verdict == Verdict::CompileError => return expected("it to build"),
+        Expectation::Verdict(verdict) => return fails(Breach::NotVerdict(*verdict)),
+        _ if judgement.verdict == Verdict::CompileError => return fails(Breach::NotBuilt),
         _ => {}
     }
     let passed = scoring::standing(tests, &judgement.cases).passed;
@@ -62,13 +64,13 @@ pub fn breach(expectation: &Expectation, judgement: &Judgement, tests: &TestSet)
     };
     match expectation {
         Expectation::Passes if !passed || (judgement.verdict.is_failure() && score < 100.0) => {
-            expected("accepted")
+            fails(Breach::NotVerdict(Verdict::Accepted))
         }
         Expectation::Passes if score < 100.0 => {
-            Some(Breach::Warning(format!("it scores {score}, not 100")))
+            Some((Severity::Warning, Breach::BelowFullScore(score)))
         }
         Expectation::PassesInPart if score == 100.0 || (score == 0.0 && !passed) => {
-            expected("a part of the score")
+            fails(Breach::NotPartOfTheScore)
         }
         Expectation::Only {
             scope,
@@ -78,34 +80,42 @@ pub fn breach(expectation: &Expectation, judgement: &Judgement, tests: &TestSet)
             let case = cases_in(scope)
                 .into_iter()
                 .find(|case| !is_among(verdicts, case))?;
-            let why = format!(
-                "expected only {}{scope}, but {}",
-                any_of(verdicts),
-                on_case(case)
-            );
             let first_failure = judgement
                 .cases
                 .iter()
                 .find(|case| case.verdict.is_failure());
             let decides = !passed && first_failure == Some(case);
-            Some(if *binding || decides {
-                Breach::Failure(why)
+            let severity = if *binding || decides {
+                Severity::Failure
             } else {
-                Breach::Warning(why)
-            })
+                Severity::Warning
+            };
+            Some((
+                severity,
+                Breach::NotPermitted {
+                    permitted: verdicts.clone(),
+                    scope: scope.clone(),
+                    case: case.clone().into(),
+                },
+            ))
         }
         Expectation::Once(scope, verdicts)
             if !cases_in(scope).iter().any(|case| is_among(verdicts, case)) =>
         {
-            expected(&format!("{}{scope}", any_of(verdicts)))
+            fails(Breach::NeverGot {
+                required: verdicts.clone(),
+                scope: scope.clone(),
+            })
         }
         Expectation::Message(scope, text)
             if !cases_in(scope)
                 .iter()
                 .any(|case| case.explanation().contains(text)) =>
         {
-            let why = format!("the validator never said `{text}`{scope}");
-            Some(Breach::Failure(why))
+            fails(Breach::NeverSaid {
+                message: text.clone(),
+                scope: scope.clone(),
+            })
         }
         Expectation::Score(scope, range) => {
             let groups = scoring::points_by_group(tests, &judgement.cases);
@@ -115,35 +125,12 @@ pub fn breach(expectation: &Expectation, judgement: &Judgement, tests: &TestSet)
             let (_, points) = groups.into_iter().find(|(name, points)| {
                 is_meant(name) && !(least - ROUNDING..=most + ROUNDING).contains(points)
             })?;
-            let why = format!("expected from {least} to {most} points{scope}, but it has {points}");
-            Some(Breach::Failure(why))
+            fails(Breach::PointsOutside {
+                range: range.clone(),
+                scope: scope.clone(),
+                points,
+            })
         }
         _ => None,
     }
-}
-
-fn any_of(verdicts: &[KattisVerdict]) -> String {
-    let words: Vec<_> = verdicts.iter().map(|verdict| verdict.words()).collect();
-    words.join(" or ")
-}
-
-fn what_happened(judgement: &Judgement) -> String {
-    match (judgement.cases.iter()).find(|case| case.verdict == judgement.verdict) {
-        Some(case) if case.verdict != Verdict::Accepted => on_case(case),
-        _ => format!(
-            "got {}\n{}",
-            judgement.verdict.words(),
-            judgement.explanation()
-        ),
-    }
-}
-
-fn on_case(case: &CaseResult) -> String {
-    let story = format!(
-        "got {} on {}\n{}",
-        case.verdict.words(),
-        case.name,
-        case.explanation()
-    );
-    story.trim_end().to_owned()
 }

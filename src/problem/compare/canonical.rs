@@ -4,7 +4,8 @@
 
 use std::io::{self, Read, SeekFrom};
 
-use super::{Comparison, Stream, is_space};
+use super::comparison::{Comparison, is_space};
+use crate::problem::Stream;
 
 pub const BLOCK: usize = 1 << 16;
 

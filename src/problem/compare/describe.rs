@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
+use super::comparison::{Comparison, is_space, number};
 use super::excerpt::{Excerpt, WIDTH, filled_lines, line_number, quoted};
 use super::scan::Mismatch;
-use super::{Comparison, Stream, is_space, number};
+use crate::problem::Stream;
 use crate::text;
 use crate::verdict::{Difference, Ruling};
 

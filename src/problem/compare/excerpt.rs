@@ -3,7 +3,8 @@
 use std::io::{self, SeekFrom};
 
 use super::canonical::{BLOCK, read_block};
-use super::{Stream, is_space};
+use super::comparison::is_space;
+use crate::problem::Stream;
 use crate::text;
 
 /// Bytes read on either side of the place.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Comparison, number};
+use super::comparison::{Comparison, number};
 
 impl Comparison {
     /// This comparison with `flags`, such as `float_tolerance 1e-6`, applied on top.

@@ -3,7 +3,8 @@
 use std::io;
 
 use super::canonical::{BLOCK, Canonical, read_block};
-use super::{Comparison, Stream};
+use super::comparison::Comparison;
+use crate::problem::Stream;
 
 /// Byte offsets. A stream that has run out has its length here.
 #[derive(Clone, Copy, Debug)]

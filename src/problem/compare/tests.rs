@@ -3,8 +3,12 @@
 use std::io::Cursor;
 
 use super::canonical::BLOCK;
-use super::*;
+use super::comparison::*;
+use crate::problem::Case;
+use crate::problem::roles::Checker;
 use crate::random::Seed;
+use crate::submission::{Contents, Host};
+use crate::verdict::Ruling;
 use crate::verdict::Verdict;
 
 fn words(flags: &str) -> Vec<String> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::loader::Loader;
 use crate::problem::{Limits, WorkingFiles};
+use crate::settings;
 use crate::submission::{BuildSettings, Library};
 use crate::units::ByteSize;
 
@@ -53,6 +54,12 @@ impl Loader<'_> {
             build_settings
                 .handout
                 .push(crate::submission::handout::digest(&file.bytes()?));
+        }
+        let off = manifest.repairs.iter().filter(|(_, is_on)| !**is_on);
+        build_settings.repairs_off = off.map(|(repair, _)| *repair).collect();
+        if let Some(label) = &manifest.source_encoding {
+            let encoding = settings::encoding(label.get_ref());
+            build_settings.encoding = Some(encoding.map_err(|why| self.error(label, &why))?);
         }
         build_settings.compile_time = self.seconds(
             &manifest.limits.compile_seconds,

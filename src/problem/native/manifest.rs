@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::problem::external::Convention;
+use crate::submission::Repair;
 
 pub const FILE: &str = "problem.toml";
 pub const FORMAT: u32 = 1;
@@ -25,6 +26,8 @@ pub struct Manifest {
     pub input_file: Option<Spanned<String>>,
     pub work_files: Vec<Path>,
     pub languages: Option<Spanned<Vec<String>>>,
+    pub source_encoding: Option<Spanned<String>>,
+    pub repairs: BTreeMap<Repair, bool>,
     pub limits: Limits,
     pub programs: Programs,
     pub generators: BTreeMap<String, Path>,

@@ -32,14 +32,14 @@ struct Entry {
 }
 
 fn generate(family: &str, size: u64, args: &[String], seed: Seed) -> Vec<usize> {
-    let order = InputRequest {
+    let request = InputRequest {
         seed,
         size: Some(size),
         args,
     };
     let text = String::from_utf8(
         generators()[family]
-            .generate(&Host::for_tests(), order)
+            .generate(&Host::for_tests(), request)
             .unwrap(),
     )
     .unwrap();

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::dealer::{Dealer, Miscount};
 use super::kinds::three_card_hands;
-use super::table::{Doubt, Table};
 use crate::bundled::triples::game::Game;
 use crate::bundled::triples::hand::size;
 use crate::bundled::triples::reference::{Counts, KING};
@@ -12,7 +12,7 @@ use crate::bundled::triples::reference::{Counts, KING};
 const WRAPS: [usize; 6] = [128, 256, 328, 512, 656, 1024];
 
 pub struct Request {
-    pub table: Table,
+    pub dealer: Dealer,
     pub games: usize,
     /// Cards in a hand.
     pub sizes: RangeInclusive<usize>,
@@ -22,22 +22,22 @@ pub struct Request {
 
 impl Request {
     pub fn random(&mut self) -> Vec<Game> {
-        let Table {
+        let Dealer {
             random,
             longest_game,
             ..
-        } = &mut self.table;
+        } = &mut self.dealer;
         let mut card = |_| random.within(1..=KING) as u8;
         let game = |_| Game((0..*longest_game).map(&mut card).collect());
         (0..self.games).map(game).collect()
     }
 
     pub fn one_value(&mut self) -> Vec<Game> {
-        let Table {
+        let Dealer {
             random,
             longest_game,
             ..
-        } = &mut self.table;
+        } = &mut self.dealer;
         let first_value = random.below(KING);
         let game = |index: usize| {
             let value = (first_value + index) % KING;
@@ -58,90 +58,91 @@ impl Request {
     pub fn perfect(&mut self) -> Vec<Game> {
         let mut games = Vec::new();
         let poor = self
-            .table
+            .dealer
             .poor_hands(&(0..=self.sizes.end().saturating_sub(3)), self.games / 2);
         for index in 0..self.games {
-            let (table, winner) = (&mut self.table, index % 2);
+            let (dealer, winner) = (&mut self.dealer, index % 2);
             let lead = if index % 8 < 6 {
                 1
             } else {
-                table.random.within(1..=3)
+                dealer.random.within(1..=3)
             };
-            let lead = lead.min(table.largest_hand / 3);
-            let most = table.largest_hand - 3 * lead;
+            let lead = lead.min(dealer.largest_hand / 3);
+            let most = dealer.largest_hand - 3 * lead;
             let weak = match poor.get(index / 4 * 2 + winner) {
                 Some(hand) if index % 4 < 2 && size(hand) <= most => *hand,
                 _ => {
-                    let cards = table.random.within(most.min(*self.sizes.start())..=most);
-                    table.plain_hand(cards)
+                    let cards = dealer.random.within(most.min(*self.sizes.start())..=most);
+                    dealer.plain_hand(cards)
                 }
             };
             let pile = size(&weak) + 3 * lead;
             let other_pile = if winner == 0 { pile - 1 } else { pile + 1 };
-            let fits = table.room(pile + other_pile).is_some() && other_pile <= table.largest_hand;
-            let loser_pile = if fits && table.random.below(2) == 0 {
+            let fits =
+                dealer.room(pile + other_pile).is_some() && other_pile <= dealer.largest_hand;
+            let loser_pile = if fits && dealer.random.below(2) == 0 {
                 other_pile
             } else {
                 pile
             };
-            let Some((fewest, most)) = table.room(pile + loser_pile) else {
+            let Some((fewest, most)) = dealer.room(pile + loser_pile) else {
                 continue;
             };
             let level = match WRAPS.get(index / 2) {
                 Some(wrap) if *wrap <= most => wrap - 1,
                 _ if index % 3 == 0 => most,
-                _ => table.random.within(fewest..=most),
+                _ => dealer.random.within(fewest..=most),
             };
-            let (mut hands, mut perfect) = ([table.plain_hand(loser_pile); 2], [level; 2]);
+            let (mut hands, mut perfect) = ([dealer.plain_hand(loser_pile); 2], [level; 2]);
             hands[winner] = weak;
             perfect[winner] += lead;
-            games.push(table.deal(hands, perfect));
+            games.push(dealer.deal(hands, perfect));
         }
         games
     }
 
     pub fn triangles(&mut self) -> Vec<Game> {
         let mut hands = three_card_hands();
-        self.table.random.shuffle(&mut hands);
+        self.dealer.random.shuffle(&mut hands);
         self.duels(hands, None)
     }
 
     pub fn plain(&mut self) -> Vec<Game> {
-        let hands = self.table.plain_hands(&self.sizes, self.games);
+        let hands = self.dealer.plain_hands(&self.sizes, self.games);
         self.duels(hands, None)
     }
 
     pub fn poor(&mut self) -> Vec<Game> {
-        let mut hands = self.table.poor_hands(&self.sizes, self.games);
-        self.table.random.shuffle(&mut hands);
-        self.duels(hands, Some(Doubt::TooMany))
+        let mut hands = self.dealer.poor_hands(&self.sizes, self.games);
+        self.dealer.random.shuffle(&mut hands);
+        self.duels(hands, Some(Miscount::TooMany))
     }
 
     pub fn traps(&mut self) -> Vec<Game> {
-        let hands = self.table.traps(&self.sizes, self.games, self.level);
-        self.duels(hands, Some(Doubt::TooFew))
+        let hands = self.dealer.traps(&self.sizes, self.games, self.level);
+        self.duels(hands, Some(Miscount::TooFew))
     }
 
     pub fn each_rule(&mut self) -> Vec<Game> {
-        let hands = self.table.traps_by_rule(&self.sizes, self.games);
-        self.duels(hands, Some(Doubt::TooFew))
+        let hands = self.dealer.traps_by_rule(&self.sizes, self.games);
+        self.duels(hands, Some(Miscount::TooFew))
     }
 
     pub fn narrow(&mut self) -> Vec<Game> {
         let wanted = self.hands_for_ties();
-        let hands = self.table.narrow_hands(&self.sizes, wanted, self.level);
+        let hands = self.dealer.narrow_hands(&self.sizes, wanted, self.level);
         self.ties_and_duels(hands)
     }
 
     pub fn few_pairs(&mut self) -> Vec<Game> {
         let wanted = self.hands_for_ties();
-        let hands = self.table.hands_of_few_pairs(&self.sizes, wanted);
+        let hands = self.dealer.hands_of_few_pairs(&self.sizes, wanted);
         self.ties_and_duels(hands)
     }
 
     pub fn buried(&mut self) -> Vec<Game> {
         let wanted = self.hands_for_ties();
-        let hands = self.table.buried_hands(&self.sizes, wanted);
+        let hands = self.dealer.buried_hands(&self.sizes, wanted);
         self.ties_and_duels(hands)
     }
 
@@ -153,32 +154,32 @@ impl Request {
     /// Most games tie two of the hands, and so test both. The rest have a plain rival, lest a
     /// program that is wrong on all of them should pass.
     fn ties_and_duels(&mut self, mut hands: Vec<Counts>) -> Vec<Game> {
-        self.table.random.shuffle(&mut hands);
+        self.dealer.random.shuffle(&mut hands);
         let surplus = hands.len().saturating_sub(self.games);
         let mut paired = hands.split_off(hands.len() - 2 * surplus);
-        let table = &mut self.table;
-        paired.sort_by_cached_key(|hand| (table.search.most_triples(*hand), size(hand)));
+        let dealer = &mut self.dealer;
+        paired.sort_by_cached_key(|hand| (dealer.search.most_triples(*hand), size(hand)));
         let mut games = Vec::new();
         for &[second, first] in paired.as_chunks().0 {
             if size(&first).wrapping_sub(size(&second)) <= 1 {
-                games.extend(table.deal_level([first, second], false));
+                games.extend(dealer.deal_level([first, second], false));
             }
         }
         self.games -= games.len();
-        games.extend(self.duels(hands, Some(Doubt::TooFew)));
+        games.extend(self.duels(hands, Some(Miscount::TooFew)));
         games
     }
 
     /// One game for each hand, and round again if there are more games than hands.
-    fn duels(&mut self, hands: Vec<Counts>, doubt: Option<Doubt>) -> Vec<Game> {
+    fn duels(&mut self, hands: Vec<Counts>, miscount: Option<Miscount>) -> Vec<Game> {
         let turns = hands.iter().cycle().take(self.games).enumerate();
         let game = |(index, hand): (usize, &Counts)| {
-            let doubt = doubt.unwrap_or_else(|| self.table.doubt(hand));
+            let miscount = miscount.unwrap_or_else(|| self.dealer.miscount(hand));
             // The first two are a win and a tie, so that even a short file has two answers.
-            let tie = index == 1 || (index > 1 && self.table.random.below(3) == 0);
-            let hands = self.table.duel(*hand, doubt, tie)?;
-            let longest = index == 0 || self.table.random.below(3) == 0;
-            self.table.deal_level(hands, longest)
+            let tie = index == 1 || (index > 1 && self.dealer.random.below(3) == 0);
+            let hands = self.dealer.duel(*hand, miscount, tie)?;
+            let longest = index == 0 || self.dealer.random.below(3) == 0;
+            self.dealer.deal_level(hands, longest)
         };
         turns.filter_map(game).collect()
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use super::dealer::Dealer;
 use super::greedy::{BEST_RULES, defeats, fallible, triples_found};
-use super::hunt::{fresh, hunt, scatter};
-use super::table::Table;
+use super::search::{find_common, find_rare, fresh};
 use crate::bundled::triples::hand::{FULL, size, without};
 use crate::bundled::triples::reference::{Counts, KING, Search};
 use crate::random::Random;
@@ -13,10 +13,10 @@ use crate::random::Random;
 /// By a hand's size, the fewest triples that it can hold. Larger hands all hold `size / 3`.
 pub const FEWEST_TRIPLES: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 3, 3, 4, 4];
 
-/// 1 1 2 3 5 8 13: the only seven cards without a triangle, which no hunt could count on finding.
+/// 1 1 2 3 5 8 13: the only seven cards without a triangle, which no search could count on finding.
 const FIBONACCI: Counts = [0, 2, 1, 1, 0, 1, 0, 0, 1, 0, 0, 0, 0, 1];
 
-impl Table {
+impl Dealer {
     /// Hands that every good greedy rule gets right, with the sizes in turn.
     pub fn plain_hands(&mut self, sizes: &RangeInclusive<usize>, wanted: usize) -> Vec<Counts> {
         let sizes = sizes.clone().rev().cycle().take(wanted);
@@ -39,13 +39,13 @@ impl Table {
         wanted: usize,
         rules: usize,
     ) -> Vec<Counts> {
-        hunt(&mut self.random, sizes, wanted, |hand| {
+        find_rare(&mut self.random, sizes, wanted, |hand| {
             defeats(rules, hand, self.search.most_triples(*hand))
         })
     }
 
     /// An equal share of hands for each greedy rule to lose a triple on. Among large hands
-    /// these are rare and far apart, so one hunt for all rules would miss some.
+    /// these are rare and far apart, so one search for all rules would miss some.
     pub fn traps_by_rule(&mut self, sizes: &RangeInclusive<usize>, wanted: usize) -> Vec<Counts> {
         let rules = fallible(sizes.start() / 3);
         let mut hands = Vec::new();
@@ -56,9 +56,9 @@ impl Table {
                 found < size(hand) / 3 && found < self.search.most_triples(*hand)
             };
             hands.extend(if rule < BEST_RULES {
-                hunt(&mut self.random, sizes, share, is_trap)
+                find_rare(&mut self.random, sizes, share, is_trap)
             } else {
-                scatter(&mut self.random, sizes, share, is_trap)
+                find_common(&mut self.random, sizes, share, is_trap)
             });
         }
         hands
@@ -71,7 +71,7 @@ impl Table {
         wanted: usize,
         ways: usize,
     ) -> Vec<Counts> {
-        hunt(&mut self.random, sizes, wanted, |hand| {
+        find_rare(&mut self.random, sizes, wanted, |hand| {
             let most = self.search.most_triples(*hand);
             most >= 2 && best_plays(&mut self.search, hand, most, ways + 1) <= ways
         })
@@ -119,9 +119,12 @@ impl Table {
                 hands.extend((share > 0).then_some(FIBONACCI));
                 continue;
             }
-            hands.extend(hunt(&mut self.random, &(cards..=cards), share, |hand| {
-                self.search.most_triples(*hand) == count
-            }));
+            hands.extend(find_rare(
+                &mut self.random,
+                &(cards..=cards),
+                share,
+                |hand| self.search.most_triples(*hand) == count,
+            ));
         }
         hands
     }

@@ -3,11 +3,11 @@
 //! The bytes that a seed gives are a promise to users. Any change to the order or number of
 //! random draws in this folder breaks it: add a family rather than alter one.
 
+mod dealer;
 mod families;
 mod greedy;
-mod hunt;
 mod kinds;
-mod table;
+mod search;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -20,10 +20,10 @@ use super::hand::FULL;
 use crate::bundled::params::Params;
 use crate::problem::roles::{Generator, InputRequest};
 use crate::submission::Host;
+pub use dealer::{Dealer, Miscount};
 pub use families::Request;
 #[cfg(test)]
 pub use kinds::FEWEST_TRIPLES;
-pub use table::{Doubt, Table};
 
 const MOST_GAMES: usize = 100_000;
 const MOST_CARDS: usize = 50_000_000;
@@ -147,9 +147,9 @@ impl Family {
         parameters
     }
 
-    fn request(&self, order: InputRequest) -> Result<Request> {
+    fn request(&self, input: InputRequest) -> Result<Request> {
         let keys: Vec<_> = self.parameters().iter().map(|(key, _)| *key).collect();
-        let params = Params::new(order, &keys)?;
+        let params = Params::new(input, &keys)?;
         let (usual_min, usual_max) = self.hand.clone().unwrap_or(3..=3).into_inner();
         let min = params.number("min", usual_min, 0..=FULL)?;
         let max = params.number("max", usual_max.max(min), 3..=FULL)?;
@@ -164,15 +164,15 @@ impl Family {
         let level = self
             .level
             .map(|(key, usual, most)| params.number(key, usual, 1..=most));
-        let table = Table::new(order.seed, size, max);
+        let dealer = Dealer::new(input.seed, size, max);
         ensure!(
-            min <= table.largest_hand,
+            min <= dealer.largest_hand,
             "two hands of {min} cards need a size of {} or more",
             2 * min
         );
         Ok(Request {
-            sizes: min..=table.largest_hand,
-            table,
+            sizes: min..=dealer.largest_hand,
+            dealer,
             games,
             level: level.transpose()?.unwrap_or_default(),
         })
@@ -180,8 +180,8 @@ impl Family {
 }
 
 impl Generator for Family {
-    fn generate(&self, _: &Host, order: InputRequest) -> Result<Vec<u8>> {
-        let mut request = self.request(order)?;
+    fn generate(&self, _: &Host, input: InputRequest) -> Result<Vec<u8>> {
+        let mut request = self.request(input)?;
         let mut games = (self.games)(&mut request);
         ensure!(
             !games.is_empty(),
@@ -190,7 +190,7 @@ impl Generator for Family {
             request.sizes.start(),
             request.sizes.end()
         );
-        request.table.random.shuffle(&mut games);
+        request.dealer.random.shuffle(&mut games);
         Ok(file(&games))
     }
 

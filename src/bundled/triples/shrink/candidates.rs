@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::iter::successors;
 
 use crate::bundled::triples::game::{Game, STOCK};
-use crate::bundled::triples::generate::{Doubt, Request, Table};
+use crate::bundled::triples::generate::{Dealer, Miscount, Request};
 use crate::bundled::triples::hand::{FULL, left_over, perfect_triples, size, without};
 use crate::bundled::triples::reference::{Counts, KING};
 use crate::random::Seed;
@@ -21,7 +21,7 @@ const QUICK_HAND: usize = 12;
 pub fn probes(longest: usize) -> Vec<Game> {
     let hand = longest / 2;
     let mut request = Request {
-        table: Table::new(Seed(0).derive("probes"), longest, hand),
+        dealer: Dealer::new(Seed(0).derive("probes"), longest, hand),
         games: 0,
         sizes: hand.saturating_sub(2).max(3)..=hand,
         level: 2,
@@ -45,7 +45,7 @@ pub fn probes(longest: usize) -> Vec<Game> {
 }
 
 /// Valid games shorter than `game` that may go wrong for the same reason, shortest first.
-pub fn reductions(table: &mut Table, game: &Game) -> Vec<Game> {
+pub fn reductions(dealer: &mut Dealer, game: &Game) -> Vec<Game> {
     let drawn = game.drawn();
     let mut found = with_rounds_cut(game);
     found.push(with_fewest_perfect_triples(drawn));
@@ -53,11 +53,15 @@ pub fn reductions(table: &mut Table, game: &Game) -> Vec<Game> {
     let largest = hands.iter().map(size).max().unwrap_or_default();
     for hand in hands {
         let mut parts = parts(hand);
-        table.random.shuffle(&mut parts);
+        dealer.random.shuffle(&mut parts);
         parts.truncate(if largest > QUICK_HAND { 8 } else { 100 });
         parts.push(hand);
         for part in parts {
-            found.extend(table.duel(part, Doubt::TooFew, true).map(Game::in_order));
+            found.extend(
+                dealer
+                    .duel(part, Miscount::TooFew, true)
+                    .map(Game::in_order),
+            );
         }
     }
     found.retain(|other| (*STOCK.start()..game.0.len()).contains(&other.0.len()));
@@ -71,8 +75,8 @@ pub fn reductions(table: &mut Table, game: &Game) -> Vec<Game> {
     found
 }
 
-pub fn table() -> Table {
-    Table::new(Seed(0).derive("reductions"), *STOCK.end(), FULL)
+pub fn dealer() -> Dealer {
+    Dealer::new(Seed(0).derive("reductions"), *STOCK.end(), FULL)
 }
 
 /// Keeps the order of the cards. Rounds go in threes where they can, as perfect triples do.

@@ -52,15 +52,15 @@ fn shrink(trials: &mut Trials, failed: &[Game], output: &[u8]) -> Step {
             try_pairs(trials, &probes(longest))?;
         }
     }
-    let mut table = candidates::table();
+    let mut dealer = candidates::dealer();
     loop {
         trials.put_in_order()?;
         let before = trials.smallest.clone();
         match &before[..] {
-            [game] => trials.sift(&reductions(&mut table, game))?,
+            [game] => trials.sift(&reductions(&mut dealer, game))?,
             [_, _] => {
                 for (place, game) in before.iter().enumerate() {
-                    try_in_place(trials, place, reductions(&mut table, game))?;
+                    try_in_place(trials, place, reductions(&mut dealer, game))?;
                 }
             }
             // The number of games is the fault, so any will do, and these are no secret.

@@ -5,9 +5,9 @@ use crate::bundled::triples::reference::Search;
 use crate::problem::roles::Trial;
 
 /// The budget of runs is spent.
-pub struct Spent;
+pub struct OutOfRuns;
 
-pub type Step<T = ()> = Result<T, Spent>;
+pub type Step<T = ()> = Result<T, OutOfRuns>;
 
 /// Into how many pieces at most a long list is cut to see which of them can go.
 const MOST_PIECES: usize = 16;
@@ -43,7 +43,7 @@ impl<'a> Trials<'a> {
     /// What the program printed, if it failed.
     fn run(&mut self, games: &[Game]) -> Step<Option<Vec<u8>>> {
         match (self.attempt)(&file(games)) {
-            Trial::Stop => Err(Spent),
+            Trial::Stop => Err(OutOfRuns),
             Trial::Passed => Ok(None),
             Trial::Failed(output) => {
                 if games.len() <= self.smallest.len() && bulk(games) < bulk(&self.smallest) {

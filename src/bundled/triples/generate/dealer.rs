@@ -15,12 +15,12 @@ const RIVALS: usize = 100;
 
 /// The miscount that a game must expose. A tie exposes both.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Doubt {
+pub enum Miscount {
     TooFew,
     TooMany,
 }
 
-pub struct Table {
+pub struct Dealer {
     pub random: Random,
     pub search: Search,
     /// The most cards in a game.
@@ -31,7 +31,7 @@ pub struct Table {
     rivals: BTreeMap<usize, Vec<Vec<Counts>>>,
 }
 
-impl Table {
+impl Dealer {
     pub fn new(seed: Seed, longest_game: usize, largest_hand: usize) -> Self {
         Self {
             random: seed.random(),
@@ -43,20 +43,20 @@ impl Table {
     }
 
     /// The likelier miscount of a hand that was not chosen for one.
-    pub fn doubt(&mut self, hand: &Counts) -> Doubt {
+    pub fn miscount(&mut self, hand: &Counts) -> Miscount {
         if self.search.most_triples(*hand) == size(hand) / 3 {
-            Doubt::TooFew
+            Miscount::TooFew
         } else {
-            Doubt::TooMany
+            Miscount::TooMany
         }
     }
 
     /// Both players' hands, `hand` being one. It is a `tie` or not as asked, where it can be.
-    pub fn duel(&mut self, hand: Counts, doubt: Doubt, tie: bool) -> Option<[Counts; 2]> {
+    pub fn duel(&mut self, hand: Counts, miscount: Miscount, tie: bool) -> Option<[Counts; 2]> {
         let (cards, count) = (size(&hand), self.search.most_triples(hand));
-        let decisive = match doubt {
-            Doubt::TooFew => count.checked_sub(1),
-            Doubt::TooMany => Some(count + 1),
+        let decisive = match miscount {
+            Miscount::TooFew => count.checked_sub(1),
+            Miscount::TooMany => Some(count + 1),
         };
         let counts = if tie {
             [Some(count), decisive]

@@ -6,14 +6,14 @@ use crate::bundled::triples::hand::FULL;
 use crate::bundled::triples::reference::{Counts, KING};
 use crate::random::Random;
 
-/// Hands looked at for each one wanted, and besides, before a hunt gives up.
+/// Hands looked at for each one wanted, and besides, before a search gives up.
 const TRIES_EACH: usize = 12;
 const TRIES_BESIDES: usize = 1500;
 /// Fresh starts that cost no try while nothing is found. The plan's rarest kinds take thousands.
 const PATIENCE: usize = 200_000;
 
 /// Up to `wanted` different hands that are `of_kind`; fewer where there are few.
-pub fn hunt(
+pub fn find_rare(
     random: &mut Random,
     sizes: &RangeInclusive<usize>,
     wanted: usize,
@@ -53,7 +53,7 @@ pub fn hunt(
 }
 
 /// Up to `wanted` unrelated hands, of a kind that is common enough to meet by chance.
-pub fn scatter(
+pub fn find_common(
     random: &mut Random,
     sizes: &RangeInclusive<usize>,
     wanted: usize,

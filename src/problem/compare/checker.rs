@@ -1,0 +1,74 @@
+//! A comparison in the role of a problem's checker.
+
+use std::io::{BufReader, Read};
+
+use anyhow::{Context, Result};
+
+use super::comparison::{Comparison, is_space};
+use crate::problem::roles::Checker;
+use crate::problem::{Case, Stream};
+use crate::submission::{Contents, Host};
+use crate::verdict::Ruling;
+
+impl Comparison {
+    pub(super) fn rule(
+        &self,
+        answer: &mut dyn Stream,
+        output: &mut dyn Stream,
+    ) -> std::io::Result<Ruling> {
+        let Some(mismatch) = self.first_mismatch(answer, output)? else {
+            return Ok(Ruling::right(1.0));
+        };
+        if !self.space_sensitive {
+            return self.describe(mismatch, answer, output);
+        }
+        // A wrong value is the greater fault, so spacing is blamed only when it is the only one.
+        let lenient = Self {
+            space_sensitive: false,
+            ..self.clone()
+        };
+        match lenient.first_mismatch(answer, output)? {
+            Some(mismatch) => lenient.describe(mismatch, answer, output),
+            None => self.describe(mismatch, answer, output),
+        }
+    }
+}
+
+impl Checker for Comparison {
+    fn check(
+        &self,
+        _: &Host,
+        case: &Case,
+        _: &Contents,
+        output: &mut dyn Stream,
+    ) -> Result<Ruling> {
+        self.with_flags(&case.checker_args)?
+            .rule(&mut *case.answer.open()?, output)
+            .with_context(|| format!("cannot compare the output of {}", case.name))
+    }
+
+    fn inexact_integer(&self, case: &Case) -> Result<Option<i128>> {
+        /// No `i128` has more digits.
+        const LONGEST: usize = 40;
+        let comparison = self.with_flags(&case.checker_args)?;
+        if !comparison.has_tolerance() {
+            return Ok(None);
+        }
+        let inexact = |token: &[u8]| {
+            let integer: i128 = str::from_utf8(token).ok()?.parse().ok()?;
+            let next = integer.checked_add(1)?.to_string();
+            comparison
+                .is_close(token, next.as_bytes())
+                .then_some(integer)
+        };
+        let mut token = Vec::new();
+        for byte in BufReader::new(case.answer.open()?.chain(&b" "[..])).bytes() {
+            match byte? {
+                byte if !is_space(byte) => token.extend((token.len() <= LONGEST).then_some(byte)),
+                _ if let Some(integer) = inexact(&token) => return Ok(Some(integer)),
+                _ => token.clear(),
+            }
+        }
+        Ok(None)
+    }
+}
