@@ -20,7 +20,13 @@ pub fn map<T: Sync, R: Send + Sync>(
     };
     std::thread::scope(|scope| {
         for _ in 1..threads.min(items.len()) {
-            scope.spawn(take_turns);
+            // Where the system allows no more threads, those that there are do all the work.
+            if std::thread::Builder::new()
+                .spawn_scoped(scope, take_turns)
+                .is_err()
+            {
+                break;
+            }
         }
         take_turns();
     });

@@ -14,6 +14,10 @@ use crate::units::ByteSize;
 
 const LARGEST: ByteSize = ByteSize::mib(32);
 const MOST_ROWS: usize = 100_000;
+/// As many as a spreadsheet has.
+const MOST_COLUMNS: usize = 16_384;
+const MOST_CELLS: usize = 4_000_000;
+const LONGEST_TITLE: usize = 200;
 /// How many rows of titles may stand above the header.
 const TITLE_ROWS: usize = 30;
 /// Stands for the separator of a sheet of one column, where "Last, First" is one cell.
@@ -49,16 +53,24 @@ impl Record {
 
     /// The column of the first of `titles` that is here, whatever its case, spaces and punctuation.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
-        let cells: Vec<String> = self.cells.iter().map(|cell| title_key(cell)).collect();
-        let mut keys = titles.iter().map(|title| title_key(title));
-        keys.find_map(|key| cells.iter().position(|cell| *cell == key))
+        titles.iter().find_map(|title| {
+            let is_title = |cell: &String| {
+                (1..=LONGEST_TITLE).contains(&cell.len())
+                    && key_letters(cell).eq(key_letters(title))
+            };
+            self.cells.iter().position(is_title)
+        })
     }
 }
 
 /// A column's title as it is compared: "E-mail Address" is `emailaddress`.
 pub fn title_key(title: &str) -> String {
+    key_letters(title).collect()
+}
+
+fn key_letters(title: &str) -> impl Iterator<Item = char> {
     let letters = title.chars().filter(|letter| letter.is_alphanumeric());
-    letters.flat_map(char::to_lowercase).collect()
+    letters.flat_map(char::to_lowercase)
 }
 
 impl Table {
@@ -78,6 +90,16 @@ impl Table {
             Some((start, separator)) => (start, vec![separator]),
             None => (0, vec![b'\t', b';', b',']),
         };
+        // Counted before anything is parsed, as a cell takes far more memory than its separator.
+        let is_too_common = |&byte: &u8| {
+            memchr::memchr_iter(byte, text.as_bytes())
+                .nth(MOST_CELLS)
+                .is_some()
+        };
+        ensure!(
+            !separators.iter().any(is_too_common),
+            "it has more than the limit of {MOST_CELLS} cells; delete the rows and columns that you do not need"
+        );
         let headers = separators.into_iter().filter_map(|separator| {
             let top = records(&text, start, separator).take(TITLE_ROWS + 1);
             Some((separator, widest(top.filter(&is_header))?))
@@ -106,6 +128,10 @@ impl Table {
     /// Refuses the two slips of typing that would shift cells or swallow rows unseen.
     fn check(&self, row: &Record) -> Result<()> {
         let line = row.line;
+        ensure!(
+            row.cells.len() <= MOST_COLUMNS,
+            "line {line}: more than the limit of {MOST_COLUMNS} columns; delete those that you do not need"
+        );
         for span in self.cell_spans(row) {
             let cell = self.text[span].trim_end();
             let inside = cell.strip_prefix('"').map(|cell| cell.replace("\"\"", ""));
@@ -123,6 +149,22 @@ impl Table {
             self.separator as char
         );
         Ok(())
+    }
+
+    /// The rows that are not copies of the header, with their indices.
+    pub fn body(&self) -> impl Iterator<Item = (usize, &Record)> {
+        let rows = self.rows.iter().enumerate();
+        rows.filter(|(_, row)| row.cells != self.header.cells)
+    }
+
+    /// Gives a row's cells under whichever of `titles` the table has, without the empty ones.
+    pub fn cells_under(&self, titles: &[&str]) -> impl Fn(&Record) -> Vec<String> + use<> {
+        let columns = titles.iter().map(|title| self.header.column(&[title]));
+        let columns: Vec<usize> = columns.flatten().collect();
+        move |row| {
+            let cells = columns.iter().map(|&column| row.cell(column).to_owned());
+            cells.filter(|cell| !cell.is_empty()).collect()
+        }
     }
 
     /// Where each cell of `row` lies in `text`, quotes included.
@@ -193,8 +235,8 @@ fn decoded(bytes: &[u8]) -> Result<String> {
         "this is a spreadsheet's own file (.xlsx, .xls or .ods); {REMEDY}"
     );
     let (text, _, malformed) = UTF_8.decode(bytes);
-    let bad = text.find(|letter| letter == '\0' || (malformed && letter == '\u{fffd}'));
-    if let Some(at) = bad {
+    let replaced = malformed.then(|| text.find('\u{fffd}')).flatten();
+    if let Some(at) = text.find('\0').into_iter().chain(replaced).min() {
         let line = 1 + line_ends(&text[..at]);
         let shown = text::visible(text.lines().nth(line - 1).unwrap_or("").as_bytes(), 40);
         bail!("line {line} is not UTF-8 text ({shown}); {REMEDY}");
@@ -204,7 +246,7 @@ fn decoded(bytes: &[u8]) -> Result<String> {
 
 /// Excel's `sep=;` first line: where it ends, and the separator.
 fn declared_separator(text: &str) -> Option<(usize, u8)> {
-    let line = text.split(['\r', '\n']).next()?;
+    let line = &text[..memchr::memchr2(b'\r', b'\n', text.as_bytes()).unwrap_or(text.len())];
     match line.trim_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => Some((line.len(), *separator)),
         _ => None,
@@ -245,7 +287,9 @@ fn records(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Reco
         Some(Record {
             line,
             span: first..first + raw.trim_end_matches(['\r', '\n']).len(),
-            cells: cells.iter().map(|cell| cell.trim().to_owned()).collect(),
+            cells: (cells.iter().take(MOST_COLUMNS + 1))
+                .map(|cell| cell.trim().to_owned())
+                .collect(),
         })
     })
     .filter(|row| width(row) > 0)

@@ -10,6 +10,15 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// At most `most` characters of one line, with everything invisible spelled out (`\r`, `\xff`).
 pub fn visible(bytes: &[u8], most: usize) -> String {
+    shortened(bytes, most, push_visible)
+}
+
+/// At most `most` characters of a name or sentence, on one line that cannot steer a terminal.
+pub fn one_line(text: &str, most: usize) -> String {
+    shortened(text.as_bytes(), most, push_printable)
+}
+
+fn shortened(bytes: &[u8], most: usize, push: fn(&mut String, char)) -> String {
     // No character takes more than four bytes, so the rest is never looked at.
     let head = &bytes[..bytes.len().min(most.saturating_mul(4).saturating_add(4))];
     let mut units = head.utf8_chunks().flat_map(|chunk| {
@@ -19,7 +28,7 @@ pub fn visible(bytes: &[u8], most: usize) -> String {
     let mut shown = String::new();
     for unit in units.by_ref().take(most) {
         match unit {
-            Ok(character) => push_visible(&mut shown, character),
+            Ok(character) => push(&mut shown, character),
             Err(byte) => write!(shown, "\\x{byte:02x}").unwrap_or_default(),
         }
     }
@@ -35,10 +44,26 @@ pub fn printable(text: &str) -> String {
     for character in text.replace("\r\n", "\n").chars() {
         match character {
             '\n' | '\t' => shown.push(character),
-            _ => push_visible(&mut shown, character),
+            _ => push_printable(&mut shown, character),
         }
     }
     shown
+}
+
+/// Spaces of other widths and the joiners of Persian and Indic scripts are part of a spelling.
+fn push_printable(shown: &mut String, character: char) {
+    match character {
+        '\u{a0}'
+        | '\u{2000}'..='\u{200a}'
+        | '\u{200c}'
+        | '\u{200d}'
+        | '\u{202f}'
+        | '\u{205f}'
+        | '\u{3000}' => {
+            shown.push(character);
+        }
+        _ => push_visible(shown, character),
+    }
 }
 
 fn push_visible(shown: &mut String, character: char) {

@@ -1,11 +1,11 @@
 //! Judgements on disk by fingerprint, appended as they finish, so that any run can resume.
 //!
-//! The first line is a JSON header. Each later one is a fingerprint, a tab and a judgement. Only
-//! the lines' places are kept in memory.
+//! The first line is a JSON header. Each later one is a fingerprint, a judgement and a checksum of
+//! both, with tabs between them. Only the lines' places are kept in memory.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
@@ -13,9 +13,12 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::out_dir::{self, OutDir};
+use crate::atomic;
+use crate::finding::Category;
 use crate::judge::Judgement;
+use crate::verdict::Verdict;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Serialize)]
 struct Header {
@@ -71,7 +74,7 @@ impl Journal {
                 return Ok(());
             }
             if self.end == 0 {
-                out_dir::parse_stored::<serde_json::Value>(&line, &self.path, FORMAT)?;
+                out_dir::refuse_newer(&line, &self.path, FORMAT)?;
                 if line != header_line() {
                     return Ok(());
                 }
@@ -86,10 +89,14 @@ impl Journal {
         }
     }
 
-    /// `None` also for a damaged line, which is then simply judged again.
+    /// `None` also for a line that is damaged or was edited, which is then judged again.
     pub fn get(&self, fingerprint: &str) -> Option<Judgement> {
         let line = self.line(*self.places.get(fingerprint)?).ok()?;
-        serde_json::from_slice(line.get(fingerprint.len()..)?).ok()
+        let (body, checksum) = str::from_utf8(&line).ok()?.trim_end().rsplit_once('\t')?;
+        let judgement = body
+            .strip_prefix(fingerprint)
+            .filter(|_| checksum == checksum_of(body))?;
+        serde_json::from_str(judgement).ok()
     }
 
     fn line(&self, Place { start, length }: Place) -> io::Result<Vec<u8>> {
@@ -98,12 +105,17 @@ impl Journal {
         Ok(line)
     }
 
-    pub fn record(&mut self, fingerprint: &str, judgement: &Judgement) -> Result<()> {
-        let line = format!("{fingerprint}\t{}\n", serde_json::to_string(judgement)?);
-        let place = self.append(line.as_bytes())?;
+    /// Returns whether it was kept. A judgement with no score, or one during which anything
+    /// failed, says nothing lasting about the program, so the next run makes it again.
+    pub fn record(&mut self, fingerprint: &str, judgement: &Judgement) -> Result<bool> {
+        if met_a_fault(judgement) {
+            return Ok(false);
+        }
+        let body = format!("{fingerprint}\t{}", serde_json::to_string(judgement)?);
+        let place = self.append(format!("{body}\t{}\n", checksum_of(&body)).as_bytes())?;
         self.places.insert(fingerprint.to_owned(), place);
         self.lines += 1;
-        Ok(())
+        Ok(true)
     }
 
     fn append(&mut self, line: &[u8]) -> Result<Place> {
@@ -119,18 +131,30 @@ impl Journal {
     }
 
     /// Forgets every judgement but the `wanted`, so that the file does not grow with each regrade.
-    pub fn compact(self, out: &OutDir, wanted: &HashSet<&str>) -> Result<()> {
+    pub fn compact(self, wanted: &HashSet<&str>) -> Result<()> {
         let places = wanted.iter().filter_map(|&key| self.places.get(key));
         let mut places: Vec<Place> = places.copied().collect();
         if places.len() == self.lines {
             return Ok(());
         }
         places.sort_unstable_by_key(|place| place.start);
-        out.replace(&self.path, |file| {
+        atomic::replace(&self.path, |file| {
             file.write_all(&header_line())?;
-            (places.into_iter()).try_for_each(|place| file.write_all(&self.line(place)?))
+            (places.into_iter()).try_for_each(|place| Ok(file.write_all(&self.line(place)?)?))
         })
     }
+}
+
+fn met_a_fault(judgement: &Judgement) -> bool {
+    let cases = || judgement.cases.iter();
+    let mut findings = (judgement.findings.iter()).chain(cases().flat_map(|case| &case.findings));
+    judgement.score.is_none()
+        || cases().any(|case| case.verdict == Verdict::JudgeError)
+        || findings.any(|found| found.category() == Category::Fault)
+}
+
+fn checksum_of(body: &str) -> String {
+    blake3::hash(body.as_bytes()).to_hex()[..16].to_owned()
 }
 
 fn header_line() -> Vec<u8> {

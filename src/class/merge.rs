@@ -5,34 +5,64 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::shard::{Receipt, Shard};
-use super::{ClassResults, students};
+use super::enrolment::sort_key;
+use super::out_dir::{OutDir, test_data_folder};
+use super::results::ClassResults;
+use super::shard::{Shard, ShardRecord};
+use super::store::Store;
+use crate::submission::Cache;
 
 /// How many missing shards a message names.
 const NAMED: usize = 20;
 
 struct Part<'a> {
     folder: &'a Path,
-    receipt: Receipt,
+    record: ShardRecord,
     results: ClassResults,
 }
 
-/// The whole class, and a warning for each way in which the shards' machines differed.
-pub fn merge(folders: &[PathBuf]) -> Result<(ClassResults, Vec<String>)> {
+pub struct Merged<'a> {
+    pub results: ClassResults,
+    /// Each way in which the shards' machines differed.
+    pub warnings: Vec<String>,
+    /// Each shard's folder, and the hand-ins and setups in its store.
+    stored: Vec<(&'a Path, BTreeSet<String>)>,
+}
+
+impl Merged<'_> {
+    /// Copies what the marks were made from, so that the shards' folders can be deleted.
+    pub fn copy_inputs(&self, out: &OutDir) -> Result<()> {
+        let store = Store::of(out.path());
+        for (folder, names) in &self.stored {
+            for name in names {
+                store.copy_from(&Store::of(folder), name)?;
+            }
+            Cache::copy_test_data(&test_data_folder(folder), &test_data_folder(out.path()))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn merge(folders: &[PathBuf]) -> Result<Merged<'_>> {
     let parts = load_all(folders)?;
     let first = parts.first().context("name the shards' folders")?;
     for part in &parts[1..] {
         check_alike(first, part)?;
     }
-    check_complete(&parts, first.receipt.shard.of)?;
-    let class_size = first.receipt.class_size;
+    check_complete(&parts, first.record.shard.of)?;
+    let class_size = first.record.class_size;
     let mut merged = ClassResults {
         students: Vec::new(),
         ..first.results.clone()
     };
     let mut isolations = BTreeSet::new();
     let mut toolchains: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for Part { results, .. } in parts {
+    let mut stored = Vec::new();
+    for Part {
+        results, folder, ..
+    } in parts
+    {
+        stored.push((folder, results.stored_names().map(str::to_owned).collect()));
         merged.students.extend(results.students);
         isolations.insert(results.isolation);
         for (language, version) in results.toolchains {
@@ -44,7 +74,9 @@ pub fn merge(folders: &[PathBuf]) -> Result<(ClassResults, Vec<String>)> {
         held == class_size,
         "the shards hold {held} of {class_size} students; grade them again"
     );
-    merged.students.sort_by_cached_key(students::rank);
+    merged
+        .students
+        .sort_by_cached_key(|row| sort_key(&row.student));
     let mut warnings = Vec::new();
     let mut joined = |what: &str, values: BTreeSet<String>| {
         let (differ, all) = (values.len() > 1, Vec::from_iter(values).join("; "));
@@ -58,17 +90,21 @@ pub fn merge(folders: &[PathBuf]) -> Result<(ClassResults, Vec<String>)> {
         let versions = joined(&format!("their {language} toolchain"), versions);
         merged.toolchains.insert(language, versions);
     }
-    Ok((merged, warnings))
+    Ok(Merged {
+        results: merged,
+        warnings,
+        stored,
+    })
 }
 
 /// Names every folder that is at fault, so that all can be rerun at once.
 fn load_all(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
     let (mut parts, mut faults) = (Vec::new(), Vec::new());
     for folder in folders {
-        match Receipt::load(folder) {
-            Ok((receipt, results)) => parts.push(Part {
+        match ShardRecord::load(folder) {
+            Ok((record, results)) => parts.push(Part {
                 folder,
-                receipt,
+                record,
                 results,
             }),
             Err(fault) => faults.push(format!("{fault:#}")),
@@ -80,7 +116,7 @@ fn load_all(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
 
 fn check_alike(first: &Part, other: &Part) -> Result<()> {
     let facts = |Part {
-                     receipt, results, ..
+                     record, results, ..
                  }: &Part| {
         let short = |digest: &str| digest.chars().take(12).collect::<String>();
         let limits = results.limits;
@@ -88,14 +124,14 @@ fn check_alike(first: &Part, other: &Part) -> Result<()> {
         [
             ("grader versions", results.grader_version.clone()),
             ("problems", results.problem.clone()),
-            ("numbers of shards", receipt.shard.of.to_string()),
+            ("numbers of shards", record.shard.of.to_string()),
             ("seeds", results.seed.to_string()),
             (
                 "limits",
                 format!("{time} s, {memory} MB, {output} MB of output"),
             ),
             ("tests", short(&results.tests_digest)),
-            ("classes or rosters", short(&receipt.class_digest)),
+            ("classes or rosters", short(&record.class_digest)),
         ]
     };
     let mut pairs = facts(first).into_iter().zip(facts(other));
@@ -112,15 +148,12 @@ fn check_alike(first: &Part, other: &Part) -> Result<()> {
 
 fn check_complete(parts: &[Part], of: u32) -> Result<()> {
     let mut folders = BTreeMap::new();
-    for Part {
-        folder, receipt, ..
-    } in parts
-    {
-        if let Some(twin) = folders.insert(receipt.shard.number, folder) {
+    for Part { folder, record, .. } in parts {
+        if let Some(twin) = folders.insert(record.shard.number, folder) {
             let (twin, folder) = (twin.display(), folder.display());
             bail!(
                 "shard {} is repeated, in {twin} and {folder}; give it once",
-                receipt.shard
+                record.shard
             );
         }
     }

@@ -1,28 +1,44 @@
-//! A course site's download in, a journal of results, and the class's marks out.
+//! A course site's download in, and the class's marks out.
 //!
-//! `download` and `roster` give the `students`. A `survey` fingerprints their files, and `grading`
-//! judges those that the `journal` lacks. `shard` and `merge` spread that over machines.
+//! ```text
+//! download + roster -> enrolment -> grading -> results -> worksheet
+//! ```
+//!
+//! A [`Student`] is who handed in. A judgement is costly, so the `journal` keeps it. A [`Mark`] is
+//! derived from it on every run. The `store` keeps what each judgement was made from, so that it
+//! can be made again. `shard` and `merge` spread the work over machines.
 
+mod basis;
 mod download;
+mod enrolment;
 mod grading;
 mod journal;
 mod merge;
 mod moved;
 mod out_dir;
+mod replay;
 pub mod results;
 mod roster;
+mod setup;
 mod shard;
-mod students;
-mod survey;
+mod store;
+mod student;
+mod upgrade;
 pub mod worksheet;
 
+pub use basis::{Basis, Change, Inputs};
 pub use download::{Download, Layout};
-pub use grading::{Progress, grade};
+pub use enrolment::{enrol, find_student};
+pub use grading::{GradingPlan, Progress};
 pub use merge::merge;
-pub use moved::{Mark, Marks, Move};
-pub use out_dir::OutDir;
-pub use results::{ClassResults, StudentResult};
+pub use moved::{Move, ShownMark, ShownMarks};
+pub use out_dir::{OutDir, test_data_folder};
+pub use replay::Replay;
+pub use results::{ClassResults, Mark, StudentResult};
 pub use roster::Roster;
-pub use shard::{Receipt, Shard};
-pub use students::enrol;
-pub use survey::Survey;
+pub use setup::Setup;
+pub use shard::{Shard, ShardRecord};
+pub use store::Store;
+#[cfg(test)]
+pub use student::Identity;
+pub use student::{CourseSite, Owner, Student};

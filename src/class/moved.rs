@@ -8,45 +8,66 @@ use std::io::ErrorKind;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::ClassResults;
+use super::basis::{Basis, Change};
 use super::out_dir::{self, OutDir};
-use crate::marks;
+use super::results::{ClassResults, Mark};
 use crate::verdict::Verdict;
+use crate::{atomic, marks};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "marks.json";
 
 #[derive(Serialize, Deserialize)]
-pub struct Marks {
+pub struct ShownMarks {
     format: u32,
     problem: String,
-    by_key: BTreeMap<String, Mark>,
+    by_key: BTreeMap<String, ShownMark>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Mark {
+pub struct ShownMark {
     pub student: String,
     pub id: String,
-    pub verdict: Verdict,
-    pub score: Option<f64>,
+    #[serde(flatten)]
+    pub mark: Mark,
+    /// Release 0.1 kept none.
+    #[serde(default)]
+    basis: Option<Basis>,
 }
 
 /// `None` where the student is new to the class, or has left it.
 pub struct Move<'a> {
-    pub before: Option<&'a Mark>,
-    pub after: Option<&'a Mark>,
+    pub before: Option<&'a ShownMark>,
+    pub after: Option<&'a ShownMark>,
 }
 
-impl Marks {
+impl Move<'_> {
+    /// What differs between the two judgements; `None` unless there was a hand-in both times.
+    pub fn changes(&self) -> Option<Vec<Change>> {
+        let (before, after) = (handed_in(self.before)?, handed_in(self.after)?);
+        Some(match before.basis.as_ref().zip(after.basis.as_ref()) {
+            Some((before, after)) => after.changes_since(before),
+            None => vec![Change::GraderVersion],
+        })
+    }
+}
+
+fn handed_in(shown: Option<&ShownMark>) -> Option<&ShownMark> {
+    shown.filter(|shown| shown.mark.verdict != Verdict::Missing)
+}
+
+impl ShownMarks {
     pub fn of(results: &ClassResults) -> Self {
         let by_key = results.students.iter().map(|row| {
-            let mark = Mark {
-                student: row.student.clone(),
-                id: row.id.clone(),
-                verdict: row.verdict,
-                score: row.score.map(marks::percent),
+            let mut mark = row.mark();
+            mark.score = mark.score.map(marks::percent);
+            let shown = ShownMark {
+                student: row.student.name.clone(),
+                id: row.student.id.clone(),
+                mark,
+                basis: Some(results.basis_of(row)),
             };
-            (row.key.clone(), mark)
+            (row.student.key.clone(), shown)
         });
         Self {
             format: FORMAT,
@@ -56,7 +77,7 @@ impl Marks {
     }
 
     /// The marks last shown for `out`. Those of another problem are not to be overwritten.
-    pub fn last_shown(out: &OutDir, problem: &str) -> Result<Option<Self>> {
+    pub fn read(out: &OutDir, problem: &str) -> Result<Option<Self>> {
         let path = out.state(FILE);
         let bytes = match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -73,7 +94,7 @@ impl Marks {
     }
 
     pub fn save(&self, out: &OutDir) -> Result<()> {
-        out.replace(&out.state(FILE), |file| {
+        atomic::replace(&out.state(FILE), |file| {
             Ok(serde_json::to_writer(file, self)?)
         })
     }
@@ -89,13 +110,10 @@ impl Marks {
             before: Some(before),
             after: None,
         });
-        let standing = |mark: Option<&Mark>| {
-            let mark = mark.filter(|mark| mark.verdict != Verdict::Missing);
-            mark.map(|mark| mark.score)
-        };
+        let score = |shown| handed_in(shown).map(|shown| shown.mark.score);
         let moves = present.chain(gone);
         moves
-            .filter(|it| standing(it.before) != standing(it.after))
+            .filter(|it| score(it.before) != score(it.after))
             .collect()
     }
 }

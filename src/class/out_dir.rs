@@ -1,7 +1,6 @@
 //! The folder that results go to: claimed by one run at a time, and never somebody else's folder.
 
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,17 +9,29 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::atomic;
 use crate::submission::intake;
 
 /// Holds what only the grader reads, and marks a folder as one of results.
 const STATE: &str = ".grader";
 const LOCK: &str = "lock";
+const STARTED: &str = "started.json";
+const STARTED_FORMAT: u32 = 1;
 /// A killed run takes a moment to let go of its lock.
 const LOCK_TRIES: usize = 20;
 const LOCK_PAUSE: Duration = Duration::from_millis(50);
 
-pub fn is_one(folder: &Path) -> bool {
+pub fn is_graded_folder(folder: &Path) -> bool {
     folder.join(STATE).join(LOCK).is_file()
+}
+
+pub fn store_folder(folder: &Path) -> PathBuf {
+    folder.join(STATE).join("store")
+}
+
+/// Where a graded folder keeps generated tests and measured time limits.
+pub fn test_data_folder(folder: &Path) -> PathBuf {
+    folder.join(STATE).join("test-data")
 }
 
 pub struct OutDir {
@@ -36,18 +47,23 @@ impl OutDir {
         for input in inputs {
             check_apart(path, input)?;
         }
-        if let Some(stranger) = first_file(path).filter(|_| !is_one(path)) {
+        if let Some(stranger) = first_file(path).filter(|_| !is_graded_folder(path)) {
             bail!(
                 "{shown} already holds other files, such as {stranger}; give --out a new or empty folder"
             );
         }
         let state = path.join(STATE);
-        let lock = (DirBuilder::new().recursive(true).mode(0o700).create(&state))
-            .and_then(|()| File::create(state.join(LOCK)))
-            .with_context(|| format!("cannot write to {shown}"))?;
+        let lock = (DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(store_folder(path)))
+        .and_then(|()| File::create(state.join(LOCK)))
+        .with_context(|| format!("cannot write to {shown}"))?;
         for _ in 0..LOCK_TRIES {
             match lock.try_lock() {
                 Ok(()) => {
+                    atomic::remove_leftovers(path);
+                    atomic::remove_leftovers(&state);
                     return Ok(Self {
                         path: path.to_owned(),
                         _lock: lock,
@@ -71,26 +87,28 @@ impl OutDir {
         self.path.join(STATE).join(name)
     }
 
-    /// Writes `path` whole or not at all.
-    pub fn replace(
-        &self,
-        path: &Path,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        // One name will do under the lock, and a killed run then leaves no pile behind.
-        let draft = self.state("draft");
-        let written = File::create(&draft).and_then(|file| {
-            let mut buffered = BufWriter::new(&file);
-            write(&mut buffered)?;
-            buffered.flush()?;
-            file.sync_data()?;
-            fs::rename(&draft, path)
-        });
-        if written.is_err() {
-            fs::remove_file(&draft).ok();
-        }
-        written.with_context(|| format!("cannot write {}", path.display()))
+    /// Notes the seed before anything is judged, so that even a run that is killed leaves it.
+    pub fn record_seed(&self, seed: u64) -> Result<()> {
+        let started = serde_json::json!({ "format": STARTED_FORMAT, "seed": seed });
+        atomic::replace(&self.state(STARTED), |file| {
+            Ok(serde_json::to_writer(file, &started)?)
+        })
     }
+
+    /// The seed of the last run that began here.
+    pub fn recorded_seed(&self) -> Option<u64> {
+        seed_in(&self.state(STARTED))
+    }
+}
+
+/// The `seed` of the JSON object in `file`.
+pub fn seed_in(file: &Path) -> Option<u64> {
+    #[derive(Deserialize)]
+    struct Seeded {
+        seed: u64,
+    }
+    let stored: Seeded = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
+    Some(stored.seed)
 }
 
 fn first_file(folder: &Path) -> Option<String> {
@@ -128,16 +146,21 @@ pub fn resolved(path: &Path) -> Option<PathBuf> {
 
 /// Parses JSON that the grader stored, unless its `format` is newer than `newest`.
 pub fn parse_stored<T: DeserializeOwned>(bytes: &[u8], path: &Path, newest: u32) -> Result<T> {
+    refuse_newer(bytes, path, newest)?;
+    serde_json::from_slice(bytes)
+        .with_context(|| format!("{} is damaged; delete it and grade again", path.display()))
+}
+
+pub fn refuse_newer(bytes: &[u8], path: &Path, newest: u32) -> Result<()> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
-    let damaged = || format!("{} is damaged; delete it and grade again", path.display());
-    let Versioned { format } = serde_json::from_slice(bytes).with_context(damaged)?;
-    ensure!(
-        format <= newest,
-        "{} is in format {format}, from a newer grader; upgrade this one",
-        path.display()
-    );
-    serde_json::from_slice(bytes).with_context(damaged)
+    match serde_json::from_slice(bytes) {
+        Ok(Versioned { format }) if format > newest => bail!(
+            "{} is in format {format}, from a newer grader; upgrade this one",
+            path.display()
+        ),
+        _ => Ok(()),
+    }
 }

@@ -1,7 +1,6 @@
-//! One of several parts of a class, and the receipt that says it was graded to the end.
+//! One of several parts of a class, and the record that says it was graded to the end.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -10,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::out_dir::{self, OutDir};
 use super::results::{self, ClassResults};
-use super::survey::Survey;
+use crate::atomic;
 
 const FORMAT: u32 = 1;
-const RECEIPT: &str = "shard.json";
+const RECORD: &str = "shard.json";
 const MOST_SHARDS: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +53,7 @@ impl std::fmt::Display for Shard {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Receipt {
+pub struct ShardRecord {
     format: u32,
     pub shard: Shard,
     pub class_digest: String,
@@ -62,35 +61,36 @@ pub struct Receipt {
     results_digest: String,
 }
 
-impl Receipt {
-    /// A run withdraws the receipt first and issues it last, so older results never pass for its own.
-    pub fn withdraw(out: &OutDir) -> Result<()> {
-        let path = out.path().join(RECEIPT);
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            removed => removed.with_context(|| format!("cannot remove {}", path.display())),
-        }
+impl ShardRecord {
+    /// A run removes the record first and writes it last, so older results never pass for its own.
+    pub fn remove(out: &OutDir) -> Result<()> {
+        atomic::remove_if_present(&out.path().join(RECORD))
     }
 
-    pub fn issue(out: &OutDir, shard: Shard, survey: &Survey) -> Result<()> {
+    pub fn write(
+        out: &OutDir,
+        shard: Shard,
+        class_digest: String,
+        class_size: usize,
+    ) -> Result<()> {
         let (mut digest, results) = (blake3::Hasher::new(), out.path().join(results::FILE));
         (File::open(&results).and_then(|file| digest.update_reader(file)))
             .with_context(|| format!("cannot read {}", results.display()))?;
-        let receipt = Self {
+        let record = Self {
             format: FORMAT,
             shard,
-            class_digest: survey.class_digest.clone(),
-            class_size: survey.class_size,
+            class_digest,
+            class_size,
             results_digest: digest.finalize().to_string(),
         };
-        out.replace(&out.path().join(RECEIPT), |file| {
-            Ok(serde_json::to_writer_pretty(file, &receipt)?)
+        atomic::replace(&out.path().join(RECORD), |file| {
+            Ok(serde_json::to_writer_pretty(file, &record)?)
         })
     }
 
-    /// The receipt and the results of the finished shard in `folder`.
+    /// The record and the results of the finished shard in `folder`.
     pub fn load(folder: &Path) -> Result<(Self, ClassResults)> {
-        let (shown, path) = (folder.display(), folder.join(RECEIPT));
+        let (shown, path) = (folder.display(), folder.join(RECORD));
         ensure!(folder.is_dir(), "{shown} is missing or is not a folder");
         if !path.exists() {
             bail!(
@@ -100,17 +100,17 @@ impl Receipt {
         }
         let read =
             |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-        let receipt: Self = out_dir::parse_stored(&read(&path)?, &path, FORMAT)?;
+        let record: Self = out_dir::parse_stored(&read(&path)?, &path, FORMAT)?;
         let path = folder.join(results::FILE);
         let bytes = read(&path)?;
         ensure!(
-            blake3::hash(&bytes).to_string() == receipt.results_digest,
+            blake3::hash(&bytes).to_string() == record.results_digest,
             "{} has changed since shard {} finished; run that shard again",
             path.display(),
-            receipt.shard
+            record.shard
         );
         Ok((
-            receipt,
+            record,
             out_dir::parse_stored(&bytes, &path, results::FORMAT)?,
         ))
     }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::setup::{HostFlags, Opened};
-use super::{Status, console, own_files};
+use super::{Status, console};
 use crate::problem::PlannedCase;
 use crate::random::Seed;
+use crate::report::own_files;
 use crate::text::counted;
 
 /// Write a problem's test data, or make one input of a chosen family

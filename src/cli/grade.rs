@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::publish::PublishFlags;
-use super::setup::JudgeFlags;
+use super::recorded_flags::RecordedFlags;
 use super::{Status, console, progress};
-use crate::class::{self, Download, Layout, Progress, Receipt, Roster, Shard, Survey, results};
+use crate::class::{
+    self, Download, GradingPlan, Layout, OutDir, Progress, Roster, Shard, ShardRecord, Store,
+    results,
+};
 use crate::text::counted;
 
 const EXAMPLES: &str = "\
@@ -40,54 +43,67 @@ pub struct Args {
     #[arg(long, value_name = "K/N", conflicts_with = "worksheet")]
     shard: Option<Shard>,
     #[command(flatten)]
-    judging: JudgeFlags,
+    judging: RecordedFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
     let download = Download::open(&args.class, args.layout, &args.publish.out)?;
     let mut publisher = args.publish.prepare(&[&args.class])?;
-    if args.judging.seed.is_none()
-        && let Some(seed @ 1..) = results::seed_in(publisher.out.path())
-    {
-        bail!(
-            "{} was graded with --seed {seed}. Give that again, or another seed to regrade with other tests",
-            args.publish.out.display()
-        );
-    }
-    let private = [args.class.as_path(), publisher.out.path()];
-    let judge = args.judging.open(&args.problem, &private)?;
+    settle_seed(args.judging.flags.seed, &publisher.out)?;
+    let out = &args.publish.out;
+    let private = [args.class.as_path(), out];
+    let judge = (args.judging).open(&args.problem, &private, class::test_data_folder(out))?;
     publisher.begin(&judge.problem.name)?;
     download.notes.iter().for_each(|text| console::note(text));
-    if judge.seed() == 0 && args.judging.cases.is_none() {
+    if judge.seed() == 0 && args.judging.flags.cases.is_none() {
         console::note(
             "seed 0 is public, so anybody can generate these tests; for marks, give --seed a number of your own",
         );
     }
 
     let students = class::enrol(download.hand_ins, roster.as_ref());
-    let survey = Survey::of(students, &judge, args.shard);
+    let store = Store::of(out);
+    let setup = args.judging.setup(&args.problem, &judge, &private)?;
+    let plan = (store.put_setup(&setup))
+        .and_then(|setup| GradingPlan::new(students, args.shard, &judge, &store, &setup))
+        .context(RESUME)?;
     let (bar, mut done) = (progress::bar(), Progress::default());
-    let graded = class::grade(&survey, &judge, &publisher.out, |progress| {
+    let graded = plan.grade(&judge, &publisher.out, |progress| {
         bar.set_length(progress.to_judge as u64);
         bar.set_position(progress.judged as u64);
         done = progress;
     });
     bar.finish_and_clear();
-    let results = graded.context(RESUME)?;
+    let mut results = graded.context(RESUME)?;
     let (judged, reused) = (counted(done.judged, "program"), done.reused);
     console::note(&format!(
         "judged {judged}; {reused} unchanged since an earlier run"
     ));
 
-    publisher.write(&results).context(RESUME)?;
+    publisher.write(&mut results).context(RESUME)?;
     if let Some(shard) = args.shard {
-        Receipt::issue(&publisher.out, shard, &survey).context(RESUME)?;
-        let (held, size) = (results.students.len(), survey.class_size);
+        let (held, size) = (results.students.len(), plan.class_size);
+        ShardRecord::write(&publisher.out, shard, plan.class_digest, size).context(RESUME)?;
         console::note(&format!(
             "shard {shard} holds {held} of {size} students; `grader merge` joins the shards"
         ));
     }
     publisher.show(&results)?;
     Ok(Status::Success)
+}
+
+/// A forgotten `--seed` would replace the marks with those on the public tests.
+fn settle_seed(given: Option<u64>, out: &OutDir) -> Result<()> {
+    let is_own = |seed: &u64| *seed != 0;
+    if given.is_none()
+        && let Some(seed) = (out.recorded_seed().filter(is_own))
+            .or_else(|| results::seed_in(out.path()).filter(is_own))
+    {
+        bail!(
+            "{} was graded with --seed {seed}. Give that again, or another seed to regrade with other tests",
+            out.path().display()
+        );
+    }
+    out.record_seed(given.unwrap_or_default())
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
+use super::recorded_flags::RecordedFlags;
 use super::setup::JudgeFlags;
 use super::{Status, console, judge};
-use crate::bundled;
 use crate::judge::Judge;
 use crate::report::autograder::{self, Autograder};
 
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
     #[command(flatten)]
-    judging: JudgeFlags,
+    judging: RecordedFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -46,55 +46,31 @@ pub fn run(args: &Args) -> Result<Status> {
         "--points must be a number above 0"
     );
     let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok)?;
-    let mut autograder = Autograder::running(&binary)?;
+    let autograder = Autograder::running(&binary)?;
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let test_data = scratch.path().join("generated");
     // A broken problem is found now, and not by the first student.
-    let judge = args.judging.open(&args.problem, &[])?;
-    let arguments = judge_arguments(args, &judge, &mut autograder)?;
-    autograder.write(&args.out, arguments)?;
-    warn_of_risks(&args.judging, &judge);
+    let judge = args.judging.open(&args.problem, &[], test_data.clone())?;
+    let mut setup = args.judging.setup(&args.problem, &judge, &[])?;
+    // Each submission gets a new container, where a generator might print other tests.
+    if test_data.exists() {
+        setup.add_path("test-data", &test_data)?;
+    }
+    let more_arguments = [
+        "submission".to_owned(),
+        "--gradescope=results/results.json".to_owned(),
+        format!("--points={}", args.points),
+        // A container sees all the cores of its host, and gets part of one.
+        format!("--jobs={}", args.judging.flags.jobs.unwrap_or(1)),
+    ];
+    autograder.write(&args.out, &setup, &more_arguments)?;
+    warn_of_risks(&args.judging.flags, &judge);
     console::note(&format!(
         "wrote {}; upload it under Configure Autograder, with Autograder Points set to {}",
         args.out.display(),
         args.points
     ));
     Ok(Status::Success)
-}
-
-/// Whatever file an argument names goes into `autograder`.
-fn judge_arguments(args: &Args, judge: &Judge, autograder: &mut Autograder) -> Result<Vec<String>> {
-    let (flags, limits) = (&args.judging, judge.limits());
-    let problem = match bundled::source(&args.problem) {
-        Some(_) => args.problem.clone(),
-        None => autograder.carry("problem", Path::new(&args.problem))?,
-    };
-    let mut arguments = vec![
-        problem,
-        "submission".into(),
-        "--gradescope=results/results.json".into(),
-        format!("--points={}", args.points),
-        format!("--seed={}", flags.seed().0),
-        format!("--time-limit={}", limits.time_seconds),
-        format!("--memory-limit={}", limits.memory_mb),
-        // A container sees all the cores of its host, and gets part of one.
-        format!("--jobs={}", flags.jobs.unwrap_or(1)),
-    ];
-    for (flag, path) in [
-        ("cases", &flags.cases),
-        ("languages", &flags.host.languages),
-    ] {
-        if let Some(path) = path {
-            arguments.push(format!("--{flag}={}", autograder.carry(flag, path)?));
-        }
-    }
-    for (flag, is_given) in [
-        ("--all", flags.all),
-        ("--no-shrink", flags.no_shrink),
-        ("--unconfined", flags.host.unconfined),
-    ] {
-        arguments.extend(is_given.then(|| flag.to_owned()));
-    }
-    arguments.extend(flags.repair_arguments());
-    Ok(arguments)
 }
 
 fn warn_of_risks(flags: &JudgeFlags, judge: &Judge) {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::setup::{HostFlags, Opened};
-use super::{Status, console, own_files};
+use super::{Status, console};
+use crate::report::own_files;
 
 use crate::text::counted;
 

@@ -25,12 +25,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (results, warnings) = class::merge(&args.shards)?;
+    let mut merged = class::merge(&args.shards)?;
     let shards: Vec<&Path> = args.shards.iter().map(PathBuf::as_path).collect();
     let mut publisher = args.publish.prepare(&shards)?;
-    publisher.begin(&results.problem)?;
-    warnings.iter().for_each(|text| console::warn(text));
-    publisher.write(&results)?;
-    publisher.show(&results)?;
+    publisher.begin(&merged.results.problem)?;
+    merged.warnings.iter().for_each(|text| console::warn(text));
+    merged.copy_inputs(&publisher.out)?;
+    publisher.write(&mut merged.results)?;
+    publisher.show(&merged.results)?;
     Ok(Status::Success)
 }

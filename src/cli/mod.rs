@@ -9,13 +9,14 @@ mod judge;
 mod kit;
 mod list;
 mod merge;
-mod moves;
 mod new;
-mod own_files;
 mod progress;
 mod publish;
+mod recorded_flags;
+mod replay;
 mod setup;
 mod solve;
+mod status;
 mod stress;
 mod verify;
 
@@ -28,6 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::bundled;
 use crate::judge::REFERENCE_ARGUMENT;
 use crate::run::supervisor;
+use status::Status;
 
 /// Grade programming homework, generate test data and run reference solutions.
 #[derive(Parser)]
@@ -52,6 +54,7 @@ enum Command {
     Judge(judge::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    Replay(replay::Args),
     Gradescope(gradescope::Args),
     #[command(hide = true)]
     GradescopeRun {
@@ -71,16 +74,6 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
-}
-
-/// How a command ended. An error is a `Fault`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Status {
-    Success = 0,
-    /// Not accepted, or a check failed.
-    Failure = 1,
-    /// A wrong call, a broken problem or a fault of the grader.
-    Fault = 2,
 }
 
 /// Runs the `grader` command on this process's arguments.
@@ -119,6 +112,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Judge(args) => judge::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::Gradescope(args) => gradescope::run(&args),
         Command::GradescopeRun { file } => gradescope::run_stored(&file),
         Command::Solve(args) => solve::run(&args),

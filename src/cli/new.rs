@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::setup::unknown_problem;
-use super::{Status, console, own_files};
+use super::{Status, console};
 use crate::bundled;
 use crate::problem::Blob;
+use crate::report::own_files;
 
 /// Start a problem of your own: a small one that works, or a copy of a bundled one
 #[derive(clap::Args)]

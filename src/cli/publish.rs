@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{console, moves};
+use super::console;
 use crate::class::worksheet::Worksheet;
-use crate::class::{ClassResults, Marks, OutDir, Receipt, results};
+use crate::class::{ClassResults, OutDir, ShardRecord, ShownMarks, Store, results};
 use crate::report::feedback::Level;
-use crate::report::{folder, summary};
+use crate::report::{folder, moves, summary};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub struct Publisher<'a> {
     pub out: OutDir,
     flags: &'a PublishFlags,
     worksheet: Option<Worksheet>,
-    last_shown: Option<Marks>,
+    last_shown: Option<ShownMarks>,
 }
 
 impl PublishFlags {
@@ -55,23 +55,26 @@ impl PublishFlags {
 impl Publisher<'_> {
     /// From here on the folder counts as unfinished.
     pub fn begin(&mut self, problem: &str) -> Result<()> {
-        self.last_shown = Marks::last_shown(&self.out, problem)?;
-        Receipt::withdraw(&self.out)
+        self.last_shown = ShownMarks::read(&self.out, problem)?;
+        ShardRecord::remove(&self.out)
     }
 
-    pub fn write(&self, results: &ClassResults) -> Result<()> {
+    pub fn write(&self, results: &mut ClassResults) -> Result<()> {
+        let filled = (self.worksheet.as_ref()).map(|sheet| sheet.fill(&mut results.students));
         let options = folder::Options {
             feedback: self.flags.feedback,
-            worksheet: self.worksheet.as_ref(),
+            worksheet: filled.as_ref(),
         };
         for warning in folder::write(self.out.path(), results, &options)? {
             console::warn(&warning);
         }
+        // Not before: until now, the older results referred to the older copies.
+        Store::of(self.out.path()).keep_only(results.stored_names().collect());
         Ok(())
     }
 
     pub fn show(&self, results: &ClassResults) -> Result<()> {
-        let marks = Marks::of(results);
+        let marks = ShownMarks::of(results);
         let moved =
             (self.last_shown.as_ref()).map(|earlier| moves::list(&marks.moves_since(earlier)));
         if self.flags.json {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use clap::ValueEnum;
 use encoding_rs::Encoding;
 
 use super::console;
@@ -15,7 +14,7 @@ use crate::judge::{self, Judge};
 use crate::problem::{self, Case, Limits, Overrides, Problem, Reference, Rules, Source, TestSet};
 use crate::random::Seed;
 use crate::settings;
-use crate::submission::{Contents, Host, Languages, Repair};
+use crate::submission::{Contents, Host, Languages, Repair, TestData};
 use crate::units::ByteSize;
 
 const MOST_JOBS: u64 = 256;
@@ -28,23 +27,38 @@ pub struct HostFlags {
     /// Changes to the table of languages [default: ~/.config/grader/languages.toml]
     #[arg(long, value_name = "FILE")]
     pub languages: Option<PathBuf>,
+    /// The generated tests and measured time limits that a graded folder or an autograder keeps
+    #[arg(long, hide = true, value_name = "DIR")]
+    pub test_data: Option<PathBuf>,
+    /// Whether what is missing from `test_data` is added to it
+    #[arg(skip)]
+    pub extends_test_data: bool,
 }
 
 impl HostFlags {
-    pub fn languages(&self) -> Result<Languages> {
+    pub fn languages_file(&self) -> Option<PathBuf> {
         let usual = || {
             user_folder("XDG_CONFIG_HOME", ".config")
                 .map(|folder| folder.join("languages.toml"))
                 .filter(|file| file.exists())
         };
-        Languages::load(self.languages.clone().or_else(usual).as_deref())
+        self.languages.clone().or_else(usual)
+    }
+
+    pub fn languages(&self) -> Result<Languages> {
+        Languages::load(self.languages_file().as_deref())
     }
 
     /// `private` is what submissions must not be able to read.
     pub fn host(&self, languages: Languages, private: &[&Path], jobs: usize) -> Arc<Host> {
         let cache = path_in("GRADER_CACHE_DIR").or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
         let private = private.iter().map(|path| path.to_path_buf()).collect();
-        Arc::new(Host::new(self.unconfined, languages, cache, private, jobs))
+        let test_data = self.test_data.clone().map(|folder| TestData {
+            folder,
+            is_writable: self.extends_test_data,
+        });
+        let host = Host::new(self.unconfined, languages, cache, private, jobs);
+        Arc::new(host.with_test_data(test_data))
     }
 
     /// For a command that has no other flags about judging.
@@ -187,16 +201,6 @@ pub struct JudgeFlags {
 impl JudgeFlags {
     pub fn seed(&self) -> Seed {
         Seed(self.seed.unwrap_or_default())
-    }
-
-    /// `--no-repair` and `--encoding` as they were given, for a command that is stored.
-    pub fn repair_arguments(&self) -> Vec<String> {
-        let repairs = self.no_repair.iter().filter_map(Repair::to_possible_value);
-        let repairs = repairs.map(|repair| format!("--no-repair={}", repair.get_name()));
-        let encoding = self
-            .encoding
-            .map(|encoding| format!("--encoding={}", encoding.name()));
-        repairs.chain(encoding).collect()
     }
 
     pub fn open(&self, problem: &str, private: &[&Path]) -> Result<Judge> {

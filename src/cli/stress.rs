@@ -7,11 +7,12 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::setup::{HostFlags, JudgeFlags, LimitFlags, parse_seconds};
-use super::{Status, console, own_files};
+use super::{Status, console};
 use crate::judge::Judge;
 use crate::judge::stress::Search;
 use crate::problem::{Case, TestSet};
 use crate::report;
+use crate::report::own_files;
 use crate::submission::intake;
 use crate::text::{counted, printable};
 use crate::verdict::Verdict;

@@ -15,7 +15,7 @@ pub use build::{BuildFinding, CompileLimit, Programs, RenameReason, SetAsideReas
 pub use habit::{HabitFinding, Platform};
 pub use intake::IntakeFinding;
 pub use run::{BlockedAction, RunFinding};
-pub use student::StudentFinding;
+pub use student::{ClassList, StudentFinding};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {

@@ -193,7 +193,7 @@ impl Attempt<'_> {
             return Ok(None);
         };
         let key = ("log", problem.rules_digest(), case.input.digest()?);
-        let log: Vec<u8> = self.host.builder()?.cache.remember(&key, || {
+        let log: Vec<u8> = self.host.builder()?.cache.remember_test_data(&key, || {
             let program = &*reference.program(self.host)?;
             let run = Attempt {
                 program,

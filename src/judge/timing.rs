@@ -75,7 +75,7 @@ pub fn derive(
         rule.step,
         Vec::from_iter(timed.iter().map(describe)),
     );
-    let slowest: Slowest = host.builder()?.cache.remember(&key, || {
+    let slowest: Slowest = host.builder()?.cache.remember_test_data(&key, || {
         let (accepted, others): (Vec<_>, Vec<_>) = timed.iter().partition(|known| known.is_filed_as_accepted());
         let Some(right) = slowest_of(&judge, &accepted, false)? else {
             bail!(

@@ -1,6 +1,6 @@
 //! Made-up results for the reports' tests. Secret data always holds the word `SECRET`.
 
-use crate::class::{ClassResults, StudentResult};
+use crate::class::{ClassResults, CourseSite, Identity, Owner, Student, StudentResult};
 use crate::finding::{BuildFinding, Finding, IntakeFinding, RunFinding};
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
 use crate::measure::Quantity;
@@ -194,17 +194,24 @@ pub fn with_every_text(text: &str) -> Judgement {
 pub fn student(name: &str, id: usize, judgement: Option<Judgement>) -> StudentResult {
     let folder = format!("{name}_{id}_assignsubmission_file");
     let judged = judgement.as_ref();
-    StudentResult {
-        student: name.into(),
+    let identity = Identity {
+        site: CourseSite::Moodle,
+        name: name.into(),
         id: id.to_string(),
-        key: format!("student-{id}"),
-        source: judged.map(|_| folder.clone()).unwrap_or_default(),
-        moodle_folder: judged.map(|_| folder),
-        late: false,
-        verdict: judged.map_or(Verdict::Missing, |judged| judged.verdict),
-        score: judged.and_then(|judged| judged.score),
-        needs_look: Vec::new(),
-        unmatched: false,
+        other_id: None,
+    };
+    StudentResult {
+        student: Student {
+            name: name.into(),
+            id: id.to_string(),
+            key: format!("student-{id}"),
+            source: judged.map(|_| folder.clone()).unwrap_or_default(),
+            moodle_folder: judged.map(|_| folder),
+            identity: judged.map(|_| identity),
+            owner: Owner::Person,
+            ..Student::default()
+        },
+        inputs: None,
         content_digest: judged.map(|judged| judged.verdict.name().into()),
         judgement,
     }
@@ -224,9 +231,9 @@ pub fn class() -> ClassResults {
         student("Student Epsilon", 5, Some(unjudged())),
         student("Student Zeta", 6, None),
     ];
-    students[1].late = true;
-    students[2].unmatched = true;
-    students[4].needs_look = vec!["The checker failed.".into()];
+    students[1].student.late = true;
+    students[2].student.unmatched = true;
+    students[4].judgement.as_mut().unwrap().findings = vec![Finding::fault("The checker failed.")];
     ClassResults {
         format: 1,
         grader_version: "0.1.0".into(),

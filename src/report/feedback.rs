@@ -51,6 +51,7 @@ impl std::fmt::Display for Level {
 
 /// The text of a student's feedback file.
 pub fn text(title: &str, student: &StudentResult, level: Level) -> String {
+    let mark = student.mark();
     let body = match (&student.judgement, level) {
         (Some(judgement), Level::Full) => {
             terminal::report(judgement, true, Audience::StudentWithSecrets)
@@ -58,10 +59,10 @@ pub fn text(title: &str, student: &StudentResult, level: Level) -> String {
         (Some(judgement), Level::Public) => {
             terminal::report(&without_secrets(judgement), false, Audience::Student)
         }
-        (Some(_), Level::Score) => terminal::score_line(student.verdict, student.score, 100.0),
-        (None, _) => format!("{}\n", figures::meaning(student.verdict)),
+        (Some(_), Level::Score) => terminal::score_line(mark.verdict, mark.score, 100.0),
+        (None, _) => format!("{}\n", figures::meaning(mark.verdict)),
     };
-    let (title, name) = (one_line(title), one_line(&student.student));
+    let (title, name) = (one_line(title), one_line(&student.student.name));
     format!(
         "{title}: feedback for {name}\n\n{}",
         style::unpainted(&body)

@@ -31,9 +31,10 @@ pub fn by_group(judgement: &Judgement) -> Vec<(&GroupResult, Vec<&CaseResult>)> 
 pub fn group_scores(student: &StudentResult, groups: &[String]) -> Vec<(Verdict, Option<f64>)> {
     let judged = student.judgement.iter().flat_map(|judged| &judged.groups);
     let judged: HashMap<&str, _> = judged.map(|group| (&*group.name, group)).collect();
-    let score_in = |name: &String| match (judged.get(&**name), student.score) {
-        (_, None) => (student.verdict, None),
-        _ if student.verdict == Verdict::CompileError => (student.verdict, Some(0.0)),
+    let mark = student.mark();
+    let score_in = |name: &String| match (judged.get(&**name), mark.score) {
+        (_, None) => (mark.verdict, None),
+        _ if mark.verdict == Verdict::CompileError => (mark.verdict, Some(0.0)),
         (Some(group), _) => (group.verdict, group.score.map(|score| score * 100.0)),
         (None, _) => (Verdict::Skipped, None),
     };

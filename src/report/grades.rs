@@ -38,18 +38,20 @@ pub fn write(out: &mut dyn Write, results: &ClassResults) -> io::Result<()> {
     sheet.flush()
 }
 
-fn row(student: &StudentResult, groups: &[String]) -> impl Iterator<Item = String> {
-    let language = (student.judgement.as_ref()).and_then(|judged| judged.language.as_deref());
+fn row(result: &StudentResult, groups: &[String]) -> impl Iterator<Item = String> {
+    let (student, mark) = (&result.student, result.mark());
+    let language = (result.judgement.as_ref()).and_then(|judged| judged.language.as_deref());
+    let reasons = Vec::from_iter(result.reasons_to_look().map(ToString::to_string));
     let cells = [
-        inert(&student.student),
+        inert(&student.name),
         inert(&student.id),
-        student.verdict.name().to_owned(),
-        marks::percent_or_blank(student.score),
+        mark.verdict.name().to_owned(),
+        marks::percent_or_blank(mark.score),
         student.late.to_string(),
         inert(language.unwrap_or("")),
-        inert(&student.needs_look.join(" ")),
+        inert(&reasons.join(" ")),
     ];
-    let scores = figures::group_scores(student, groups).into_iter();
+    let scores = figures::group_scores(result, groups).into_iter();
     cells
         .into_iter()
         .chain(scores.map(|(_, score)| marks::percent_or_blank(score)))
@@ -59,14 +61,19 @@ fn row(student: &StudentResult, groups: &[String]) -> impl Iterator<Item = Strin
 fn inert(raw: &str) -> String {
     let mut cell = String::new();
     let mut at_start = true;
-    for letter in text::visible(raw.as_bytes(), LONGEST_CELL).chars() {
+    for letter in text::one_line(raw, LONGEST_CELL).chars() {
         if at_start && "=+-@＝＋－＠".contains(letter) {
             cell.push('\'');
         }
-        at_start = letter == ';' || (at_start && matches!(letter, ' ' | '"'));
+        at_start = letter == ';' || (at_start && is_padding(letter));
         cell.push(letter);
     }
     cell
+}
+
+/// What a spreadsheet may trim from the start of a cell.
+fn is_padding(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '"' | '\u{200c}' | '\u{200d}')
 }
 
 #[cfg(test)]
@@ -87,6 +94,7 @@ mod tests {
             ("=1+1", "'=1+1"),
             (" @SUM(A1)", " '@SUM(A1)"),
             ("\t=1", r"\t=1"),
+            ("\u{3000}=1", "\u{3000}'=1"),
             ("a;-1", "a;'-1"),
             ("Anne-Alpha", "Anne-Alpha"),
         ] {

@@ -1,8 +1,9 @@
 //! A class at a glance: the spread of scores, the hardest tests, and who stands out.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::findings::{self, Reader};
 use crate::class::{ClassResults, StudentResult};
 use crate::marks;
 use crate::verdict::Verdict;
@@ -18,7 +19,11 @@ pub struct Spread {
 impl Spread {
     /// `None` if nobody has a score.
     pub fn of(results: &ClassResults) -> Option<Self> {
-        let mut scores: Vec<f64> = results.students.iter().filter_map(|s| s.score).collect();
+        let mut scores: Vec<f64> = results
+            .students
+            .iter()
+            .filter_map(|s| s.mark().score)
+            .collect();
         scores.sort_by(f64::total_cmp);
         let marked = scores.len();
         let middle = scores.get(marked / 2)? + scores[(marked - 1) / 2];
@@ -50,7 +55,7 @@ impl Spread {
 pub fn verdicts(results: &ClassResults) -> BTreeMap<Verdict, usize> {
     let mut counts = BTreeMap::new();
     for student in &results.students {
-        *counts.entry(student.verdict).or_default() += 1;
+        *counts.entry(student.mark().verdict).or_default() += 1;
     }
     counts
 }
@@ -65,7 +70,7 @@ pub struct HardTest<'a> {
 /// The tests that cost anybody marks, those that cost the most students first.
 pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest<'_>> {
     let (mut tests, mut places) = (Vec::new(), HashMap::new());
-    let marked = results.students.iter().filter(|s| s.score.is_some());
+    let marked = results.students.iter().filter(|s| s.mark().score.is_some());
     let cases = marked.flat_map(|s| &s.judgement).flat_map(|j| &j.cases);
     for case in
         cases.filter(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::CompileError))
@@ -103,7 +108,40 @@ pub fn identical(results: &ClassResults) -> Vec<Vec<&StudentResult>> {
     sets
 }
 
-/// Why a person should look at a student, in one line; `None` if nobody need.
-pub fn reason_to_look(student: &StudentResult) -> Option<String> {
-    (!student.needs_look.is_empty()).then(|| student.needs_look.join(" "))
+/// The reasons for a look, with each cause that several students share listed once.
+pub struct Attention<'a> {
+    /// How many students have any reason.
+    pub students: usize,
+    /// The most common cause first.
+    pub shared: Vec<(String, Vec<&'a StudentResult>)>,
+    /// Each student's other reasons, in one line.
+    pub own: Vec<(&'a StudentResult, String)>,
+}
+
+impl<'a> Attention<'a> {
+    pub fn of(results: &'a ClassResults) -> Self {
+        let cause = |finding| findings::cause(finding, Reader::Teacher);
+        let flagged =
+            || (results.students.iter()).filter(|row| row.reasons_to_look().next().is_some());
+        let mut by_cause: BTreeMap<String, Vec<&StudentResult>> = BTreeMap::new();
+        for row in flagged() {
+            for cause in BTreeSet::from_iter(row.reasons_to_look().map(cause)) {
+                by_cause.entry(cause).or_default().push(row);
+            }
+        }
+        by_cause.retain(|_, rows| rows.len() > 1);
+        let own = flagged().filter_map(|row| {
+            let own = (row.reasons_to_look()).filter(|found| !by_cause.contains_key(&cause(found)));
+            let sentences = Vec::from_iter(own.map(ToString::to_string));
+            (!sentences.is_empty()).then(|| (row, sentences.join(" ")))
+        });
+        let own = own.collect();
+        let mut shared = Vec::from_iter(by_cause);
+        shared.sort_by_key(|(_, rows)| Reverse(rows.len()));
+        Self {
+            students: flagged().count(),
+            shared,
+            own,
+        }
+    }
 }

@@ -1,12 +1,11 @@
 //! A graded class on the terminal: the spread, and everybody whom the teacher must see to.
 
 use super::figures::some_of;
-use super::overview::{self, Spread};
+use super::overview::{self, Attention, Spread};
 use super::style::{self, paint};
 use super::terminal::layout::{heading, one_line};
 use crate::class::{ClassResults, StudentResult};
 use crate::text::counted;
-use crate::verdict::Verdict;
 
 const BAR_WIDTH: usize = 30;
 /// The report has the rest.
@@ -29,9 +28,9 @@ pub fn class_summary(results: &ClassResults) -> String {
     shown.extend(Spread::of(results).as_ref().map(spread));
     shown += &needing_a_look(results);
     let those = |test: fn(&StudentResult) -> bool| results.students.iter().filter(move |s| test(s));
-    let missing = those(|s| s.verdict == Verdict::Missing).map(|s| &s.student);
+    let missing = those(|s| s.judgement.is_none()).map(|s| &s.student.name);
     shown += &listed("Handed in nothing", missing);
-    let unmatched = those(|s| s.unmatched).map(|s| &s.source);
+    let unmatched = those(|s| s.student.unmatched).map(|s| &s.student.source);
     shown += &listed("Match nobody on the roster", unmatched);
     let sets = overview::identical(results);
     if !sets.is_empty() {
@@ -58,17 +57,20 @@ fn spread(spread: &Spread) -> String {
 }
 
 fn needing_a_look(results: &ClassResults) -> String {
-    let lines: Vec<String> = (results.students.iter())
-        .filter_map(|student| {
-            let reason = one_line(&overview::reason_to_look(student)?);
-            let name = paint(style::WARNING, one_line(&student.student));
-            Some(format!("  {name}: {reason}\n"))
-        })
-        .collect();
+    let attention = Attention::of(results);
+    let name = |row: &StudentResult| paint(style::WARNING, one_line(&row.student.name));
+    let shared = attention.shared.iter().map(|(cause, rows)| {
+        let names = Vec::from_iter(rows.iter().map(|row| name(row)));
+        let (cause, names) = (one_line(cause), some_of(&names, MOST_NAMES));
+        format!("  {cause}\n    {} students: {names}\n", rows.len())
+    });
+    let own = (attention.own.iter())
+        .map(|(row, reasons)| format!("  {}: {}\n", name(row), one_line(reasons)));
+    let lines: Vec<String> = shared.chain(own).collect();
     if lines.is_empty() {
         return String::new();
     }
-    let mut shown = heading(&format!("Needs a look ({})", lines.len()));
+    let mut shown = heading(&format!("Needs a look ({})", attention.students));
     shown.extend(lines.iter().take(MOST_NAMES).map(String::as_str));
     if lines.len() > MOST_NAMES {
         shown += &format!("  and {} more, in the report\n", lines.len() - MOST_NAMES);
@@ -89,6 +91,7 @@ fn listed<'a>(title: &str, names: impl Iterator<Item = &'a String>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::finding::{Finding, HabitFinding};
     use crate::report::examples;
 
     #[test]
@@ -97,9 +100,36 @@ mod tests {
     }
 
     #[test]
+    fn a_cause_that_students_share_is_listed_once_whatever_its_line() {
+        let mut class = examples::class();
+        for (line, row) in (1..).zip(&mut class.students[1..4]) {
+            let kind = HabitFinding::MissingPackage {
+                name: "numpy".into(),
+            };
+            let findings = &mut row.judgement.as_mut().unwrap().findings;
+            findings.push(Finding::on_line(kind, "main.py", line));
+        }
+        let summary = style::unpainted(&class_summary(&class));
+        let names = "\n    3 students: Student Beta, Student Gamma, Student Delta\n";
+        assert_eq!(
+            summary
+                .lines()
+                .filter(|line| line.contains("numpy"))
+                .count(),
+            1
+        );
+        assert!(
+            summary.contains(names) && summary.contains("Needs a look (4)"),
+            "{summary}"
+        );
+    }
+
+    #[test]
     fn a_class_without_marks_has_no_spread() {
         let mut class = examples::class();
-        class.students.retain(|student| student.score.is_none());
+        class
+            .students
+            .retain(|student| student.mark().score.is_none());
         assert!(!class_summary(&class).contains("mean"));
     }
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Result, anyhow};
 
-use super::{Builder, Cache, Languages, Program};
+use super::{Builder, Cache, Languages, Program, TestData};
 use crate::run::Runner;
 use crate::sandbox::{Isolation, KernelFeatures};
 use crate::units::ByteSize;
@@ -23,6 +23,7 @@ pub struct Host {
     unconfined: bool,
     pub languages: Languages,
     cache: Option<PathBuf>,
+    test_data: Option<TestData>,
     private: Vec<PathBuf>,
     pub slots: JobSlots,
     /// By the digest of all that the build depends on. Dropped before the runner that holds them.
@@ -43,11 +44,16 @@ impl Host {
             unconfined,
             languages,
             cache,
+            test_data: None,
             private,
             slots: JobSlots::new(jobs),
             tools: Mutex::default(),
             opened: OnceLock::new(),
         }
+    }
+
+    pub fn with_test_data(self, test_data: Option<TestData>) -> Self {
+        Self { test_data, ..self }
     }
 
     /// How many programs this machine can run at once, each with this much memory.
@@ -98,7 +104,7 @@ impl Host {
         Builder::new(
             Runner::new(isolation)?,
             self.languages.clone(),
-            Cache::open(self.cache.as_deref()),
+            Cache::open(self.cache.as_deref(), self.test_data.clone()),
             &self.private,
         )
     }

@@ -18,7 +18,7 @@ mod toolchain;
 
 pub use build::Builder;
 pub use build_settings::{BuildError, BuildSettings, Library, Repair};
-pub use cache::{Cache, digest};
+pub use cache::{Cache, TestData, digest};
 pub use files::{Contents, Files};
 pub use host::Host;
 pub use languages::{Language, Languages};

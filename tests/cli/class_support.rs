@@ -15,6 +15,32 @@ pub const WRONG: &str = "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n";
 
 pub const GRADE: [&str; 5] = ["grade", "triples", "--cases", "cases", "--no-shrink"];
 
+/// A `languages.toml` that adds a language.
+pub const SHELL: &str = r#"format = 1
+[language.shell]
+extensions = ["sh"]
+tool = ["sh"]
+version = ["-c", "echo sh"]
+run = ["{tool}", "{main}"]
+"#;
+
+/// A problem whose one test is a number of 20 digits that no seed decides. The answer is that number.
+pub fn write_problem_of_chance(dir: &TestDir, folder: &str) {
+    let settings = r#"format = 1
+[programs]
+reference = "echo.py"
+[generators]
+chance = "chance.py"
+[[group]]
+name = "all"
+cases = [{ name = "one", generator = "chance" }]
+"#;
+    let generator = "import secrets\nprint(10**19 + secrets.randbelow(10**19))\n";
+    dir.write(&format!("{folder}/problem.toml"), settings);
+    dir.write(&format!("{folder}/chance.py"), generator);
+    dir.write(&format!("{folder}/echo.py"), "print(input())\n");
+}
+
 pub fn classroom(files: &[(&str, &str)]) -> TestDir {
     let dir = TestDir::new();
     dir.write("cases/1.in", "7\n5 6 5 6 5 6 8\n0\n");

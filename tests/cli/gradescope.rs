@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::class_support::{RIGHT, WRONG};
+use crate::class_support::{RIGHT, SHELL, WRONG, write_problem_of_chance};
 use crate::feedback::{leaking, write_problem_with_a_secret};
 use crate::support::{Ran, TestDir, have, open_folder, repository};
 
@@ -123,6 +123,33 @@ fn a_teachers_problem_travels_in_the_zip_and_a_fault_is_never_a_mark() {
     let (ran, broken_problem) = container.submit("", &[&right]);
     ran.exits(2).says("1.in");
     assert_no_mark(&broken_problem);
+}
+
+#[test]
+fn the_default_languages_and_the_generated_tests_travel_in_the_zip() {
+    if !have("python3") || !have("unzip") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("config/grader/languages.toml", SHELL);
+    write_problem_of_chance(&dir, "problem");
+    let container = Container::build(&dir, &["problem/problem.toml"]);
+    fs::remove_dir_all(dir.path("config")).unwrap();
+    let submit = |source: &str| {
+        fs::write(container.root.path().join("submission/echo.sh"), source).unwrap();
+        container
+            .shell(r#"rm -rf "$AUTOGRADER/source/cache"; "$AUTOGRADER/run_autograder""#)
+            .exits(0);
+        let results = fs::read(container.root.path().join("results/results.json")).unwrap();
+        serde_json::from_slice::<Value>(&results).unwrap()
+    };
+    assert_eq!(submit("read n; echo $n")["score"], 100.0);
+    let [first, second] = [(); 2].map(|()| {
+        let tests = submit("echo none")["tests"].to_string();
+        let numbers = tests.split(|c: char| !c.is_ascii_digit());
+        Vec::from_iter(numbers.filter(|it| it.len() == 20).map(str::to_owned))
+    });
+    assert!(!first.is_empty() && first == second, "{first:?} {second:?}");
 }
 
 #[test]

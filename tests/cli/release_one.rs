@@ -145,6 +145,60 @@ fn shards_merge_with_nothing_lost() {
 }
 
 #[test]
+fn a_stored_game_keeps_its_questions() {
+    let dir = fixtures();
+    let game = json_in(&dir, "json/game.json");
+    let mut results = stored(&dir, "shard-1");
+    let mut rows = results["students"].as_array_mut().unwrap().iter_mut();
+    let row = rows.find(|row| !row["judgement"].is_null()).unwrap();
+    (row["verdict"], row["score"]) = (game["verdict"].clone(), game["score"].clone());
+    (row["judgement"], row["needs_look"]) = (game, Value::Array(Vec::new()));
+    let old = row.clone();
+    let mut record = json_in(&dir, "shard-1/shard.json");
+    record["results_digest"] = blake3::hash(results.to_string().as_bytes())
+        .to_string()
+        .into();
+    dir.write("shard-1/results.json", results.to_string());
+    dir.write("shard-1/shard.json", record.to_string());
+
+    run(&dir, "merge shard-1 shard-2 --out merged").exits(0);
+    let merged = stored(&dir, "merged");
+    let new = students(&merged)
+        .iter()
+        .find(|new| new["key"] == old["key"]);
+    assert_keeps_values(&old, new.unwrap(), "game");
+    assert!(
+        dir.read("merged/index.html")
+            .contains("67 asked, 63 optimal")
+    );
+    let key = old["key"].as_str().unwrap();
+    let feedback = dir.read(&format!("merged/feedback/{key}.txt"));
+    assert!(feedback.contains("Wasted"), "{feedback}");
+    run(&dir, &format!("replay merged {key}"))
+        .exits(2)
+        .says("grade the class again");
+}
+
+#[test]
+fn its_feedback_for_a_student_who_left_is_removed_and_a_moved_mark_names_the_version() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let dir = fixtures();
+    fs::remove_dir_all(dir.path("class/Student Zeta_16_assignsubmission_file")).unwrap();
+    dir.write(
+        "class/Student Alpha_11_assignsubmission_file/sum.py",
+        "print()",
+    );
+    dir.write("graded/feedback/notes.txt", "mine");
+    run(&dir, &format!("grade sums class --out graded {SETTINGS}"))
+        .exits(0)
+        .says("100 -> 0 (the grader version changed)");
+    assert!(!dir.path("graded/feedback/Student-Zeta-16.txt").exists());
+    assert_eq!(dir.read("graded/feedback/notes.txt"), "mine");
+}
+
+#[test]
 fn every_command_keeps_the_fields_of_its_json() {
     if !have("gcc") || !have("python3") {
         return;

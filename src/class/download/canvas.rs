@@ -1,20 +1,29 @@
 //! Canvas's names: `NAME[_LATE]_USER_ATTACHMENT_FILE`, or `[LATE_]anon_ID_ATTACHMENT_FILE`.
+//!
+//! Three numbers in a row can be read in two ways: `team_1_3145_207799_main.py` is the group
+//! `team_1`, while `leeann_3143_207797_2025_main.py` holds the file `2025_main.py`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 
-use memchr::memmem;
+use super::hand_in::{HandIn, renamed};
+use super::plain;
+use crate::class::student::{CourseSite, Identity};
+use crate::submission::intake::Entry;
 
-use super::{CourseSite, HandIn, plain, renamed};
-use crate::finding::IntakeFinding;
-use crate::submission::intake::{self, Entry, Intake};
+pub struct Reading {
+    pub identity: Identity,
+    late: bool,
+    attachment: Option<u64>,
+    file: String,
+}
 
 /// Whether most of `entries` have Canvas's names. `ann_2025_01_hw.c` has that shape too, but
 /// then classmates share the "id".
 pub fn is_download(entries: &[Entry]) -> bool {
     let (mut names, mut named, mut others) = (HashMap::new(), 0, 0);
-    for entry in entries {
-        match part(entry) {
-            Some(HandIn { name, id, .. }) => {
+    for (entry, part) in entries.iter().zip(parts(entries)) {
+        match part.map(|part| part.identity) {
+            Some(Identity { name, id, .. }) => {
                 named += 1;
                 if *names.entry(id).or_insert_with(|| name.clone()) != name {
                     return false;
@@ -26,102 +35,115 @@ pub fn is_download(entries: &[Entry]) -> bool {
     named > 0 && named >= others
 }
 
-pub fn part(entry: &Entry) -> Option<HandIn> {
-    let words: Vec<&str> = entry.name.split('_').collect();
-    let is_number = |word: &str| word.parse::<u64>().is_ok();
-    let is_anonymous = |at: usize| matches!(words[..at], ["anon"] | ["LATE", "anon"]);
-    let (at, file) = (1..words.len()).find_map(|at| {
-        let file = match &words[at + 1..] {
-            [page @ ("text.html" | "link.html")] => page.to_string(),
-            [attachment, file @ ..] if is_number(attachment) && !file.is_empty() => file.join("_"),
-            _ => return None,
+/// For each entry, the hand-in that it would be if the student had no other file.
+pub fn parts(entries: &[Entry]) -> Vec<Option<HandIn>> {
+    let all: Vec<Vec<Reading>> = entries.iter().map(|entry| readings(&entry.name)).collect();
+    let class = Classmates::of(&all);
+    let part = |(entry, readings): (&Entry, &Vec<Reading>)| {
+        let (reading, other) = match &readings[..] {
+            [first, second] if class.favours_second(first, second) => (second, Some(first)),
+            _ => (readings.first()?, readings.get(1)),
         };
-        (is_number(words[at]) || is_anonymous(at)).then_some((at, file))
-    })?;
-    let (name, late) = match &words[..at] {
-        before if is_anonymous(at) => (format!("anon {}", words[at]), before[0] == "LATE"),
+        Some(HandIn {
+            identity: Identity {
+                other_id: other.map(|other| other.identity.id.clone()),
+                ..reading.identity.clone()
+            },
+            late: reading.late,
+            source: entry.name.clone(),
+            entries: vec![renamed(entry, &reading.file)],
+            ..HandIn::default()
+        })
+    };
+    entries.iter().zip(&all).map(part).collect()
+}
+
+/// Canvas removes `_NUMBER_` from inside a name, so only its last word can pass for the id.
+pub fn readings(name: &str) -> Vec<Reading> {
+    let words: Vec<&str> = name.split('_').collect();
+    let first = (1..words.len()).find_map(|at| Some((at, reading(&words, at)?)));
+    let Some((at, first)) = first else {
+        return Vec::new();
+    };
+    let could_end_name = !first.late && !is_anonymous(&words[..at]);
+    let second = reading(&words, at + 1).filter(|_| could_end_name);
+    [first].into_iter().chain(second).collect()
+}
+
+fn is_anonymous(before_id: &[&str]) -> bool {
+    matches!(before_id, ["anon"] | ["LATE", "anon"])
+}
+
+/// The reading in which word `at` is the id.
+fn reading(words: &[&str], at: usize) -> Option<Reading> {
+    let (before, id) = (&words[..at], *words.get(at)?);
+    let (attachment, file) = match &words[at + 1..] {
+        [page @ ("text.html" | "link.html")] => (None, page.to_string()),
+        [attachment, file @ ..] if !file.is_empty() => {
+            (Some(attachment.parse().ok()?), file.join("_"))
+        }
+        _ => return None,
+    };
+    let (name, late) = match before {
+        _ if is_anonymous(before) => (format!("anon {id}"), before[0] == "LATE"),
+        _ if id.parse::<u64>().is_err() => return None,
         [name @ .., "LATE" | "late"] if !name.is_empty() => (name.join("_"), true),
         name => (name.join("_"), false),
     };
-    Some(HandIn {
-        name,
-        id: words[at].to_owned(),
+    let identity = Identity {
         site: CourseSite::Canvas,
+        name,
+        id: id.to_owned(),
+        other_id: None,
+    };
+    Some(Reading {
+        identity,
         late,
-        source: entry.name.clone(),
-        entries: vec![renamed(entry, &file)],
-        ..HandIn::default()
+        attachment,
+        file,
     })
 }
 
-/// Takes off the `-1` that Canvas adds to a name it has seen, which breaks `#include` and `import`.
-pub fn restore_names(uploads: &[Entry], intake: &mut Intake) {
-    let files = &mut intake.files;
-    let mut versions: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for upload in uploads
-        .iter()
-        .filter(|upload| !intake::is_document(&upload.name))
-    {
-        let original = without_suffix(&upload.name);
-        versions.entry(original).or_default().push(&upload.name);
+/// What the rest of a download shows about a name with two readings.
+#[derive(Default)]
+struct Classmates<'a> {
+    /// How many files each name and id has, under any reading.
+    files: HashMap<(&'a str, &'a str), usize>,
+    ids_by_name: HashMap<&'a str, HashSet<&'a str>>,
+    /// The median among the names with one reading. One assignment's are close together.
+    usual_attachment: Option<u64>,
+}
+
+impl<'a> Classmates<'a> {
+    fn of(all: &'a [Vec<Reading>]) -> Self {
+        let mut class = Self::default();
+        for Reading { identity, .. } in all.iter().flatten() {
+            let (name, id) = (&*identity.name, &*identity.id);
+            *class.files.entry((name, id)).or_default() += 1;
+            class.ids_by_name.entry(name).or_default().insert(id);
+        }
+        let clear = all.iter().filter(|readings| readings.len() == 1);
+        let mut attachments: Vec<u64> = clear.filter_map(|only| only[0].attachment).collect();
+        attachments.sort_unstable();
+        class.usual_attachment = attachments.get(attachments.len() / 2).copied();
+        class
     }
-    for (original, mut names) in versions {
-        names.retain(|name| files.contents.contains_key(*name));
-        names.sort_unstable();
-        names.dedup();
-        let Some(bytes) = names.first().map(|name| &files.contents[*name]) else {
-            continue;
-        };
-        let listed = Vec::from_iter(names.iter().map(|name| name.to_string()));
-        if names.iter().any(|name| files.contents[*name] != *bytes) {
-            intake
-                .findings
-                .push(IntakeFinding::CanvasVersions { names: listed }.into());
-            continue;
+
+    fn favours_second(&self, first: &Reading, second: &Reading) -> bool {
+        let files = |it: &Reading| self.files[&(&*it.identity.name, &*it.identity.id)];
+        if files(first) > files(second) {
+            // The second reading would split one student's files.
+            return false;
         }
-        // A name that another file includes, or that is taken, is the student's own.
-        let is_wanted = |name: &&str| {
-            let mut others = files.contents.iter().filter(|(other, _)| other != name);
-            let quoted = format!("{name}\"");
-            *name != original
-                && others.any(|(_, text)| memmem::find(text, quoted.as_bytes()).is_some())
-        };
-        let is_taken = files.contents.contains_key(&original) && !names.contains(&&*original);
-        if names == [&original] || is_taken || names.iter().any(is_wanted) {
-            continue;
+        if files(second) > 1 {
+            // The first reading would give two files one attachment id.
+            return true;
         }
-        let bytes = bytes.clone();
-        for name in names {
-            files.contents.remove(name);
-        }
-        files.contents.insert(original.clone(), bytes);
-        intake.findings.push(
-            IntakeFinding::CanvasSuffix {
-                names: listed,
-                original,
+        match (self.usual_attachment, first.attachment, second.attachment) {
+            (Some(usual), Some(first), Some(second)) => {
+                second.abs_diff(usual) < first.abs_diff(usual)
             }
-            .into(),
-        );
+            _ => self.ids_by_name[&*first.identity.name].len() > 1,
+        }
     }
-}
-
-fn without_suffix(name: &str) -> String {
-    let (mut stem, extension) = intake::split_extension(name);
-    while let Some(shorter) = strip_uuid(stem).or(strip_count(stem)) {
-        stem = shorter;
-    }
-    format!("{stem}{extension}")
-}
-
-fn strip_count(stem: &str) -> Option<&str> {
-    let (shorter, count) = stem.rsplit_once('-')?;
-    (!shorter.is_empty() && matches!(count.parse(), Ok(1..100u8))).then_some(shorter)
-}
-
-/// After a few repeats of a name, Canvas adds a UUID in place of a count.
-fn strip_uuid(stem: &str) -> Option<&str> {
-    let (shorter, uuid) = stem.split_at_checked(stem.len().checked_sub(37)?)?;
-    let groups = uuid.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
-    let digits = uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
-    (groups && digits && !shorter.is_empty()).then_some(shorter)
 }

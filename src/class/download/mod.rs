@@ -1,18 +1,31 @@
 //! A class's folder or zip, split into one hand-in a student. No hand-in is read until asked for.
 
 mod canvas;
+mod hand_in;
 mod moodle;
 mod plain;
+mod suffixes;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::out_dir;
-use crate::finding::Finding;
-use crate::submission::intake::{self, Entry, Intake, Refusal};
+pub use hand_in::HandIn;
 
+use super::out_dir;
+use super::student::{CourseSite, Identity};
+use crate::submission::intake::{self, Entry, Refusal};
+
+/// What systems leave in any folder. Anything else that is skipped is listed, as it may be a student's.
+const SYSTEM_FILES: [&str; 6] = [
+    "__macosx",
+    ".ds_store",
+    ".git",
+    "thumbs.db",
+    "desktop.ini",
+    "pax_global_header",
+];
 /// How many folders or zips may be wrapped around a class.
 const WRAPPERS: usize = 4;
 
@@ -28,39 +41,6 @@ pub enum Layout {
     One,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CourseSite {
-    #[default]
-    None,
-    Moodle,
-    Canvas,
-}
-
-#[derive(Debug, Default)]
-pub struct HandIn {
-    pub name: String,
-    /// The site's id, if it gave one.
-    pub id: String,
-    pub site: CourseSite,
-    pub late: bool,
-    pub moodle_folder: Option<String>,
-    /// The name in the download of its first file or folder.
-    pub source: String,
-    entries: Vec<Entry>,
-    findings: Vec<Finding>,
-}
-
-impl HandIn {
-    pub fn read(&self) -> Intake {
-        let mut intake = intake::gather(&self.entries);
-        intake.findings.extend_from_slice(&self.findings);
-        if self.site == CourseSite::Canvas {
-            canvas::restore_names(&self.entries, &mut intake);
-        }
-        intake
-    }
-}
-
 pub struct Download {
     pub hand_ins: Vec<HandIn>,
     /// What was assumed or passed over, a line each.
@@ -74,9 +54,10 @@ impl Download {
         let mut search = Search {
             out: out_dir::resolved(out),
             notes: Vec::new(),
+            skipped: Vec::new(),
         };
         let hand_ins = if layout == Layout::One || !(root.is_folder() || root.is_archive()) {
-            vec![plain::hand_in(root)]
+            vec![plain::hand_in(&root)]
         } else {
             let entries = search.children(&root).map_err(|refusal| match refusal {
                 Refusal::OverLimit(excess) => anyhow!(
@@ -90,11 +71,13 @@ impl Download {
                 _ => search.recognise(root, entries),
             }
         };
+        plain::note_passed_over(search.skipped.drain(..), &mut search.notes);
         let shown = path.display();
         match hand_ins.as_slice() {
-            [] => {
-                bail!("{shown} holds no hand-ins: it needs a file, folder or zip for each student")
-            }
+            [] => bail!(
+                "{shown} holds no hand-ins: it needs a file, folder or zip for each student{}",
+                String::from_iter(search.notes.iter().map(|note| format!("; {note}")))
+            ),
             [only] => ensure!(
                 !only.entries.iter().any(|entry| search.holds_results(entry)),
                 "--out is inside the hand-in {shown}; choose a folder outside it"
@@ -111,6 +94,8 @@ impl Download {
 struct Search {
     out: Option<PathBuf>,
     notes: Vec<String>,
+    /// Hidden files, backups and the like among the hand-ins.
+    skipped: Vec<String>,
 }
 
 impl Search {
@@ -118,12 +103,19 @@ impl Search {
         let mut children = entry.children()?;
         children.retain(|child| match child.disk_folder() {
             Some(folder) if Some(folder) == self.out.as_deref() => false,
-            Some(folder) if out_dir::is_one(folder) => {
+            Some(folder) if out_dir::is_graded_folder(folder) => {
                 let note = format!("{} holds results, and is not graded", child.name);
                 self.notes.push(note);
                 false
             }
-            _ => !intake::is_litter(&child.name) || is_named_by_a_site(child),
+            _ if !intake::is_litter(&child.name) || is_surely_a_student(child) => true,
+            _ => {
+                let name = child.name.to_ascii_lowercase();
+                if !(SYSTEM_FILES.contains(&&*name) || name.starts_with("._")) {
+                    self.skipped.push(child.name.clone());
+                }
+                false
+            }
         });
         Ok(children)
     }
@@ -140,18 +132,24 @@ impl Search {
                  student, give --layout plain",
                 root.name
             ));
-            return vec![plain::hand_in(root)];
+            // They are among the program's own files, and its report names them.
+            self.skipped.clear();
+            return vec![plain::hand_in(&root)];
         }
-        let entries = self.unwrapped(&entries, WRAPPERS).unwrap_or(entries);
+        let skipped_at_top = self.skipped.len();
+        let entries = self.unwrapped(&entries, WRAPPERS).unwrap_or_else(|| {
+            self.skipped.truncate(skipped_at_top);
+            entries
+        });
         let site = site_of(&entries);
         let mut by_student: BTreeMap<(String, String), HandIn> = BTreeMap::new();
         let mut others = Vec::new();
-        for entry in entries {
-            let Some(mut part) = site_part(site, &entry) else {
+        for (part, entry) in site_parts(site, &entries).into_iter().zip(entries) {
+            let Some(mut part) = part else {
                 others.push(entry);
                 continue;
             };
-            let student = (part.name.clone(), part.id.clone());
+            let student = (part.identity.name.clone(), part.identity.id.clone());
             match by_student.get_mut(&student) {
                 Some(hand_in) => {
                     hand_in.late |= part.late;
@@ -200,9 +198,10 @@ impl Search {
 }
 
 /// A student whose only file is a backup, or whose first name is entered as ".", must not vanish.
-fn is_named_by_a_site(entry: &Entry) -> bool {
-    let is_hidden = entry.name.starts_with(['.', '~', '#']) && !entry.name.starts_with(". ");
-    !is_hidden && moodle::part(entry).or(canvas::part(entry)).is_some()
+fn is_surely_a_student(entry: &Entry) -> bool {
+    let name = &entry.name;
+    let is_named_by_a_site = moodle::identity(name).is_some() || !canvas::readings(name).is_empty();
+    plain::has_dot_for_a_name(entry) || (is_named_by_a_site && !name.starts_with(['.', '~', '#']))
 }
 
 fn site_of(entries: &[Entry]) -> CourseSite {
@@ -215,20 +214,21 @@ fn site_of(entries: &[Entry]) -> CourseSite {
     }
 }
 
-/// The hand-in that `entry` would be if the student had no other file.
-fn site_part(site: CourseSite, entry: &Entry) -> Option<HandIn> {
+/// For each entry, the hand-in that it would be if the student had no other file.
+fn site_parts(site: CourseSite, entries: &[Entry]) -> Vec<Option<HandIn>> {
     match site {
-        CourseSite::Moodle => moodle::part(entry),
-        CourseSite::Canvas => canvas::part(entry),
-        CourseSite::None => None,
+        CourseSite::Moodle => entries.iter().map(moodle::part).collect(),
+        CourseSite::Canvas => canvas::parts(entries),
+        CourseSite::None => entries.iter().map(|_| None).collect(),
     }
 }
 
-/// `entry` under the name that the student gave it.
-fn renamed(entry: &Entry, name: &str) -> Entry {
-    let mut entry = entry.clone();
-    if !matches!(name, "" | "." | "..") {
-        entry.name = name.to_owned();
-    }
-    entry
+/// For the results of release 0.1, which kept only the first file's name and the id.
+pub fn identity_in_name(source: &str, id: &str) -> Option<Identity> {
+    moodle::identity(source).or_else(|| {
+        let mut readings = canvas::readings(source).into_iter().map(|it| it.identity);
+        let first = readings.next().filter(|first| first.id == id)?;
+        let other_id = readings.next().map(|second| second.id);
+        Some(Identity { other_id, ..first })
+    })
 }

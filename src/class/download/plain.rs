@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{CourseSite, HandIn};
+use super::hand_in::{HandIn, renamed};
+use crate::class::student::{CourseSite, Identity};
 use crate::submission::intake::{self, Entry};
 
 /// The teacher's own files, which often lie beside the hand-ins.
@@ -37,12 +38,29 @@ pub fn could_be_program(entry: &Entry) -> bool {
     entry.is_folder() || !(is_teachers(entry) || intake::is_document(&entry.name))
 }
 
-pub fn hand_in(entry: Entry) -> HandIn {
+/// `entry` as a student's whole hand-in.
+pub fn hand_in(entry: &Entry) -> HandIn {
     HandIn {
-        name: stem_and_extension(&entry).0.to_owned(),
+        identity: Identity {
+            name: stem_and_extension(entry).0.to_owned(),
+            ..Identity::default()
+        },
         source: entry.name.clone(),
-        entries: vec![entry],
+        entries: vec![unhidden(entry)],
         ..HandIn::default()
+    }
+}
+
+/// Somebody who has one name often has "." for the other, as in `. Singh.c`.
+pub fn has_dot_for_a_name(entry: &Entry) -> bool {
+    entry.name.starts_with('.') && entry.name[1..].starts_with([' ', ','])
+}
+
+/// Without the dot for which it would be taken for a hidden file.
+fn unhidden(entry: &Entry) -> Entry {
+    match has_dot_for_a_name(entry) {
+        true => renamed(entry, entry.name.trim_start_matches(['.', ' ', ','])),
+        false => entry.clone(),
     }
 }
 
@@ -60,8 +78,11 @@ pub fn hand_ins(entries: Vec<Entry>, beside: CourseSite, notes: &mut Vec<String>
         let program = entries.iter().find(|entry| could_be_program(entry));
         match program.or_else(|| document().filter(|_| beside == CourseSite::None)) {
             Some(main) => {
-                let named = hand_in(main.clone());
-                hand_ins.push(HandIn { entries, ..named });
+                let entries = entries.iter().map(unhidden).collect();
+                hand_ins.push(HandIn {
+                    entries,
+                    ..hand_in(main)
+                });
             }
             None => passed_over.extend(entries.into_iter().map(|entry| entry.name)),
         }

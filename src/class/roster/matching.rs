@@ -3,224 +3,266 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::spelling::{are_related, folded, id_key, in_any_order, run_together};
-use super::{Person, Roster};
-use crate::class::download::{CourseSite, HandIn};
-
-/// The evidence for a match, strongest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Clue {
-    Id,
-    Login,
-    /// An id among other words, as in `hw1_20250042.c`.
-    IdInName,
-    Name,
-    NameRunTogether,
-    NameWithoutAccents,
-}
+use super::index::{Clue, Index};
+use super::moodle::{self, folder_key};
+use super::person::{Person, Roster};
+use super::spelling::{are_related, id_key};
+use crate::class::student::{CourseSite, Identity, Owner};
+use crate::finding::StudentFinding;
 
 pub struct Matches {
-    /// For each hand-in, its person's place on the roster.
-    pub person: Vec<Option<usize>>,
-    /// For each hand-in, what a person should check.
-    pub doubts: Vec<Vec<String>>,
+    /// The roster's people, with what the hand-ins showed about its columns.
+    pub people: Vec<Person>,
+    pub hand_ins: Vec<Match>,
     /// For people who may have handed in after all: the hand-in that could be theirs.
     pub maybe: HashMap<usize, usize>,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct Match {
+    /// The places on the roster of those whose hand-in it surely is.
+    pub people: Vec<usize>,
+    pub owner: Owner,
+    pub doubts: Vec<StudentFinding>,
+}
+
 /// What the roster says of one hand-in, before the others are considered.
-enum Finding {
-    Claim(Clue, usize),
-    Doubt(String, Vec<usize>),
+enum Claim {
+    Person(Clue, usize),
+    Group(Vec<usize>),
+    /// With the people whose it could be.
+    Doubtful(StudentFinding, Vec<usize>),
     Nobody,
 }
 
-struct Index<'a> {
+struct Matcher<'a> {
     roster: &'a Roster,
-    people: HashMap<(Clue, String), BTreeSet<usize>>,
+    index: Index,
+    /// The members of the groups that have each folder name.
+    groups: HashMap<String, Vec<usize>>,
+    anonymous_name: Option<&'a str>,
 }
 
 impl Roster {
-    pub fn matches(&self, hand_ins: &[HandIn]) -> Matches {
-        let index = Index::of(self);
-        let anonymous = anonymous_name(hand_ins);
-        let by_id: Vec<Option<usize>> = (hand_ins.iter())
-            .map(|hand_in| index.by_site_id(hand_in, anonymous == Some(&hand_in.name)))
-            .collect();
-        let with_id = hand_ins.iter().filter(|hand_in| !hand_in.id.is_empty());
-        let shares_ids = by_id.iter().flatten().count() * 2 >= with_id.count();
-        let mut matches = Matches {
-            person: vec![None; hand_ins.len()],
-            doubts: vec![Vec::new(); hand_ins.len()],
-            maybe: HashMap::new(),
-        };
+    pub fn matches(&self, hand_ins: &[Identity]) -> Matches {
+        let mut roster = self.clone();
+        moodle::read_untitled_columns(&mut roster, hand_ins);
+        let matcher = Matcher::new(&roster, hand_ins);
+        let mut found = vec![Match::default(); hand_ins.len()];
+        let mut maybe = HashMap::new();
         let mut claims: BTreeMap<usize, Vec<(Clue, usize)>> = BTreeMap::new();
-        for (at, hand_in) in hand_ins.iter().enumerate() {
-            let finding = match by_id[at] {
-                Some(person) => {
-                    matches.doubts[at].extend(group_doubt(hand_in, &self.people[person]));
-                    Finding::Claim(Clue::Id, person)
+        for (at, claim) in matcher.claims(hand_ins).into_iter().enumerate() {
+            let (hand_in, found) = (&hand_ins[at], &mut found[at]);
+            if matcher.is_anonymous(hand_in) {
+                found.owner = Owner::Person;
+            } else if matcher.is_group_work(hand_in) {
+                found.owner = Owner::Group;
+            }
+            match claim {
+                Claim::Person(clue, person) => {
+                    claims.entry(person).or_default().push((clue, at));
+                    let person = &roster.people[person];
+                    found.doubts.extend(canvas_group_doubt(hand_in, person));
+                    if found.doubts.is_empty() && (person.has_name() || clue != Clue::Id) {
+                        found.owner = Owner::Person;
+                    }
                 }
-                None => index.without_id(hand_in, shares_ids || self.site == hand_in.site),
-            };
-            match finding {
-                Finding::Claim(clue, person) => claims.entry(person).or_default().push((clue, at)),
-                Finding::Doubt(doubt, people) => {
-                    matches.doubts[at].push(doubt);
-                    matches
-                        .maybe
-                        .extend(people.into_iter().map(|person| (person, at)));
+                Claim::Group(members) => {
+                    for member in members {
+                        claims.entry(member).or_default().push((Clue::Id, at));
+                    }
                 }
-                Finding::Nobody => {}
+                Claim::Doubtful(doubt, people) => {
+                    found.doubts.push(doubt);
+                    maybe.extend(people.into_iter().map(|person| (person, at)));
+                }
+                Claim::Nobody => {}
             }
         }
-        for (person, mut claims) in claims {
-            claims.sort_unstable();
-            matches.settle(person, self.people[person].label(), &claims);
-        }
-        matches
-    }
-}
-
-impl Matches {
-    /// Gives `person` the hand-in whose claim is stronger than all others, if there is one.
-    fn settle(&mut self, person: usize, label: &str, claims: &[(Clue, usize)]) {
-        let (best, at) = claims[0];
-        if claims.get(1).is_none_or(|&(next, _)| next > best) {
-            self.person[at] = Some(person);
-        } else {
-            self.maybe.insert(person, at);
-        }
-        if claims.len() > 1 {
-            for &(_, at) in claims {
-                self.doubts[at].push(format!("{} hand-ins could be {label}'s.", claims.len()));
+        for (person, claims) in claims {
+            if let Some(tied) = settle(person, &roster.people[person], claims, &mut found) {
+                maybe.insert(person, tied);
             }
+        }
+        Matches {
+            people: roster.people,
+            hand_ins: found,
+            maybe,
         }
     }
 }
 
-impl<'a> Index<'a> {
-    fn of(roster: &'a Roster) -> Self {
-        let mut people: HashMap<_, BTreeSet<usize>> = HashMap::new();
-        for (at, person) in roster.people.iter().enumerate() {
-            let mut add = |clue, key: String| {
-                if !key.is_empty() {
-                    people.entry((clue, key)).or_default().insert(at);
-                }
-            };
-            for id in &person.ids {
-                add(Clue::Id, id_key(id));
-            }
-            for login in &person.logins {
-                add(Clue::Login, id_key(login));
-                add(
-                    Clue::Login,
-                    id_key(login.split('@').next().unwrap_or(login)),
-                );
-            }
-            let bare = folded(&person.name);
-            add(Clue::Name, in_any_order(&person.name));
-            add(Clue::NameWithoutAccents, in_any_order(&bare));
-            for name in run_together(&person.name) {
-                add(Clue::NameWithoutAccents, folded(&name));
-                add(Clue::NameRunTogether, name);
-            }
-        }
-        Self { roster, people }
-    }
-
-    fn find(&self, clue: Clue, key: String) -> impl Iterator<Item = usize> {
-        self.people.get(&(clue, key)).into_iter().flatten().copied()
-    }
-
-    /// A site's id can equal another student's number, or in Moodle a team's id a participant's,
-    /// so the name has to agree.
-    fn by_site_id(&self, hand_in: &HandIn, anonymous: bool) -> Option<usize> {
-        let id = id_key(&hand_in.id);
-        let own_sheet = hand_in.site == self.roster.site;
-        let mut holders = self.find(Clue::Id, id.clone());
-        let at = holders.find(|&at| !own_sheet || id_key(self.roster.people[at].id()) == id)?;
-        let name = &self.roster.people[at].name;
-        let agrees = match self.by_name(&hand_in.name) {
-            Some((_, named)) => named.contains(&at),
-            None => {
-                are_related(name, &hand_in.name)
-                    || (own_sheet && hand_in.site == CourseSite::Canvas)
-            }
-        };
-        (agrees || anonymous || name.is_empty()).then_some(at)
-    }
-
-    /// For a hand-in whose id matched nobody. `same_ids`: the roster uses the site's ids.
-    fn without_id(&self, hand_in: &HandIn, same_ids: bool) -> Finding {
-        let person = |at: usize| &self.roster.people[at];
-        let id_matters = same_ids && !hand_in.id.is_empty();
-        let Some((clue, people)) = self.by_name(&hand_in.name) else {
-            let holder = self.find(Clue::Id, id_key(&hand_in.id)).next();
-            return holder.filter(|_| id_matters).map_or(Finding::Nobody, |at| {
-                let doubt = format!("The roster gives this id to {}.", person(at).label());
-                Finding::Doubt(doubt, vec![at])
-            });
-        };
-        let doubt = match people[..] {
-            [at] if !id_matters || person(at).id().is_empty() => return Finding::Claim(clue, at),
-            [at] => format!(
-                "The roster has {} with another id, {}.",
-                person(at).label(),
-                person(at).id()
-            ),
-            _ => format!("It could be any of {} people on the roster.", people.len()),
-        };
-        Finding::Doubt(doubt, people)
-    }
-
-    /// The people whom the strongest clue in a hand-in's name points to.
-    fn by_name(&self, name: &str) -> Option<(Clue, Vec<usize>)> {
-        let is_long_id = |word: &&str| word.len() >= 5 && word.contains(|c: char| c.is_numeric());
-        let long_ids = name
-            .split(['_', '-', ' ', '.', '(', ')'])
-            .filter(is_long_id);
-        let joined = |name: &str| run_together(name).into_iter().take(1);
-        let bare = folded(name);
-        let clues = [
-            (Clue::Id, vec![id_key(name)]),
-            (Clue::Login, vec![id_key(name)]),
-            (Clue::IdInName, long_ids.map(id_key).collect()),
-            (Clue::Name, vec![in_any_order(name)]),
-            (Clue::NameRunTogether, joined(name).collect()),
-            (
-                Clue::NameWithoutAccents,
-                joined(&bare).chain([in_any_order(&bare)]).collect(),
-            ),
-        ];
-        clues.into_iter().find_map(|(clue, keys)| {
-            let column = if clue == Clue::IdInName {
-                Clue::Id
-            } else {
-                clue
-            };
-            let people = keys.into_iter().flat_map(|key| self.find(column, key));
-            let people: BTreeSet<usize> = people.collect();
-            (!people.is_empty()).then(|| (clue, people.into_iter().collect()))
-        })
-    }
-}
-
-/// Under blind marking Moodle calls everybody "Participant", in the course's language.
-fn anonymous_name(hand_ins: &[HandIn]) -> Option<&String> {
-    let moodle = || {
-        hand_ins
+/// Gives a person the hand-in whose claim is stronger than all others, or else returns one of
+/// those that tie.
+fn settle(
+    place: usize,
+    person: &Person,
+    mut claims: Vec<(Clue, usize)>,
+    found: &mut [Match],
+) -> Option<usize> {
+    claims.sort_unstable();
+    let (best, first) = claims[0];
+    if claims.len() > 1 {
+        let all_groups = claims
             .iter()
-            .filter(|hand_in| hand_in.site == CourseSite::Moodle)
-    };
-    let name = &moodle().next()?.name;
-    let is_everybodys = moodle().count() > 2 && moodle().all(|hand_in| hand_in.name == *name);
-    (is_everybodys || name == "Participant").then_some(name)
+            .all(|&(_, at)| found[at].owner == Owner::Group);
+        let owner = if all_groups {
+            &person.group
+        } else {
+            person.label()
+        };
+        let doubt = StudentFinding::SeveralHandIns {
+            owner: owner.to_owned(),
+            count: claims.len(),
+        };
+        for &(_, at) in &claims {
+            if !found[at].doubts.contains(&doubt) {
+                found[at].doubts.push(doubt.clone());
+            }
+        }
+    }
+    if claims.get(1).is_some_and(|&(next, _)| next == best) {
+        return Some(first);
+    }
+    found[first].people.push(place);
+    None
 }
 
 /// Canvas files a group's work under the group's name and one member's id.
-fn group_doubt(hand_in: &HandIn, person: &Person) -> Option<String> {
-    let name = &hand_in.name;
-    (hand_in.site == CourseSite::Canvas && person.has_name() && !are_related(&person.name, name))
-        .then(|| format!("It is named {name}: if that is a group, its other members have no mark."))
+fn canvas_group_doubt(hand_in: &Identity, person: &Person) -> Option<StudentFinding> {
+    let name = hand_in.name.clone();
+    (hand_in.site == CourseSite::Canvas && person.has_name() && !are_related(&person.name, &name))
+        .then_some(StudentFinding::PossibleGroup { name })
+}
+
+impl<'a> Matcher<'a> {
+    fn new(roster: &'a Roster, hand_ins: &'a [Identity]) -> Self {
+        let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
+        for (at, person) in roster.people.iter().enumerate() {
+            if !person.group.is_empty() {
+                groups
+                    .entry(folder_key(&person.group))
+                    .or_default()
+                    .push(at);
+            }
+        }
+        Self {
+            roster,
+            index: Index::of(roster),
+            anonymous_name: moodle::anonymous_name(roster, hand_ins).filter(|_| groups.is_empty()),
+            groups,
+        }
+    }
+
+    fn is_anonymous(&self, hand_in: &Identity) -> bool {
+        hand_in.site == CourseSite::Moodle && self.anonymous_name == Some(&hand_in.name)
+    }
+
+    fn is_group_work(&self, hand_in: &Identity) -> bool {
+        hand_in.site == CourseSite::Moodle && !self.groups.is_empty()
+    }
+
+    fn claims(&self, hand_ins: &[Identity]) -> Vec<Claim> {
+        let by_id: Vec<Option<Claim>> = hand_ins.iter().map(|it| self.by_site_id(it)).collect();
+        let with_id = hand_ins.iter().filter(|hand_in| !hand_in.id.is_empty());
+        let shares_ids = by_id.iter().flatten().count() * 2 >= with_id.count();
+        let by_name = |it: &Identity| self.by_name(it, shares_ids || self.roster.site == it.site);
+        (hand_ins.iter().zip(by_id))
+            .map(|(hand_in, claim)| claim.unwrap_or_else(|| by_name(hand_in)))
+            .collect()
+    }
+
+    fn by_site_id(&self, hand_in: &Identity) -> Option<Claim> {
+        if self.is_group_work(hand_in) {
+            return Some(self.by_group(hand_in));
+        }
+        let ids = [&hand_in.id].into_iter().chain(&hand_in.other_id);
+        let mut holders: Vec<usize> = ids.flat_map(|id| self.holder(hand_in, id)).collect();
+        holders.dedup();
+        if let Some(&at) = holders.iter().find(|&&at| self.name_agrees(hand_in, at)) {
+            return Some(Claim::Person(Clue::Id, at));
+        }
+        let is_own_sheet = hand_in.site == self.roster.site;
+        let is_canvas_group = is_own_sheet
+            && hand_in.site == CourseSite::Canvas
+            && self.index.by_name(&hand_in.name).is_none();
+        match holders[..] {
+            [at] if is_canvas_group => Some(Claim::Person(Clue::Id, at)),
+            [_, _] if is_canvas_group => Some(self.several_people(holders)),
+            _ => None,
+        }
+    }
+
+    /// On the site's own sheet only the site's id counts, as it can equal another student's number.
+    fn holder(&self, hand_in: &Identity, id: &str) -> Option<usize> {
+        let (id, is_own_sheet) = (id_key(id), hand_in.site == self.roster.site);
+        let mut holders = self.index.find(Clue::Id, id.clone());
+        holders.find(|&at| !is_own_sheet || id_key(self.roster.people[at].id()) == id)
+    }
+
+    /// An id alone is not enough: it may be a group's, or count in another series.
+    fn name_agrees(&self, hand_in: &Identity, at: usize) -> bool {
+        let name = &self.roster.people[at].name;
+        let is_worksheet = self.roster.site == CourseSite::Moodle;
+        if self.is_anonymous(hand_in) {
+            return is_worksheet;
+        }
+        match self.index.by_name(&hand_in.name) {
+            Some((_, named)) if named.contains(&at) => true,
+            _ if name.is_empty() => !is_worksheet,
+            Some(_) => false,
+            None => are_related(name, &hand_in.name),
+        }
+    }
+
+    /// A group's id is never a person's, and the worksheet does not show it: only the name counts.
+    fn by_group(&self, hand_in: &Identity) -> Claim {
+        let (key, people) = (folder_key(&hand_in.name), &self.roster.people);
+        if let Some(members) = self.groups.get(&key) {
+            let names = BTreeSet::from_iter(members.iter().map(|&at| people[at].group.clone()));
+            if names.len() == 1 {
+                return Claim::Group(members.clone());
+            }
+            let groups = Vec::from_iter(names);
+            return Claim::Doubtful(StudentFinding::SeveralGroups { groups }, members.clone());
+        }
+        // A folder named GROUP-MEMBER with that member's id is that one member's.
+        let is_members = |&at: &usize| {
+            let Person { group, name, .. } = &people[at];
+            !name.is_empty() && key == folder_key(&format!("{group}-{name}"))
+        };
+        match self.holder(hand_in, &hand_in.id).filter(is_members) {
+            Some(at) => Claim::Person(Clue::Id, at),
+            None => {
+                let list = self.roster.list;
+                Claim::Doubtful(StudentFinding::UnknownGroup { list }, Vec::new())
+            }
+        }
+    }
+
+    /// For a hand-in whose id matched nobody. `same_ids`: the roster uses the site's ids.
+    fn by_name(&self, hand_in: &Identity, same_ids: bool) -> Claim {
+        let (list, everybody) = (self.roster.list, &self.roster.people);
+        let id_matters = same_ids && !hand_in.id.is_empty();
+        let Some((clue, people)) = self.index.by_name(&hand_in.name) else {
+            let holder = self.index.find(Clue::Id, id_key(&hand_in.id)).next();
+            return holder.filter(|_| id_matters).map_or(Claim::Nobody, |at| {
+                let person = everybody[at].label().to_owned();
+                Claim::Doubtful(StudentFinding::IdOfAnother { list, person }, vec![at])
+            });
+        };
+        match people[..] {
+            [at] if !id_matters || everybody[at].id().is_empty() => Claim::Person(clue, at),
+            [at] => {
+                let (person, id) = (everybody[at].label().into(), everybody[at].id().into());
+                Claim::Doubtful(StudentFinding::OtherId { list, person, id }, people)
+            }
+            _ => self.several_people(people),
+        }
+    }
+
+    fn several_people(&self, people: Vec<usize>) -> Claim {
+        let (list, count) = (self.roster.list, people.len());
+        Claim::Doubtful(StudentFinding::SeveralPeople { list, count }, people)
+    }
 }

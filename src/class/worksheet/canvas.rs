@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Found, Place, body, cells_under, choose, number, quoted};
-use crate::class::download::CourseSite;
+use super::columns::{MarkColumn, Row, Unchangeable, choose, quoted};
+use super::number;
 use crate::class::roster::Person;
+use crate::class::student::CourseSite;
 use crate::table::{Record, Table, title_key};
 
 /// Canvas computes every column whose title holds one of these.
@@ -24,49 +25,51 @@ pub fn is_header(row: &Record) -> bool {
     has(&["student", "lastname"]) && has(&["id"]) && has(&["section"])
 }
 
-pub fn find(table: &Table, wanted: Option<&str>) -> Result<Found> {
+pub fn find(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
     let is_points = |row: &Record| row.column(&["points possible"]).is_some();
     let points = (table.rows.iter().find(|row| is_points(row)))
         .context("it has no \"Points Possible\" row; export the gradebook from Canvas again")?;
     let column = assignment(&table.header, points, wanted)?;
     let title = quoted(table.header.cell(column));
     let written_maximum = points.cell(column);
-    let Some(maximum) = number::maximum(written_maximum) else {
+    let Some(maximum) = number::maximum(written_maximum, &[]) else {
         bail!(
             "line {}: {title} is worth {}; give it points above 0, written like 10.00",
             points.line,
             quoted(written_maximum)
         );
     };
-    let name = cells_under(table, &["student", "firstname", "lastname"]);
-    let ids = cells_under(table, &["id", "sis user id", "integration id"]);
-    let logins = cells_under(table, &["sis login id"]);
-    let mut places = Vec::new();
-    for (at, row) in body(table).filter(|(_, row)| !is_points(row) && !ids(row).is_empty()) {
-        let place = Place {
-            row: at,
+    let name = table.cells_under(&["student", "firstname", "lastname"]);
+    let ids = table.cells_under(&["id", "sis user id", "integration id"]);
+    let logins = table.cells_under(&["sis login id"]);
+    let mut rows = Vec::new();
+    for (at, row) in table
+        .body()
+        .filter(|(_, row)| !is_points(row) && !ids(row).is_empty())
+    {
+        let cell = Row {
+            index: at,
             maximum,
-            team: String::new(),
-            closed: closed(row, column, &title)?,
+            unchangeable: unchangeable(row, column, &title)?,
         };
-        places.push((
-            Person::new(name(row).join(" "), ids(row), logins(row)),
-            place,
+        rows.push((
+            Person::new(&name(row).join(" "), ids(row), logins(row)),
+            cell,
         ));
     }
-    Ok(Found {
+    Ok(MarkColumn {
         site: CourseSite::Canvas,
         column,
         written_maximum: written_maximum.to_owned(),
-        places,
+        rows,
     })
 }
 
-fn closed(row: &Record, column: usize, title: &str) -> Result<Option<&'static str>> {
+fn unchangeable(row: &Record, column: usize, title: &str) -> Result<Option<Unchangeable>> {
     let cell = row.cell(column);
     Ok(match &*cell.to_uppercase() {
-        "EX" => Some("they are excused (EX)"),
-        "N/A" => Some("Canvas has the assignment as not theirs, or as anonymous (N/A)"),
+        "EX" => Some(Unchangeable::Excused),
+        "N/A" => Some(Unchangeable::NotAssigned),
         _ if number::is_blank(cell) || number::parse(cell.trim_end_matches('%')).is_some() => None,
         _ => bail!(
             "line {}: {title} holds {}, so it is graded on a scale; have Canvas display the \

@@ -1,100 +1,97 @@
-//! Puts each mark on its student's row, and says what the teacher must check by hand.
+//! Puts each mark on its student's row, and notes what the teacher must check by hand.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use super::{Worksheet, number};
-use crate::class::StudentResult;
-use crate::class::download::{CourseSite, HandIn};
+use super::columns::Unchangeable;
+use super::number;
+use super::sheet::Worksheet;
+use crate::class::results::StudentResult;
+use crate::class::roster::Match;
+use crate::class::student::{CourseSite, Owner, Student};
+use crate::finding::Finding;
 use crate::marks;
-use crate::verdict::Verdict;
 
 pub struct Filled {
+    /// The teacher's own file.
+    pub original: PathBuf,
     pub bytes: Vec<u8>,
-    /// Under each thing to check, the students whom it concerns.
-    pub concerns: BTreeMap<String, Vec<String>>,
+    /// Each after the name of the student whom it concerns.
+    pub concerns: Vec<(String, Concern)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Concern {
+    /// No row is surely the student's, for these reasons if there are any.
+    NoRow(Vec<Finding>),
+    DoubtfulRow(Vec<Finding>),
+    Unchangeable(Unchangeable),
+    /// The student has no score, so the cell still holds `old`.
+    NoScore {
+        old: String,
+    },
+    Replaced {
+        old: String,
+        new: String,
+    },
 }
 
 impl Worksheet {
-    /// A copy with the marks of `students`. A student without a score keeps the cell as it is.
-    pub fn filled(&self, students: &[StudentResult]) -> Filled {
-        let handed_in = students.iter().filter(|s| s.verdict != Verdict::Missing);
-        let students: Vec<&StudentResult> = handed_in.collect();
-        let mut cells = BTreeMap::new();
-        let mut concerns: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for (student, (places, doubts)) in students.iter().zip(self.places_of(&students)) {
-            let mut note = |concern: &str, detail: &str| {
-                let names = concerns.entry(concern.to_owned()).or_default();
-                names.push(match detail {
-                    "" => student.student.clone(),
-                    _ => format!("{} ({detail})", student.student),
-                });
-            };
-            let doubts = doubts.join(" ").replace("roster", "sheet");
-            if places.is_empty() {
-                note("has no row that is surely theirs, so no mark, for", &doubts);
+    /// A copy with the marks of `results`, whose students gain what the sheet shows about them.
+    /// A student without a score keeps the cell as it is.
+    pub fn fill(&self, results: &mut [StudentResult]) -> Filled {
+        let handed_in = results.iter_mut().filter(|row| row.judgement.is_some());
+        let results: Vec<&mut StudentResult> = handed_in.collect();
+        let identities = Vec::from_iter(results.iter().map(|row| row.student.identity_for_sheet()));
+        let matches = self.roster.matches(&identities).hand_ins;
+        let (mut cells, mut concerns) = (BTreeMap::new(), Vec::new());
+        for (result, found) in results.into_iter().zip(matches) {
+            let (rows, doubts) = self.rows_of(&mut result.student, found);
+            let mut note = |concern| concerns.push((result.student.name.clone(), concern));
+            if rows.is_empty() {
+                note(Concern::NoRow(doubts));
             } else if !doubts.is_empty() {
-                note("needs a check of the row of", &doubts);
+                note(Concern::DoubtfulRow(doubts));
             }
-            for place in places.into_iter().map(|at| &self.places[at]) {
-                let old = self.table.rows[place.row].cell(self.column);
-                let mark = (student.score).map(|score| marks::scaled(score, place.maximum));
-                match (mark, place.closed) {
-                    (_, Some(reason)) => note(&format!("is unchanged, as {reason}, for"), ""),
-                    (None, _) => note("is unchanged, as they could not be judged, for", old),
-                    (Some(mark), _) if number::parse(old) == Some(mark) => {}
+            for row in rows.into_iter().map(|at| &self.rows[at]) {
+                let old = self.table.rows[row.index].cell(self.column).to_owned();
+                let mark = (result.mark().score).map(|score| marks::scaled(score, row.maximum));
+                match (mark, row.unchangeable) {
+                    (_, Some(reason)) => note(Concern::Unchangeable(reason)),
+                    (None, _) => note(Concern::NoScore { old }),
+                    (Some(mark), _) if number::parse(&old) == Some(mark) => {}
                     (Some(mark), _) => {
                         let new = number::written(mark, self.decimal_comma);
-                        if !number::is_blank(old) {
-                            note("replaces the earlier mark of", &format!("{old} to {new}"));
+                        cells.insert((row.index, self.column), new.clone());
+                        if !number::is_blank(&old) {
+                            note(Concern::Replaced { old, new });
                         }
-                        cells.insert((place.row, self.column), new);
                     }
                 }
             }
         }
         Filled {
+            original: self.path.clone(),
             bytes: self.table.with_cells(&cells),
             concerns,
         }
     }
 
-    /// For each student, the places that take the mark, and any doubts about them.
-    fn places_of(&self, students: &[&StudentResult]) -> Vec<(Vec<usize>, Vec<String>)> {
-        let mut teams: HashMap<String, Vec<usize>> = HashMap::new();
-        for (at, place) in self.places.iter().enumerate() {
-            teams.entry(team_key(&place.team)).or_default().push(at);
+    /// The rows that take the student's mark, and any doubts about them.
+    fn rows_of(&self, student: &mut Student, found: Match) -> (Vec<usize>, Vec<Finding>) {
+        // A name that the roster found doubtful is no surer for a sheet that lists fewer people.
+        let has_only_a_name = student.site() == CourseSite::None;
+        if has_only_a_name && student.unmatched && !student.findings.is_empty() {
+            return (Vec::new(), student.findings.clone());
         }
-        let mut hand_ins: Vec<HandIn> = students.iter().map(|s| hand_in(s)).collect();
-        let mut members = Vec::new();
-        for hand_in in &mut hand_ins {
-            let is_named = hand_in.site == self.site && !hand_in.name.is_empty();
-            members.push(teams.remove(&team_key(&hand_in.name)).filter(|_| is_named));
-            // A team's id is no participant's, though the numbers may be equal.
-            if let Some(Some(_)) = members.last() {
-                *hand_in = HandIn::default();
-            }
+        if found.owner != Owner::Unknown && student.owner != Owner::Group {
+            student.owner = found.owner;
         }
-        let matches = self.roster.matches(&hand_ins);
-        (members.into_iter().zip(matches.person).zip(matches.doubts))
-            .map(|((members, person), doubts)| (members.unwrap_or(Vec::from_iter(person)), doubts))
-            .collect()
+        let doubts = Vec::from_iter(found.doubts.into_iter().map(Finding::from));
+        // The roster is often this same sheet, and has then said the same.
+        if student.findings.is_empty() {
+            student.findings.clone_from(&doubts);
+        }
+        (found.people, doubts)
     }
-}
-
-/// Moodle writes an underscore in a name as a space when it names a folder.
-fn team_key(name: &str) -> String {
-    name.replace('_', " ")
-}
-
-/// What the download said of a student, as far as the results still show it.
-fn hand_in(student: &StudentResult) -> HandIn {
-    let mut hand_in = HandIn::default();
-    hand_in.name.clone_from(&student.student);
-    hand_in.id.clone_from(&student.id);
-    if student.moodle_folder.is_some() {
-        hand_in.site = CourseSite::Moodle;
-    } else if !student.id.is_empty() && student.source.contains(&format!("_{}_", student.id)) {
-        hand_in.site = CourseSite::Canvas;
-    }
-    hand_in
 }

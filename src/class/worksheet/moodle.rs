@@ -1,86 +1,54 @@
 //! Moodle's offline grading worksheet: a row a participant, and the maximum beside the grade.
 
-use std::path::Path;
+use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Found, Place, body, cells_under, choose, number, quoted};
-use crate::class::download::CourseSite;
-use crate::class::roster::Person;
+use super::columns::{MarkColumn, Row, Unchangeable, choose, quoted};
+use super::number;
+use crate::class::roster::moodle::{is_english_header, people};
+use crate::class::student::CourseSite;
 use crate::table::{Record, Table, title_key};
 
-/// Every worksheet has at least its identifier, status, grade, maximum and a date.
-const FEWEST_COLUMNS: usize = 5;
 const USE_POINTS: &str =
     "set the assignment's grade type to Point, and download the worksheet again";
 
-pub fn is_header(row: &Record) -> bool {
-    row.column(&["identifier"]).is_some() && row.column(&["grade"]).is_some()
-}
-
-/// A worksheet in another language, known by the participants in its first column.
-pub fn translated(path: &Path) -> Option<Table> {
-    let is_wide =
-        |row: &Record| row.cells.iter().filter(|c| !c.is_empty()).count() >= FEWEST_COLUMNS;
-    let table = Table::read(path, "", is_wide).ok()?;
-    let (word, _) = participant(table.rows.first()?.cell(0))?;
-    let is_alike = |row: &Record| participant(row.cell(0)).is_some_and(|(other, _)| other == word);
-    let is_worksheet =
-        participant(table.header.cell(0)).is_none() && body(&table).all(|(_, row)| is_alike(row));
-    is_worksheet.then_some(table)
-}
-
-/// "Participant 12" as its translated word and its number.
-fn participant(cell: &str) -> Option<(&str, &str)> {
-    let (word, id) = cell.split_at(cell.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-    (word.contains(char::is_alphabetic) && !id.is_empty()).then_some((word, id))
-}
-
-pub fn find(table: &Table, wanted: Option<&str>) -> Result<Found> {
-    let header = &table.header;
-    let identifier = header.column(&["identifier"]).unwrap_or(0);
-    let rows: Vec<(usize, &Record, &str)> = body(table)
-        .filter_map(|(at, row)| Some((at, row, participant(row.cell(identifier))?.1)))
-        .collect();
+pub fn find(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
+    let (header, people) = (&table.header, people(table));
+    let records: Vec<&Record> = people.iter().map(|&(at, _)| &table.rows[at]).collect();
     ensure!(
-        !rows.is_empty(),
+        !records.is_empty(),
         "it lists no students: Moodle's identifiers read like \"Participant 12\""
     );
-    let (column, maximum, name) = if is_header(header) {
-        let (column, maximum) = english_columns(header, wanted)?;
-        (column, maximum, header.column(&["full name"]))
+    // Moodle writes up to five decimals with its language's sign, and never groups thousands.
+    let ((column, maximum), decimal_signs) = if is_english_header(header) {
+        (english_columns(header, wanted)?, &['.'][..])
     } else {
-        let records: Vec<&Record> = rows.iter().map(|&(_, row, _)| row).collect();
         let column = translated_column(header, &records, wanted)?;
-        (column, column + 1, Some(identifier + 1))
+        ((column, column + 1), &['.', ','][..])
     };
-    let other_ids = cells_under(table, &["id number"]);
-    let logins = cells_under(table, &["email address", "username"]);
-    let team = cells_under(table, &["group"]);
-    let changeable = cells_under(table, &["grade can be changed"]);
-    let places = rows.iter().map(|&(at, row, id)| {
-        let name = name.map_or("", |name| row.cell(name)).to_owned();
-        let ids = [vec![id.to_owned()], other_ids(row)].concat();
-        let locked = changeable(row).concat().eq_ignore_ascii_case("no");
-        let place = Place {
-            row: at,
-            maximum: maximum_of(row, maximum)?,
-            team: team(row).concat(),
-            closed: locked.then_some("their grade is locked in Moodle"),
+    let changeable = table.cells_under(&["grade can be changed"]);
+    let rows = people.into_iter().map(|(index, person)| {
+        let record = &table.rows[index];
+        let is_locked = changeable(record).concat().eq_ignore_ascii_case("no");
+        let row = Row {
+            index,
+            maximum: maximum_of(record, maximum, decimal_signs)?,
+            unchangeable: is_locked.then_some(Unchangeable::Locked),
         };
-        Ok((Person::new(name, ids, logins(row)), place))
+        Ok((person, row))
     });
-    Ok(Found {
+    Ok(MarkColumn {
         site: CourseSite::Moodle,
         column,
-        written_maximum: rows[0].1.cell(maximum).to_owned(),
-        places: places.collect::<Result<_>>()?,
+        written_maximum: records[0].cell(maximum).to_owned(),
+        rows: rows.collect::<Result<_>>()?,
     })
 }
 
-fn maximum_of(row: &Record, column: usize) -> Result<f64> {
+fn maximum_of(row: &Record, column: usize, decimal_signs: &[char]) -> Result<f64> {
     let (line, cell) = (row.line, row.cell(column));
-    number::maximum(cell).with_context(|| {
+    number::maximum(cell, decimal_signs).with_context(|| {
         let cell = quoted(cell);
         format!(
             "line {line}: the maximum grade is {cell}, not a number above 0 written like 10.00; {USE_POINTS}"
@@ -123,7 +91,21 @@ fn translated_column(header: &Record, rows: &[&Record], wanted: Option<&str>) ->
         !candidates.is_empty(),
         "it has no grade with a maximum beside it, as when the assignment uses a scale; {USE_POINTS}"
     );
+    if let (None, &[column]) = (wanted, &candidates[..])
+        && is_yes_or_no(rows, column + 2)
+        && column + 3 < header.cells.len()
+    {
+        // Moodle's whole order: the grade, its maximum, whether it can be changed, and a date.
+        return Ok(column);
+    }
     let is_wanted =
         |title: &str| wanted.is_some_and(|wanted| title_key(wanted) == title_key(title));
     choose(header, &candidates, is_wanted).context("its header is not Moodle's English one")
+}
+
+fn is_yes_or_no(rows: &[&Record], column: usize) -> bool {
+    let words: HashSet<&str> = rows.iter().map(|row| row.cell(column)).collect();
+    let is_word =
+        |word: &&str| word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
+    words.len() <= 2 && words.iter().all(is_word)
 }

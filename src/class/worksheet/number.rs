@@ -7,9 +7,11 @@ pub fn parse(cell: &str) -> Option<f64> {
     value.filter(|value: &f64| cell.chars().all(is_plain) && value.is_finite())
 }
 
-/// What a mark is out of, if the cell says so beyond doubt.
-pub fn maximum(cell: &str) -> Option<f64> {
-    parse(cell).filter(|&maximum| maximum > 0.0 && !could_be_thousands(cell))
+/// What a mark is out of, if the cell says so beyond doubt. `decimal_signs` are those that
+/// the site never uses to group thousands.
+pub fn maximum(cell: &str, decimal_signs: &[char]) -> Option<f64> {
+    let is_clear = cell.contains(decimal_signs) || !could_be_thousands(cell);
+    parse(cell).filter(|&maximum| maximum > 0.0 && is_clear)
 }
 
 /// Whether a spreadsheet could have meant a thousand by what `parse` reads as one: `1,000`.

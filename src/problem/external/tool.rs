@@ -115,7 +115,7 @@ impl Tool {
         files: &[(&str, &Blob)],
     ) -> Result<Vec<u8>> {
         let key = ("printed", self.run_digest(args, input, files)?);
-        host.builder()?.cache.remember(&key, || {
+        host.builder()?.cache.remember_test_data(&key, || {
             let run = self.prepare(host, files.iter().copied())?;
             let job = run.job(args);
             let mut captured = run.capture(&job, &mut input.open()?)?;

@@ -1,22 +1,23 @@
 //! The zip that Gradescope builds an autograder from: two scripts, the grader and a problem.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
-use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::text;
+use crate::class::Setup;
+use crate::{atomic, text};
 
 const FORMAT: u32 = 1;
 const CALL: &str = "judge.json";
+/// From `/autograder`, where the scripts run.
+const UNPACKED_INTO: &str = "source";
 const SCRIPTS: [(&str, &str); 2] = [
     ("setup.sh", include_str!("setup.sh")),
     ("run_autograder", include_str!("run_autograder")),
@@ -44,8 +45,8 @@ pub fn arguments(path: &Path) -> Result<Vec<String>> {
 
 pub struct Autograder {
     binary: PathBuf,
-    /// Files and folders, each after its name in the zip.
-    cargo: Vec<(String, PathBuf)>,
+    /// Each after its name in the zip.
+    libraries: Vec<(String, PathBuf)>,
 }
 
 impl Autograder {
@@ -63,29 +64,17 @@ impl Autograder {
         );
         Ok(Self {
             binary: binary.to_owned(),
-            cargo: libraries(binary)?,
+            libraries: libraries(binary)?,
         })
     }
 
-    /// Adds a file or folder under its own name, and returns its path from `/autograder`.
-    pub fn carry(&mut self, shelf: &str, path: &Path) -> Result<String> {
-        let real =
-            (path.canonicalize()).with_context(|| format!("cannot read {}", path.display()))?;
-        let name = format!(
-            "{shelf}/{}",
-            utf8(real.file_name().unwrap_or_default().as_ref())?
-        );
-        self.cargo.push((name.clone(), real));
-        Ok(format!("source/{name}"))
-    }
-
-    /// Writes the zip whole or not at all, closed to other users.
-    pub fn write(&self, out: &Path, arguments: Vec<String>) -> Result<()> {
+    /// Writes the zip whole or not at all, closed to other users. `more_arguments` are for `judge`.
+    pub fn write(&self, out: &Path, setup: &Setup, more_arguments: &[String]) -> Result<()> {
         let folder = std::path::absolute(out)?.with_file_name("");
         let folder = (folder.canonicalize())
             .with_context(|| format!("there is no folder for {}", out.display()))?;
         ensure!(
-            !self.cargo.iter().any(|(_, path)| folder.starts_with(path)),
+            !setup.originals.iter().any(|path| folder.starts_with(path)),
             "{} would lie inside the problem that it holds; choose another --out",
             out.display()
         );
@@ -94,17 +83,17 @@ impl Autograder {
             "{} is not an autograder that the grader wrote; move it away, or choose another --out",
             out.display()
         );
-        let write = || -> Result<()> {
-            let draft = NamedTempFile::new_in(&folder)?;
-            self.pack(draft.as_file(), arguments)?;
-            draft.persist(out)?;
-            Ok(())
-        };
-        write().with_context(|| format!("cannot write {}", out.display()))
+        let arguments = setup.call.arguments(Path::new(UNPACKED_INTO)).into_iter();
+        let mut arguments = Vec::from_iter(arguments.map(|it| it.to_string_lossy().into_owned()));
+        // Straight after the problem, where no flag can take the submission for its value.
+        arguments.splice(1..1, more_arguments.iter().cloned());
+        atomic::replace(out, |file| self.pack(file, setup, arguments))
     }
 
-    fn pack(&self, file: &File, arguments: Vec<String>) -> Result<()> {
-        let mut zip = ZipWriter::new(BufWriter::new(file));
+    fn pack(&self, file: &mut atomic::Writer, setup: &Setup, arguments: Vec<String>) -> Result<()> {
+        file.get_ref()
+            .set_permissions(Permissions::from_mode(0o600))?;
+        let mut zip = ZipWriter::new(file);
         for (name, script) in SCRIPTS {
             zip.start_file(name, options(true))?;
             zip.write_all(script.as_bytes())?;
@@ -113,8 +102,9 @@ impl Autograder {
         let format = FORMAT;
         serde_json::to_writer_pretty(&mut zip, &Call { format, arguments })?;
         add(&mut zip, "grader", &self.binary)?;
-        for (name, path) in &self.cargo {
-            add(&mut zip, name, path)?;
+        let libraries = self.libraries.iter().map(|(name, path)| (name, path));
+        for (name, path) in libraries.chain(&setup.files) {
+            add(&mut zip, name, path).with_context(|| format!("cannot copy {}", path.display()))?;
         }
         Ok(zip.finish()?.flush()?)
     }
@@ -124,29 +114,13 @@ fn options(executable: bool) -> SimpleFileOptions {
     SimpleFileOptions::default().unix_permissions(if executable { 0o755 } else { 0o644 })
 }
 
-/// Links become what they lead to. Hidden files stay, as packages keep settings in them.
-fn add(zip: &mut ZipWriter<BufWriter<&File>>, name: &str, root: &Path) -> Result<()> {
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|e| e.file_name() != ".git") {
-        let entry = entry?;
-        let name = Path::new(name).join(entry.path().strip_prefix(root)?);
-        let name = utf8(&name)?.trim_end_matches('/');
-        let metadata = fs::metadata(entry.path())?;
-        if metadata.is_dir() {
-            zip.add_directory(name, options(true))?;
-        } else if metadata.is_file() {
-            let options = options(metadata.permissions().mode() & 0o100 != 0);
-            zip.start_file(name, options.large_file(metadata.len() > 1 << 31))?;
-            File::open(entry.path())
-                .and_then(|mut file| io::copy(&mut file, zip))
-                .with_context(|| format!("cannot copy {}", entry.path().display()))?;
-        }
-    }
+fn add(zip: &mut ZipWriter<&mut atomic::Writer>, name: &str, path: &Path) -> Result<()> {
+    let mut file = File::open(path)?;
+    let metadata = file.metadata()?;
+    let options = options(metadata.permissions().mode() & 0o100 != 0);
+    zip.start_file(name, options.large_file(metadata.len() > 1 << 31))?;
+    io::copy(&mut file, zip)?;
     Ok(())
-}
-
-fn utf8(name: &Path) -> Result<&str> {
-    (name.to_str()).with_context(|| format!("the name {name:?} is not UTF-8; rename it"))
 }
 
 fn is_autograder(path: &Path) -> bool {

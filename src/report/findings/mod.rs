@@ -96,12 +96,6 @@ pub fn repairs(judgement: &Judgement, reader: Reader) -> Vec<String> {
     repairs.map(|found| sentence(found, reader)).collect()
 }
 
-/// The findings for which a teacher should look at `judgement`, or act on the machine.
-pub fn reasons_to_look(judgement: &Judgement) -> impl Iterator<Item = &Finding> {
-    (judgement.findings.iter())
-        .filter(|found| found.needs_look(judgement.score) || found.category() == Category::Fault)
-}
-
 /// Why the mark needs a look, a sentence each.
 pub fn doubts(judgement: &Judgement, reader: Reader) -> Vec<String> {
     let findings = judgement.findings.iter();

@@ -57,7 +57,7 @@ fn feedback_of_a_student_who_left_goes_and_the_teachers_notes_stay() {
     write_at(&dir, &class, Level::Public).unwrap();
     fs::write(dir.path().join("feedback/notes.txt"), "mine").unwrap();
     class.students.truncate(1);
-    class.students[0].moodle_folder = None;
+    class.students[0].student.identity = None;
     write_at(&dir, &class, Level::Public).unwrap();
     assert_eq!(
         names(&dir.path().join("feedback")),
@@ -69,19 +69,20 @@ fn feedback_of_a_student_who_left_goes_and_the_teachers_notes_stay() {
 #[test]
 fn moodles_zip_has_a_folder_for_each_marked_student() {
     let (dir, mut class) = (tempdir().unwrap(), examples::class());
-    class.students[0].moodle_folder = Some("../É_1_assignsubmission_file_".into());
+    class.students[0].student.moodle_folder = Some("../É_2_1_assignsubmission_file_".into());
     write_at(&dir, &class, Level::Public).unwrap();
     let file = File::open(dir.path().join("moodle-feedback.zip")).unwrap();
     let mut zip = zip::ZipArchive::new(file).unwrap();
     assert_eq!(zip.len(), 4);
-    let entry = zip.by_name(".. É_1_assignsubmission_file_/feedback.txt");
+    let entry = zip.by_name(".. É 2_1_assignsubmission_file_/feedback.txt");
     let text = std::io::read_to_string(entry.unwrap()).unwrap();
     assert!(text.contains("Student Alpha") && text.contains("100 / 100"));
 }
 
 #[test]
-fn a_failed_write_keeps_the_old_results_and_leaves_no_draft() {
+fn a_failed_write_keeps_the_old_results_and_leaves_no_temporary_file() {
     let (dir, mut class) = (tempdir().unwrap(), examples::class());
+    class.students[1].judgement = Some(examples::game());
     write_at(&dir, &class, Level::Public).unwrap();
     let stored = || fs::read(dir.path().join("results.json")).unwrap();
     let before = (names(dir.path()), stored());
@@ -91,7 +92,7 @@ fn a_failed_write_keeps_the_old_results_and_leaves_no_draft() {
     );
     fs::create_dir(dir.path().join("feedback/blocked.txt")).unwrap();
     for key in ["blocked", "../outside"] {
-        class.students[0].key = key.into();
+        class.students[0].student.key = key.into();
         write_at(&dir, &class, Level::Public).unwrap_err();
         assert_eq!((names(dir.path()), stored()), before);
     }

@@ -1,13 +1,14 @@
 //! What the page says of the whole class, worded and ready for the templates.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Serialize;
 
 use crate::class::{ClassResults, StudentResult};
 use crate::marks;
-use crate::report::figures;
-use crate::report::overview::{self, Spread};
+use crate::report::overview::{self, Attention, Spread};
+use crate::report::{figures, replay};
 use crate::text::counted;
 use crate::verdict::Verdict;
 
@@ -20,12 +21,13 @@ const MOST_GROUPS: usize = 40;
 #[derive(Serialize)]
 pub struct ClassView<'a> {
     title: &'a str,
-    problem: &'a str,
     size: String,
     first_rows: usize,
     verdicts: Vec<(Badge, usize)>,
     spread: Option<SpreadView>,
     hardest: Vec<Bar>,
+    flagged: usize,
+    shared_causes: Vec<(String, Vec<Link<'a>>)>,
     needing_a_look: Vec<Link<'a>>,
     missing: Vec<Link<'a>>,
     unmatched: Vec<Link<'a>>,
@@ -108,9 +110,9 @@ fn tone(verdict: Verdict) -> &'static str {
 /// What is unusual about a student's hand-in.
 pub fn tags(student: &StudentResult) -> Vec<&'static str> {
     let tags = [
-        (student.late, "late"),
-        (student.unmatched, "not on the roster"),
-        (overview::reason_to_look(student).is_some(), "needs a look"),
+        (student.student.late, "late"),
+        (student.student.unmatched, "not on the roster"),
+        (student.reasons_to_look().next().is_some(), "needs a look"),
     ];
     tags.into_iter()
         .filter_map(|(holds, tag)| holds.then_some(tag))
@@ -118,7 +120,11 @@ pub fn tags(student: &StudentResult) -> Vec<&'static str> {
 }
 
 impl<'a> ClassView<'a> {
-    pub fn of(results: &'a ClassResults) -> Self {
+    pub fn of(results: &'a ClassResults, folder: &Path) -> Self {
+        let attention = Attention::of(results);
+        let plain_links = |rows: Vec<&'a StudentResult>| {
+            Vec::from_iter(rows.into_iter().map(|row| Link::to(row, String::new())))
+        };
         let links = |note: fn(&StudentResult) -> Option<String>| {
             let students = results.students.iter();
             students
@@ -131,7 +137,6 @@ impl<'a> ClassView<'a> {
         let verdicts = overview::verdicts(results).into_iter();
         Self {
             title: &results.title,
-            problem: &results.problem,
             size: counted(results.students.len(), "student"),
             first_rows: FIRST_ROWS,
             verdicts: verdicts
@@ -145,15 +150,17 @@ impl<'a> ClassView<'a> {
                     percent: (test.lost * 100).div_ceil(test.ran),
                 })
                 .collect(),
-            needing_a_look: links(overview::reason_to_look),
-            missing: links(|s| (s.verdict == Verdict::Missing).then(String::new)),
-            unmatched: links(|s| s.unmatched.then(|| s.source.clone())),
+            flagged: attention.students,
+            shared_causes: (attention.shared.into_iter())
+                .map(|(cause, rows)| (cause, plain_links(rows)))
+                .collect(),
+            needing_a_look: (attention.own.into_iter())
+                .map(|(row, reasons)| Link::to(row, reasons))
+                .collect(),
+            missing: links(|s| s.judgement.is_none().then(String::new)),
+            unmatched: links(|s| s.student.unmatched.then(|| s.student.source.clone())),
             identical: (overview::identical(results).into_iter())
-                .map(|set| {
-                    set.into_iter()
-                        .map(|s| Link::to(s, String::new()))
-                        .collect()
-                })
+                .map(plain_links)
                 .collect(),
             groups: match results.groups.len() {
                 ..=MOST_GROUPS => &results.groups,
@@ -165,7 +172,7 @@ impl<'a> ClassView<'a> {
             toolchains: &results.toolchains,
             version: &results.grader_version,
             tests_digest: &results.tests_digest,
-            command: super::reproduction(results, "SUBMISSION"),
+            command: replay::command(folder, "STUDENT"),
         }
     }
 }
@@ -188,7 +195,7 @@ impl SpreadView {
 
 impl<'a> Link<'a> {
     fn to(student: &'a StudentResult, note: String) -> Self {
-        let (key, name) = (&*student.key, &*student.student);
+        let (key, name) = (&*student.student.key, &*student.student.name);
         Self { key, name, note }
     }
 }
@@ -197,11 +204,11 @@ impl<'a> Row<'a> {
     pub fn of(student: &'a StudentResult, place: usize, groups: &[String]) -> Self {
         let scores = figures::group_scores(student, groups).into_iter();
         Self {
-            key: &student.key,
-            name: &student.student,
-            id: &student.id,
-            verdict: student.verdict.into(),
-            score: marks::percent_or_blank(student.score),
+            key: &student.student.key,
+            name: &student.student.name,
+            id: &student.student.id,
+            verdict: student.mark().verdict.into(),
+            score: marks::percent_or_blank(student.mark().score),
             tags: tags(student),
             groups: scores
                 .map(|(verdict, score)| Cell {

@@ -7,6 +7,7 @@ mod class_view;
 mod student_view;
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -31,13 +32,14 @@ const TEMPLATES: [(&str, &str); 4] = [
 ];
 
 /// Students are rendered one at a time, so that memory does not grow with the class.
-pub fn write(out: &mut dyn Write, results: &ClassResults) -> Result<()> {
+/// `folder` is the absolute path of the graded folder.
+pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Result<()> {
     let templates = templates()?;
     let mut render = |name: &str, values: Value| -> Result<()> {
         let template = templates.get_template(name)?;
         Ok(out.write_all(template.render(values)?.as_bytes())?)
     };
-    let class = ClassView::of(results);
+    let class = ClassView::of(results, folder);
     let whole = context! {
         class => Value::from(Serde(&class)),
         policy => policy(),
@@ -53,7 +55,7 @@ pub fn write(out: &mut dyn Write, results: &ClassResults) -> Result<()> {
     for student in &results.students {
         render(
             "student.html",
-            Serde(StudentView::of(student, results)).into(),
+            Serde(StudentView::of(student, folder)).into(),
         )?;
     }
     Ok(out.write_all(b"</body>\n</html>\n")?)
@@ -80,35 +82,15 @@ fn policy() -> String {
     )
 }
 
-/// `word` as one word of a shell's command line.
-fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
-    match word.chars().all(is_plain) && !word.is_empty() {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    }
-}
-
-/// The command that judges the hand-in at `path` as the class was judged.
-fn reproduction(results: &ClassResults, path: &str) -> String {
-    format!(
-        "grader judge {} {} --seed {} --time-limit {} --memory-limit {}",
-        shell_word(&results.problem),
-        shell_word(path),
-        results.seed,
-        results.limits.time_seconds,
-        results.limits.memory_mb
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::finding::StudentFinding;
     use crate::report::examples;
 
     fn page(class: &ClassResults) -> String {
         let mut page = Vec::new();
-        write(&mut page, class).unwrap();
+        write(&mut page, class, Path::new("/marks/<x-evil>")).unwrap();
         String::from_utf8(page).unwrap()
     }
 
@@ -118,10 +100,11 @@ mod tests {
         let mut class = examples::class();
         let judged = examples::with_every_text(HOSTILE);
         class.groups = judged.groups.iter().map(|g| g.name.clone()).collect();
-        let mut student = examples::student(HOSTILE, 9, Some(judged));
-        (student.id, student.key) = (HOSTILE.into(), HOSTILE.into());
-        (student.needs_look, student.unmatched) = (vec![HOSTILE.into()], true);
-        class.students.push(student);
+        let mut row = examples::student(HOSTILE, 9, Some(judged));
+        let (student, source) = (&mut row.student, HOSTILE.into());
+        (student.id, student.key, student.unmatched) = (HOSTILE.into(), HOSTILE.into(), true);
+        student.findings = vec![StudentFinding::PossibleHandIn { source }.into()];
+        class.students.extend([row.clone(), row]);
         (class.title, class.problem) = (HOSTILE.into(), HOSTILE.into());
         let page = page(&class);
         assert!(page.contains("&lt;x-evil&gt;"));
@@ -139,11 +122,5 @@ mod tests {
         assert!(page(&class).contains("71 asked, 63 optimal"));
         class.students.clear();
         assert!(page(&class).contains("0 students"));
-    }
-
-    #[test]
-    fn a_path_in_a_command_stays_one_word() {
-        assert_eq!(shell_word("class/a.c"), "class/a.c");
-        assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
     }
 }

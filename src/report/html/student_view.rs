@@ -1,17 +1,20 @@
 //! What the page says of one student, worded and ready for the template.
 
+use std::path::Path;
+
 use serde::Serialize;
 
 use super::class_view::{Badge, tags};
-use crate::class::{ClassResults, StudentResult};
+use crate::class::StudentResult;
 use crate::judge::{CaseResult, Judgement};
 use crate::marks;
 use crate::report::figures::{self, Usage};
 use crate::report::findings::{self, Reader};
+use crate::report::replay;
 use crate::report::similar_failures::{SimilarFailures, group_failures};
 use crate::verdict::Counterexample;
 
-const MOST_STORIES: usize = 8;
+const MOST_FAILURES: usize = 8;
 const MOST_NAMES: usize = 20;
 
 #[derive(Serialize)]
@@ -24,9 +27,10 @@ pub struct StudentView<'a> {
     meaning: &'static str,
     score: String,
     tags: Vec<&'static str>,
-    needs_look: &'a [String],
+    needs_look: Vec<String>,
     judged: Option<Judged<'a>>,
-    command: String,
+    /// `None` if the folder has no copy of the hand-in.
+    command: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -40,8 +44,8 @@ struct Judged<'a> {
     legend: String,
     /// The measure that is charted, and its target.
     charted: Option<[&'a str; 2]>,
-    stories: Vec<Told<'a>>,
-    untold: usize,
+    failures: Vec<Failure<'a>>,
+    not_shown: usize,
     counterexample: Option<&'a Counterexample>,
 }
 
@@ -66,7 +70,7 @@ struct Chart {
 }
 
 #[derive(Serialize)]
-struct Told<'a> {
+struct Failure<'a> {
     name: &'a str,
     public: bool,
     verdict: Badge,
@@ -79,19 +83,20 @@ struct Told<'a> {
 }
 
 impl<'a> StudentView<'a> {
-    pub fn of(student: &'a StudentResult, results: &ClassResults) -> Self {
+    pub fn of(result: &'a StudentResult, folder: &Path) -> Self {
+        let (student, mark) = (&result.student, result.mark());
         Self {
             key: &student.key,
-            name: &student.student,
+            name: &student.name,
             id: &student.id,
             source: &student.source,
-            verdict: student.verdict.into(),
-            meaning: figures::meaning(student.verdict),
-            score: marks::percent_or_blank(student.score),
-            tags: tags(student),
-            needs_look: &student.needs_look,
-            judged: student.judgement.as_ref().map(Judged::of),
-            command: super::reproduction(results, &format!("./{}", student.source)),
+            verdict: mark.verdict.into(),
+            meaning: figures::meaning(mark.verdict),
+            score: marks::percent_or_blank(mark.score),
+            tags: tags(result),
+            needs_look: result.reasons_to_look().map(ToString::to_string).collect(),
+            judged: result.judgement.as_ref().map(Judged::of),
+            command: (result.inputs.as_ref()).map(|_| replay::command(folder, &student.key)),
         }
     }
 }
@@ -122,7 +127,7 @@ impl<'a> Judged<'a> {
                     .unwrap_or_default(),
             }
         });
-        let stories = group_failures(cases);
+        let failures = group_failures(cases);
         let language = [&judgement.language, &judgement.toolchain]
             .into_iter()
             .flatten();
@@ -134,9 +139,13 @@ impl<'a> Judged<'a> {
             measures: measures.iter().map(figures::title).collect(),
             legend: figures::legend(measures),
             charted,
-            stories: stories.iter().take(MOST_STORIES).map(Told::of).collect(),
-            untold: (stories.iter().skip(MOST_STORIES))
-                .map(|story| 1 + story.others.len())
+            failures: failures
+                .iter()
+                .take(MOST_FAILURES)
+                .map(Failure::of)
+                .collect(),
+            not_shown: (failures.iter().skip(MOST_FAILURES))
+                .map(|similar| 1 + similar.others.len())
                 .sum(),
             counterexample: judgement.counterexample.as_ref(),
         }
@@ -157,16 +166,16 @@ impl Chart {
     }
 }
 
-impl<'a> Told<'a> {
-    fn of(story: &SimilarFailures<'a>) -> Self {
-        let case = story.first;
+impl<'a> Failure<'a> {
+    fn of(similar: &SimilarFailures<'a>) -> Self {
+        let case = similar.first;
         let lines = case.difference.iter().flat_map(|found| found.diff.lines());
         let class = |line: &str| match line.chars().next() {
             Some('-') => "expected",
             Some('+') => "got",
             _ => "same",
         };
-        let others: Vec<&str> = story.others.iter().map(|case| &*case.name).collect();
+        let others: Vec<&str> = similar.others.iter().map(|case| &*case.name).collect();
         Self {
             name: &case.name,
             public: case.public,

@@ -9,7 +9,7 @@ const LONGEST_LINE: usize = 200;
 
 /// Someone's text as one safe line.
 pub fn one_line(raw: &str) -> String {
-    text::visible(raw.as_bytes(), LONGEST_LINE)
+    text::one_line(raw, LONGEST_LINE)
 }
 
 /// Someone's text, each line indented and painted by `style_of`.

@@ -1,0 +1,88 @@
+//! Looking people up by an id, a login or any spelling of their name.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::person::Roster;
+use super::spelling::{folded, id_key, in_any_order, run_together};
+
+/// The evidence for a match, strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Clue {
+    Id,
+    Login,
+    /// An id among other words, as in `hw1_20250042.c`.
+    IdInName,
+    Name,
+    NameRunTogether,
+    NameWithoutAccents,
+}
+
+pub struct Index {
+    people: HashMap<(Clue, String), BTreeSet<usize>>,
+}
+
+impl Index {
+    pub fn of(roster: &Roster) -> Self {
+        let mut people: HashMap<_, BTreeSet<usize>> = HashMap::new();
+        for (at, person) in roster.people.iter().enumerate() {
+            let mut add = |clue, key: String| {
+                if !key.is_empty() {
+                    people.entry((clue, key)).or_default().insert(at);
+                }
+            };
+            for id in &person.ids {
+                add(Clue::Id, id_key(id));
+            }
+            for login in &person.logins {
+                add(Clue::Login, id_key(login));
+                add(
+                    Clue::Login,
+                    id_key(login.split('@').next().unwrap_or(login)),
+                );
+            }
+            let bare = folded(&person.name);
+            add(Clue::Name, in_any_order(&person.name));
+            add(Clue::NameWithoutAccents, in_any_order(&bare));
+            for name in run_together(&person.name) {
+                add(Clue::NameWithoutAccents, folded(&name));
+                add(Clue::NameRunTogether, name);
+            }
+        }
+        Self { people }
+    }
+
+    pub fn find(&self, clue: Clue, key: String) -> impl Iterator<Item = usize> {
+        self.people.get(&(clue, key)).into_iter().flatten().copied()
+    }
+
+    /// The people whom the strongest clue in a hand-in's name points to.
+    pub fn by_name(&self, name: &str) -> Option<(Clue, Vec<usize>)> {
+        let is_long_id = |word: &&str| word.len() >= 5 && word.contains(|c: char| c.is_numeric());
+        let long_ids = name
+            .split(['_', '-', ' ', '.', '(', ')'])
+            .filter(is_long_id);
+        let joined = |name: &str| run_together(name).into_iter().take(1);
+        let bare = folded(name);
+        let clues = [
+            (Clue::Id, vec![id_key(name)]),
+            (Clue::Login, vec![id_key(name)]),
+            (Clue::IdInName, long_ids.map(id_key).collect()),
+            (Clue::Name, vec![in_any_order(name)]),
+            (Clue::NameRunTogether, joined(name).collect()),
+            (
+                Clue::NameWithoutAccents,
+                joined(&bare).chain([in_any_order(&bare)]).collect(),
+            ),
+        ];
+        clues.into_iter().find_map(|(clue, keys)| {
+            let column = if clue == Clue::IdInName {
+                Clue::Id
+            } else {
+                clue
+            };
+            let people = keys.into_iter().flat_map(|key| self.find(column, key));
+            let people: BTreeSet<usize> = people.collect();
+            (!people.is_empty()).then(|| (clue, people.into_iter().collect()))
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! The people on Moodle's grading worksheet, in any language, and how Moodle names their folders.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::person::{Person, Roster};
+use crate::class::student::{CourseSite, Identity};
+use crate::table::{Record, Table};
+
+/// Every worksheet has at least its identifier, status, grade, maximum and a date.
+const FEWEST_COLUMNS: usize = 5;
+
+pub fn is_english_header(row: &Record) -> bool {
+    row.column(&["identifier"]).is_some() && row.column(&["grade"]).is_some()
+}
+
+/// A worksheet in another language, known by the participants in its first column.
+pub fn translated(path: &Path) -> Option<Table> {
+    let is_wide =
+        |row: &Record| row.cells.iter().filter(|c| !c.is_empty()).count() >= FEWEST_COLUMNS;
+    let table = Table::read(path, "", is_wide).ok()?;
+    let (word, _) = participant(table.rows.first()?.cell(0))?;
+    let is_alike = |row: &Record| participant(row.cell(0)).is_some_and(|(other, _)| other == word);
+    let is_worksheet =
+        participant(table.header.cell(0)).is_none() && table.body().all(|(_, row)| is_alike(row));
+    is_worksheet.then_some(table)
+}
+
+/// "Participant 12" as its translated word and its number.
+pub fn participant(cell: &str) -> Option<(&str, &str)> {
+    let (word, id) = cell.split_at(cell.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    (word.contains(char::is_alphabetic) && !id.is_empty()).then_some((word, id))
+}
+
+/// Each participant, after the index of their row.
+pub fn people(table: &Table) -> Vec<(usize, Person)> {
+    let identifier = table.header.column(&["identifier"]).unwrap_or(0);
+    let is_english = is_english_header(&table.header);
+    let [name, group, other_ids, logins] = [
+        &["full name"][..],
+        &["group"],
+        &["id number"],
+        &["email address", "username"],
+    ]
+    .map(|titles| table.cells_under(titles));
+    let person = |row: &Record| {
+        let (_, id) = participant(row.cell(identifier))?;
+        let ids = [vec![id.to_owned()], other_ids(row)].concat();
+        if is_english {
+            let mut person = Person::new(&name(row).concat(), ids, logins(row));
+            person.group = group(row).concat();
+            return Some(person);
+        }
+        let untitled = row.cells[identifier + 1..].to_vec();
+        let is_address = |cell: &&String| cell.contains('@') && !cell.contains(' ');
+        let address = untitled.iter().find(is_address).cloned();
+        let person = Person::new(row.cell(identifier + 1), ids, Vec::from_iter(address));
+        Some(Person { untitled, ..person })
+    };
+    (table
+        .body()
+        .filter_map(|(at, row)| Some((at, person(row)?))))
+    .collect()
+}
+
+/// A name without what Moodle removes or rewrites when it names a folder after it.
+///
+/// Moodle escapes a group's name as HTML, turns `_` into a space, and drops control characters
+/// and ``& < > " ` | ' : \ /``. So `Ann & Bob` becomes `Ann amp; Bob`.
+pub fn folder_key(name: &str) -> String {
+    let is_dropped = |c: char| c.is_control() || "&<>\"`|':\\/".contains(c);
+    let mut name: String = name.nfc().filter(|&c| !is_dropped(c)).collect();
+    for entity in ["amp;", "lt;", "gt;", "quot;", "#039;", "#39;"] {
+        name = name.replace(entity, "");
+    }
+    Vec::from_iter(name.replace('_', " ").split_whitespace()).join(" ")
+}
+
+/// Under blind marking Moodle calls everybody "Participant", in the course's language. That word
+/// starts each identifier of the worksheet.
+pub fn anonymous_name<'a>(roster: &Roster, hand_ins: &'a [Identity]) -> Option<&'a str> {
+    let moodle = || hand_ins.iter().filter(|it| it.site == CourseSite::Moodle);
+    let name = &*moodle().next()?.name;
+    let is_everybodys = moodle().count() > 2 && moodle().all(|it| it.name == name);
+    let is_identifier = !name.is_empty() && folder_key(name) == roster.identifier_word;
+    (is_everybodys || is_identifier || name == "Participant").then_some(name)
+}
+
+/// The key of the word that starts the worksheet's identifiers.
+pub fn identifier_word(table: &Table) -> String {
+    let column = table.header.column(&["identifier"]).unwrap_or(0);
+    let first = table
+        .body()
+        .find_map(|(_, row)| participant(row.cell(column)));
+    first.map_or(String::new(), |(word, _)| folder_key(word))
+}
+
+/// Finds a translated worksheet's column of groups by the folders' names that it holds. A blind
+/// worksheet has its status where others have the name.
+pub fn read_untitled_columns(roster: &mut Roster, hand_ins: &[Identity]) {
+    let moodle = hand_ins.iter().filter(|it| it.site == CourseSite::Moodle);
+    let folders: HashSet<String> = moodle.map(|it| folder_key(&it.name)).collect();
+    let people = &roster.people;
+    let folders_named_in = |column: usize| {
+        let cells = people.iter().flat_map(|person| person.untitled.get(column));
+        let keys = cells
+            .map(|cell| folder_key(cell))
+            .filter(|key| !key.is_empty());
+        HashSet::<String>::from_iter(keys)
+            .intersection(&folders)
+            .count()
+    };
+    let width = people.iter().map(|person| person.untitled.len()).max();
+    // A tie goes to the later column: a group of one may have its member's name.
+    let best = (0..width.unwrap_or(0))
+        .map(|at| (folders_named_in(at), at))
+        .max();
+    let groups = best
+        .filter(|&(named, at)| named > 0 && at > 0)
+        .map(|(_, at)| at);
+    let is_blind = groups == Some(1) || anonymous_name(roster, hand_ins).is_some();
+    for person in (roster.people.iter_mut()).filter(|person| !person.untitled.is_empty()) {
+        let group = groups.and_then(|column| person.untitled.get(column));
+        person.group = group.cloned().unwrap_or_default();
+        if is_blind {
+            person.name.clear();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Who handed something in. It is settled once, and stored with the results.
+
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Finding;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    /// The roster's spelling, or else the download's.
+    #[serde(rename = "student")]
+    pub name: String,
+    /// The course site's or the roster's id; empty if there is none.
+    pub id: String,
+    /// Unique in the class whatever the letter case, and safe as a file name.
+    pub key: String,
+    /// The file or folder of the download that holds the hand-in.
+    pub source: String,
+    /// The folder name under which Moodle takes feedback back.
+    pub moodle_folder: Option<String>,
+    pub late: bool,
+    /// Whether there is a roster and this hand-in matches nobody on it.
+    pub unmatched: bool,
+    /// How a course site's download named the hand-in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Identity>,
+    #[serde(default)]
+    pub owner: Owner,
+    /// Doubts about whose hand-in it is. Those about the program are in its judgement.
+    pub findings: Vec<Finding>,
+}
+
+/// A hand-in's name and id, before any roster is consulted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    pub site: CourseSite,
+    pub name: String,
+    /// Empty if the site gave none.
+    pub id: String,
+    /// The id under a second reading of the file's name, where Canvas's names allow two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_id: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CourseSite {
+    #[default]
+    None,
+    Moodle,
+    Canvas,
+}
+
+/// Whose work a hand-in is. Moodle names a group's folder just as it names a person's, and the
+/// two kinds of id can be equal, so it usually takes a roster or worksheet to tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Owner {
+    #[default]
+    Unknown,
+    Person,
+    Group,
+}
+
+impl Student {
+    /// What to look for on a worksheet. Without a site's id, the roster's name is the best clue.
+    pub(super) fn identity_for_sheet(&self) -> Identity {
+        self.identity.clone().unwrap_or_else(|| Identity {
+            name: self.name.clone(),
+            id: self.id.clone(),
+            ..Identity::default()
+        })
+    }
+
+    pub fn site(&self) -> CourseSite {
+        (self.identity.as_ref()).map_or(CourseSite::None, |identity| identity.site)
+    }
+}

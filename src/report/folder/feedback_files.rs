@@ -1,0 +1,53 @@
+//! `feedback/`: a file for each student who handed something in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::atomic;
+use crate::class::{ClassResults, Student};
+use crate::report::feedback::{self, Level};
+use crate::report::own_files::OwnFiles;
+
+const FOLDER: &str = "feedback";
+const WRITER: &str = "feedback";
+/// Release 0.1 listed the files here, a name a line.
+const OLD_LIST: &str = ".feedback-files";
+
+pub fn write(dir: &Path, results: &ClassResults, level: Level) -> Result<()> {
+    let folder = dir.join(FOLDER);
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    atomic::remove_leftovers(&folder);
+    let mut own = OwnFiles::read(dir)?;
+    let old_list = fs::read_to_string(dir.join(OLD_LIST)).unwrap_or_default();
+    for name in old_list.lines() {
+        own.adopt(WRITER, format!("{FOLDER}/{name}"));
+    }
+    let mut written = BTreeMap::new();
+    for row in results
+        .students
+        .iter()
+        .filter(|row| row.judgement.is_some())
+    {
+        let (path, text) = (
+            path_of(&row.student)?,
+            feedback::text(&results.title, row, level),
+        );
+        atomic::update(&dir.join(&path), text.as_bytes())?;
+        written.insert(path, blake3::hash(text.as_bytes()).to_string());
+    }
+    own.replace(WRITER, written)?;
+    atomic::remove_if_present(&dir.join(OLD_LIST))
+}
+
+/// Merged results come from files, so a key is checked before it becomes a path.
+pub fn path_of(student: &Student) -> Result<String> {
+    let key = &student.key;
+    ensure!(
+        !key.contains(['/', '\n']),
+        "{key:?} cannot name a feedback file"
+    );
+    Ok(format!("{FOLDER}/{key}.txt"))
+}
