@@ -47,7 +47,7 @@ pub fn check(attempt: &Attempt, tests: &TestSet, plan: &Plan, runs: &[CaseRun]) 
         .map(|&at| runs[at].result.cpu_ms + OVERHEAD_MS)
         .sum::<f64>()
         + milliseconds(attempt.program.build_cpu);
-    let mut is_suspect = plan.uses_chance || plan.uses_entropy;
+    let mut is_suspect = plan.uses_chance || (plan.uses_entropy && !attempt.runner.is_repeatable());
     // Shares of what judging the program took, which keep a class within a tenth more.
     let mut budget = match (is_suspect, lost_marks) {
         (true, _) => FOR_A_SUSPECT,

@@ -261,12 +261,13 @@ impl Judge {
             .map(in_group)
             .collect();
         let standing = scoring::standing(&self.tests, &results);
+        // Even a fault in a case that does not count has kept the later cases from running.
         let fault = (results.iter())
-            .find(|result| result.verdict == Verdict::JudgeError && standing.score.is_none())
+            .find(|result| result.verdict == Verdict::JudgeError)
             .map(|result| Finding::fault(format!("{}: {}", result.name, result.explanation())));
         Judgement {
-            verdict: standing.verdict,
-            score: standing.score,
+            verdict: if fault.is_some() { Verdict::JudgeError } else { standing.verdict },
+            score: standing.score.filter(|_| fault.is_none()),
             groups: standing.groups,
             cases: results,
             ..self.unscored(Vec::from_iter(fault))

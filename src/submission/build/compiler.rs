@@ -113,7 +113,8 @@ impl<'a> BuildFolder<'a> {
             Ending::OutputLimit => CompileLimit::MessageBytes(limits.output),
             Ending::ScratchLimit => CompileLimit::FileBytes(limits.scratch),
             Ending::TaskLimit => CompileLimit::Processes(MOST_TASKS),
-            // A wall limit or a kill may be the machine's doing.
+            Ending::Stalled => CompileLimit::Stalled,
+// A wall limit or a kill may be the machine's doing.
             ending => {
                 let advice = "try again when the machine is less busy";
                 return Err(anyhow!("the compiler {ending}; {advice}\n{output}").into());
