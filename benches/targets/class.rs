@@ -94,6 +94,34 @@ pub fn header(bench: &Bench) {
     at_least("grading them is faster by", cold / graded, 2.0, "times");
 }
 
+/// A class of Triples' known C programs, right and wrong, graded with and without the reruns.
+pub fn chance(bench: &Bench) {
+    let known = ["accepted", "wrong_answer"].into_iter().flat_map(|folder| {
+        fs::read_dir(repository("problems/triples/submissions").join(folder)).unwrap()
+    });
+    let mut sources = Vec::from_iter(known.map(|entry| entry.unwrap().path()));
+    sources.retain(|path| path.extension().is_some_and(|extension| extension == "c"));
+    for (number, source) in sources.iter().enumerate() {
+        bench.write(
+            &format!("mixed/student{number}.c"),
+            fs::read(source).unwrap(),
+        );
+    }
+    let cold = |flags: &str| {
+        let took = time(
+            &mut bench.grader(&format!("grade triples mixed --out marks{flags}")),
+            0,
+        );
+        for folder in ["cache", "marks"] {
+            fs::remove_dir_all(bench.path(folder)).unwrap();
+        }
+        took
+    };
+    let [with, without] = medians(5, || [cold(""), cold(" --no-recheck")]);
+    show("Triples' known C programs, with no reruns", without, "s");
+    at_most("with the check for chance", with / without, 1.15, "times");
+}
+
 pub fn scale(bench: &Bench) {
     time(&mut bench.grader("gen triples --out data"), 0);
     let source = accepted("search.c");

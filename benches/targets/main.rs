@@ -12,7 +12,7 @@ use bench::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 9] = [
     ("tiny", cases::tiny),
     ("compare", cases::compare),
     ("kill", cases::kill),
@@ -20,6 +20,7 @@ const SECTIONS: [Section; 8] = [
     ("deadlock", dialogue::deadlock),
     ("problems", problems::bundled),
     ("header", class::header),
+    ("chance", class::chance),
     ("class", class::scale),
 ];
 

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::console;
 use super::setup::HostFlags;
-use super::{Status, console};
+use super::status::Status;
 use crate::parallel;
 use crate::report::doctor::{self, Checkup, LanguageCheck};
 use crate::run::{HostLimit, Limits};

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
+use super::console;
 use super::setup::{HostFlags, Opened};
-use super::{Status, console};
+use super::status::Status;
 use crate::problem::PlannedCase;
 use crate::random::Seed;
 use crate::report::own_files;

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail};
 
 use super::publish::PublishFlags;
 use super::recorded_flags::RecordedFlags;
-use super::{Status, console, progress};
+use super::status::Status;
+use super::{console, progress};
 use crate::class::{
     self, Download, GradingPlan, Layout, OutDir, Progress, Roster, Shard, ShardRecord, Store,
     results,

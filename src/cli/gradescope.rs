@@ -8,7 +8,8 @@ use clap::Parser;
 
 use super::recorded_flags::RecordedFlags;
 use super::setup::JudgeFlags;
-use super::{Status, console, judge};
+use super::status::Status;
+use super::{console, judge};
 use crate::judge::Judge;
 use crate::report::autograder::{self, Autograder};
 

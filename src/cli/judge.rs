@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::console;
 use super::setup::JudgeFlags;
-use super::{Status, console};
+use super::status::Status;
 use crate::judge::Options;
 use crate::report;
 use crate::submission::intake;

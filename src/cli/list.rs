@@ -3,8 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 
+use super::console;
 use super::setup::HostFlags;
-use super::{Status, console};
+use super::status::Status;
 use crate::bundled;
 use crate::problem::{self, Overrides, Problem};
 use crate::units::seconds;

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::console;
 use super::publish::PublishFlags;
-use super::{Status, console};
+use super::status::Status;
 use crate::class;
 
 const EXAMPLES: &str = "\

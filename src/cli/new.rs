@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::console;
 use super::setup::unknown_problem;
-use super::{Status, console};
+use super::status::Status;
 use crate::bundled;
 use crate::problem::Blob;
 use crate::report::own_files;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 
+use super::console;
 use super::setup::JudgeFlags;
-use super::{Status, console};
+use super::status::Status;
 use crate::class::{self, Basis, ClassResults, Inputs, Replay, Store};
 use crate::judge::Options;
 use crate::report;

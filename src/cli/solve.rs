@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::console;
 use super::judge::status_of;
 use super::setup::{HostFlags, JudgeFlags, Opened};
-use super::{Status, console};
+use super::status::Status;
 use crate::judge::Options;
 use crate::problem::{self, Case, TestSet};
 use crate::random::Seed;

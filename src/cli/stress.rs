@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use super::console;
 use super::setup::{HostFlags, JudgeFlags, LimitFlags, parse_seconds};
-use super::{Status, console};
+use super::status::Status;
 use crate::judge::Judge;
 use crate::judge::stress::Search;
 use crate::problem::{Case, TestSet};

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::setup::JudgeFlags;
-use super::{Status, console, progress};
+use super::status::Status;
+use super::{console, progress};
 use crate::judge::verify;
 use crate::report;
 

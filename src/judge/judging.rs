@@ -266,7 +266,11 @@ impl Judge {
             .find(|result| result.verdict == Verdict::JudgeError)
             .map(|result| Finding::fault(format!("{}: {}", result.name, result.explanation())));
         Judgement {
-            verdict: if fault.is_some() { Verdict::JudgeError } else { standing.verdict },
+            verdict: if fault.is_some() {
+                Verdict::JudgeError
+            } else {
+                standing.verdict
+            },
             score: standing.score.filter(|_| fault.is_none()),
             groups: standing.groups,
             cases: results,

@@ -21,6 +21,6 @@ pub mod timing;
 pub mod verify;
 
 pub use fingerprint::Fingerprint;
-pub use hand_in::Prepared;
+
 pub use judging::{Judge, Options, REFERENCE_ARGUMENT};
 pub use result::{CaseResult, GroupResult, Judgement, LimitsInForce};

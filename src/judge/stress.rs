@@ -73,6 +73,17 @@ impl Judge {
                 Verdict::Accepted => {}
                 Verdict::JudgeError => bail!("{}", run.result.explanation()),
                 _ => {
+                    let validation = self
+                        .problem
+                        .validate(&self.host, std::slice::from_ref(&case));
+                    if let Some(invalid) = validation.invalid.first() {
+                        bail!(
+                            "with seed {}, the input of {} is not valid: {}; mend the generator or the validator",
+                            seed.0,
+                            invalid.case,
+                            invalid.message
+                        );
+                    }
                     return Ok(Search {
                         tried,
                         failure: Some(self.explain(&attempt, planned, case, run)),

@@ -196,7 +196,10 @@ fn a_plain_bug_gets_no_flag() {
             verdict,
         );
     }
+    let misspelt = c_main("#include <studio.h>", "");
+    assert_plain(&add("a.c", misspelt, &[]), "compile_error");
     for (source, verdict) in [
+        ("import maths", "runtime_error"),
         ("import math\nprint(math.sum(1))", "runtime_error"),
         (
             "print(int(input()) + int(input()) + int(input()))",

@@ -120,3 +120,24 @@ fn a_package_file_with_a_forbidden_name_is_ignored_with_a_warning() {
             .says("nothing to hand out");
     }
 }
+
+#[test]
+fn stress_does_not_blame_a_program_for_an_input_that_is_not_valid() {
+    let dir = problem(
+        "[programs]\nvalidator = 'valid'\nreference = 'right'\n[generators]\nlarge = 'make'\n\
+         [[group]]\nname = 'all'\npoints = 1\ncases = [{ generator = 'large' }]",
+        "42\n",
+    );
+    std::fs::remove_dir_all(dir.path("p/data")).unwrap();
+    dir.write(
+        "p/valid",
+        "#!/bin/sh\nread n; [ $n -lt 50 ] || { echo too large; exit 1; }",
+    );
+    dir.write("p/make", "#!/bin/sh\necho 60");
+    dir.write("p/right", "#!/bin/sh\necho 1");
+    dir.write("wrong", "#!/bin/sh\necho 2");
+    dir.grader(&["stress", "p", "wrong"])
+        .exits(2)
+        .says("is not valid")
+        .says("too large");
+}

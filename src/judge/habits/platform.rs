@@ -20,6 +20,11 @@ const IMPORTS: [(Platform, &str); 4] = [
     ),
 ];
 
+/// A name one slip away from one of these failed on the student's machine too.
+const STANDARD: &str = "stdio.h stdlib.h string.h math.h ctype.h stdbool.h limits.h time.h assert.h \
+     iostream iomanip vector string algorithm cmath cstdio cstdlib cstring sstream bits/stdc++.h \
+     math random collections itertools functools heapq bisect";
+
 const C_FAMILY: &[Grammar] = &[Grammar::C, Grammar::Cpp];
 const WORDS: [(&[Grammar], Platform, &str); 9] = [
     (
@@ -171,8 +176,7 @@ fn missing_import(
     });
     let habit = match known {
         Some(&(platform, _)) => other_platform(root, platform),
-        // A slip in the name of a standard package failed on the student's machine too.
-        None if ["java", "std"].contains(&root) => return None,
+        None if is_misspelt_standard(root) => return None,
         None if is_header => HabitFinding::MissingHeader {
             name: name.to_owned(),
         },
@@ -181,6 +185,13 @@ fn missing_import(
         },
     };
     Some((habit, import.line))
+}
+
+/// Another letter case is no slip: it works where file names ignore case.
+fn is_misspelt_standard(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let slips = |standard| strsim::damerau_levenshtein(standard, &lower);
+    ["java", "std"].contains(&name) || STANDARD.split_whitespace().map(slips).min() == Some(1)
 }
 
 fn missing_word(syntax: &Syntax, is_unknown: &dyn Fn(&str) -> bool) -> Option<(HabitFinding, u32)> {

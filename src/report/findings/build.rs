@@ -1,6 +1,6 @@
 //! Words for what preparing and compiling a hand-in found.
 
-use super::{Words, listed};
+use super::words::{Words, listed};
 use crate::finding::BuildFinding::{self, *};
 use crate::finding::{CompileLimit, Programs, RenameReason, SetAsideReason};
 

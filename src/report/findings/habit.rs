@@ -1,7 +1,7 @@
 //! Words for why a program may have worked for its author, and not here.
 
-use super::Words;
 use super::run::SANDBOX_RULES;
+use super::words::Words;
 use crate::finding::HabitFinding::{self, *};
 use crate::finding::Platform;
 use crate::marks;

@@ -1,6 +1,6 @@
 //! Words for what reading a hand-in found.
 
-use super::{Words, listed};
+use super::words::{Words, listed};
 use crate::finding::IntakeFinding::{self, *};
 
 pub(super) fn words(kind: &IntakeFinding) -> Words {

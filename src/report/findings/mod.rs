@@ -7,55 +7,19 @@ mod habit;
 mod intake;
 mod run;
 mod student;
+mod words;
 
 use std::fmt;
 
 use crate::finding::{Category, Finding, GeneralFinding, Kind, RunFinding};
 use crate::judge::{CaseResult, Judgement};
-
-/// How many names a sentence lists.
-const MOST_NAMES: usize = 6;
+use words::Words;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
     Teacher,
     /// Reads no instruction to the teacher, and nothing of a secret case.
     Student,
-}
-
-struct Words {
-    teacher: String,
-    student: String,
-}
-
-impl Words {
-    fn new(teacher: impl Into<String>, student: impl Into<String>) -> Self {
-        let (teacher, student) = (teacher.into(), student.into());
-        Self { teacher, student }
-    }
-
-    fn same(sentence: impl Into<String>) -> Self {
-        let sentence = sentence.into();
-        Self::new(sentence.clone(), sentence)
-    }
-
-    /// What happened, followed by each reader's own remedy.
-    fn with_remedies(what: &str, teacher: &str, student: &str) -> Self {
-        let [teacher, student] =
-            [teacher, student].map(|remedy| format!("{what} {remedy}").trim_end().to_owned());
-        Self { teacher, student }
-    }
-}
-
-fn listed(names: &[String]) -> String {
-    let shown = names.iter().take(MOST_NAMES);
-    let shown: Vec<_> = shown
-        .map(|name| crate::text::visible(name.as_bytes(), 200))
-        .collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }
 
 /// A finding without its line, so that students who share a cause share the sentence.

@@ -1,6 +1,6 @@
 //! Words for how a run went. The student's version quotes nothing that the program chose.
 
-use super::Words;
+use super::words::Words;
 use crate::finding::BlockedAction;
 use crate::finding::RunFinding::{self, *};
 use crate::run::Ending;

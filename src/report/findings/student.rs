@@ -1,6 +1,6 @@
 //! Words for what matching hand-ins to people found.
 
-use super::Words;
+use super::words::Words;
 use crate::finding::ClassList;
 use crate::finding::StudentFinding::{self, *};
 

@@ -1,4 +1,4 @@
-//! Builds programs with this machine's toolchains, and tells the program's faults from the rest.
+//! Builds programs with this machine's toolchains, and keeps what they made.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -6,14 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 
+use super::class_file;
 use super::compiler::{BuildFolder, Compiled, Compiler, OUT};
 use super::precompile::Precompiled;
-use super::{blocked_paths, class_file, messages};
-use crate::finding::{BuildFinding, Finding};
-use crate::run::{Ending, Folder, Limits, Runner};
-use crate::sandbox::Phase;
+use crate::run::{Folder, Runner};
 use crate::submission::build_settings::{BuildError, BuildSettings};
 use crate::submission::cache::Cache;
 use crate::submission::executable;
@@ -22,11 +20,7 @@ use crate::submission::languages::{Language, Languages, Placeholders, StartRule}
 use crate::submission::prepare::{self, Plan};
 use crate::submission::program::Program;
 use crate::submission::toolchain::Toolchain;
-use crate::text;
-use crate::units::ByteSize;
 
-/// With less free space than this, a failed build says nothing about its source.
-const LEAST_FREE_SPACE: ByteSize = ByteSize::mib(16);
 static NO_CHANGES: BTreeMap<String, String> = BTreeMap::new();
 
 pub struct Builder {
@@ -35,14 +29,14 @@ pub struct Builder {
     pub cache: Cache,
     /// Real paths that hold answers, hand-ins or marks.
     private: Vec<PathBuf>,
-    by_language: BTreeMap<String, LanguageState>,
+    pub(super) by_language: BTreeMap<String, LanguageState>,
 }
 
 /// What is found out about a language once, when it is first needed.
 #[derive(Default)]
-struct LanguageState {
+pub(super) struct LanguageState {
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
-    health: OnceLock<Result<(), String>>,
+    pub health: OnceLock<Result<(), String>>,
     precompiled: Precompiled,
 }
 
@@ -89,7 +83,7 @@ impl Builder {
         prepare::prepare(files, settings, &self.languages)
     }
 
-    fn compiler<'a>(
+    pub(super) fn compiler<'a>(
         &'a self,
         toolchain: &'a Toolchain,
         settings: &'a BuildSettings,
@@ -100,23 +94,6 @@ impl Builder {
             settings,
             changes: &NO_CHANGES,
         }
-    }
-
-    pub fn build(&self, plan: &Plan, settings: &BuildSettings) -> Result<Program, BuildError> {
-        let Some(language) = &plan.language else {
-            return Ok(self.ready_made(plan.files.contents.clone(), &plan.main)?);
-        };
-        let toolchain = self.toolchain(language)?;
-        let compiler = self.compiler(&toolchain, settings);
-        if language.entry == StartRule::Script {
-            // A script's library is read only when it runs, too late to tell whose fault an error is.
-            self.check_library(language, settings)?;
-        }
-        let compiled = match self.compile(plan, &compiler) {
-            Err(error @ BuildError::Rejected(_)) => self.confirm(error, plan, &compiler),
-            compiled => compiled,
-        };
-        self.assemble(plan, toolchain, compiled?)
     }
 
     /// `plan` built without optimisation, if its language's command has any.
@@ -135,7 +112,7 @@ impl Builder {
         self.assemble(plan, toolchain, compiled).ok()
     }
 
-    fn compile(&self, plan: &Plan, compiler: &Compiler) -> Result<Compiled, BuildError> {
+    pub(super) fn compile(&self, plan: &Plan, compiler: &Compiler) -> Result<Compiled, BuildError> {
         let (toolchain, settings) = (compiler.toolchain, compiler.settings);
         let key = (
             "compiled",
@@ -159,7 +136,11 @@ impl Builder {
     }
 
     /// The archive of the sources in `link`, if it has any.
-    fn archive(&self, link: &Contents, settings: &BuildSettings) -> Result<Contents, BuildError> {
+    pub(super) fn archive(
+        &self,
+        link: &Contents,
+        settings: &BuildSettings,
+    ) -> Result<Contents, BuildError> {
         let sources = link
             .iter()
             .filter_map(|(name, bytes)| Some((name.clone(), self.languages.of(name, bytes)?)));
@@ -175,128 +156,7 @@ impl Builder {
         Ok(archive.map_err(library_fault)?)
     }
 
-    /// A compile error counts only once the machine and the problem are cleared of it.
-    fn confirm(
-        &self,
-        mut error: BuildError,
-        plan: &Plan,
-        compiler: &Compiler,
-    ) -> Result<Compiled, BuildError> {
-        let language = &compiler.toolchain.language;
-        self.check_free_space()?;
-        let mut doubts = Vec::new();
-        if error
-            .compiler_output()
-            .is_some_and(|output| messages::blames_the_machine(output, plan))
-        {
-            self.say_hello(language)
-                .context("this machine kept the compiler from finishing")?;
-            error = match self.compile(plan, compiler) {
-                Err(error @ BuildError::Rejected(_)) => error,
-                compiled => return compiled,
-            };
-            let still = error
-                .compiler_output()
-                .is_some_and(|output| messages::blames_the_machine(output, plan));
-            doubts.extend(still.then(|| Finding::from(BuildFinding::CompilerInterrupted)));
-        }
-        self.check_health(language)?;
-        let Some(output) = error.compiler_output() else {
-            return Err(error);
-        };
-        let mut library = plan.files.contents.keys().cloned().collect::<Vec<_>>();
-        let originals = compiler.settings.library_for(&language.key);
-        library.retain(|path| {
-            originals.is_some_and(|it| it.files.keys().any(|name| path.ends_with(name.as_str())))
-        });
-        library.retain(|path| !plan.own_sources.contains(path));
-        if let Some(library) = messages::place_of_first_error(output, &library) {
-            let alone = self.library_errors(language, compiler.settings)?;
-            let error = messages::error_of_its_own(output, language);
-            // The path before the line number depends on the student's folders.
-            let error = error.and_then(|error| Some(error.split_once(':')?.1));
-            if error.is_some_and(|error| alone.contains(error)) {
-                return Err(library_fault(alone).into());
-            }
-            doubts.push(
-                BuildFinding::LibraryMismatch {
-                    library: library.clone(),
-                }
-                .into(),
-            );
-        }
-        let output = messages::without_secret_source(output, plan);
-        doubts.insert(0, BuildFinding::CompileError { output }.into());
-        Err(BuildError::Rejected(doubts))
-    }
-
-    fn check_free_space(&self) -> Result<()> {
-        let folder = self.runner.workspace();
-        let disk = rustix::fs::statvfs(folder)?;
-        let free = ByteSize(disk.f_bavail.saturating_mul(disk.f_frsize));
-        ensure!(
-            disk.f_blocks == 0 || free >= LEAST_FREE_SPACE,
-            "only {free} are free in {}; make room, or set TMPDIR",
-            folder.parent().unwrap_or(folder).display()
-        );
-        Ok(())
-    }
-
-    /// Fails if the problem's library for `language` has an error that no submission could mend.
-    pub fn check_library(&self, language: &Arc<Language>, settings: &BuildSettings) -> Result<()> {
-        let Some(library) = settings.library_for(&language.key) else {
-            return Ok(());
-        };
-        self.archive(&library.link, settings)?;
-        let errors = self.library_errors(language, settings)?;
-        let is_broken = match language.entry {
-            StartRule::Script => !errors.is_empty(),
-            _ => messages::error_of_its_own(&errors, language).is_some(),
-        };
-        if is_broken {
-            self.check_health(language)?;
-            return Err(library_fault(errors));
-        }
-        Ok(())
-    }
-
-    /// What the compiler says of the library's `files` with no submission beside them.
-    fn library_errors(
-        &self,
-        language: &Arc<Language>,
-        settings: &BuildSettings,
-    ) -> Result<String, BuildError> {
-        let Some(library) = settings.library_for(&language.key) else {
-            return Ok(String::new());
-        };
-        let mut sources = Vec::from_iter(library.files.keys().cloned());
-        sources.retain(|name| {
-            self.languages
-                .of(name, &library.files[name])
-                .is_some_and(|its| language.covers(its))
-        });
-        let toolchain = self.toolchain(language)?;
-        // A command that names only the main file reads only that one.
-        let each_alone = !language.compile.iter().any(|word| word == "{sources}");
-        for main in sources.iter().take(if each_alone { usize::MAX } else { 1 }) {
-            let plan = Plan {
-                files: Files::from(library.files.clone()),
-                sources: sources.clone(),
-                main: main.clone(),
-                link: library.link.clone(),
-                ..Plan::default()
-            };
-            if let Err(error) = self.compile(&plan, &self.compiler(&toolchain, settings)) {
-                return error
-                    .compiler_output()
-                    .map(str::to_owned)
-                    .ok_or_else(|| library_fault(&error).into());
-            }
-        }
-        Ok(String::new())
-    }
-
-    fn assemble(
+    pub(super) fn assemble(
         &self,
         plan: &Plan,
         toolchain: Arc<Toolchain>,
@@ -331,7 +191,7 @@ impl Builder {
         Ok(folder)
     }
 
-    fn ready_made(&self, mut contents: Contents, main: &str) -> Result<Program> {
+    pub(super) fn ready_made(&self, mut contents: Contents, main: &str) -> Result<Program> {
         let folder = self.program_folder(&contents)?;
         let is_bare_script = contents
             .remove(main)
@@ -388,69 +248,8 @@ impl Builder {
             .extend(args.iter().map(|arg| (*arg).to_owned()));
         Ok(program)
     }
-
-    /// Builds and runs the language's hello-world, once. If that fails, a student's compile
-    /// error or crash says nothing about the student.
-    pub fn check_health(&self, language: &Arc<Language>) -> Result<()> {
-        let check = || {
-            self.say_hello(language)
-                .map_err(|error| format!("{error:#}"))
-        };
-        let health = self.by_language[&language.key].health.get_or_init(check);
-        let name = &language.name;
-        (health.clone()).map_err(|error| {
-            anyhow!("{name} does not work on this machine, even for a hello-world: {error}")
-        })
-    }
-
-    fn say_hello(&self, language: &Arc<Language>) -> Result<()> {
-        if language.hello.is_empty() {
-            return Ok(());
-        }
-        let (toolchain, settings) = (self.toolchain(language)?, BuildSettings::default());
-        let source = (
-            format!("Hello.{}", language.extensions[0]),
-            language.hello.clone().into_bytes(),
-        );
-        let plan = self.plan(&Contents::from([source]).into(), &settings)?;
-        let with_advice = |error: anyhow::Error, built: Option<&Path>| {
-            let error = format!("{error:#}");
-            let advice = blocked_paths::advice(&toolchain, &error, built, self.runner.workspace());
-            anyhow!(
-                "{}",
-                format!("{}\n{}", error.trim_end(), advice.unwrap_or_default()).trim_end()
-            )
-        };
-        let compiled = self
-            .compiler(&toolchain, &settings)
-            .compile(&plan, &Contents::new(), None);
-        let compiled = compiled.map_err(|error| with_advice(error.into(), None))?;
-        let program = self.assemble(&plan, toolchain.clone(), compiled)?;
-        let limits = Limits {
-            cpu: Duration::from_secs(10),
-            wall: Duration::from_secs(60),
-            memory: ByteSize::mib(256),
-            output: ByteSize::kib(64),
-            scratch: ByteSize(0),
-        };
-        let job = program.job(Phase::Submission, limits, None, &[]);
-        let greet = || {
-            let mut run = self
-                .runner
-                .capture(&job, &mut std::io::empty(), &|| false)?;
-            let (ending, printed) = (run.outcome.ending(&job.limits), run.first_bytes(1024)?);
-            ensure!(
-                ending == Ending::Exit(0) && printed.trim_ascii().eq_ignore_ascii_case(b"hello"),
-                "it printed `{}` and {ending}\n{}",
-                text::visible(&printed, 200),
-                text::decode(&run.outcome.stderr_tail)
-            );
-            Ok(())
-        };
-        greet().map_err(|error| with_advice(error, Some(Path::new(&job.argv[0]))))
-    }
 }
 
-fn library_fault(error: impl std::fmt::Display) -> anyhow::Error {
+pub(super) fn library_fault(error: impl std::fmt::Display) -> anyhow::Error {
     anyhow!("the problem's library does not build: {error}")
 }

@@ -114,7 +114,7 @@ impl<'a> BuildFolder<'a> {
             Ending::ScratchLimit => CompileLimit::FileBytes(limits.scratch),
             Ending::TaskLimit => CompileLimit::Processes(MOST_TASKS),
             Ending::Stalled => CompileLimit::Stalled,
-// A wall limit or a kill may be the machine's doing.
+            // A wall limit or a kill may be the machine's doing.
             ending => {
                 let advice = "try again when the machine is less busy";
                 return Err(anyhow!("the compiler {ending}; {advice}\n{output}").into());

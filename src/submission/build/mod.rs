@@ -4,7 +4,10 @@ mod blocked_paths;
 mod builder;
 mod class_file;
 mod compiler;
+mod health;
+mod library;
 mod messages;
 mod precompile;
+mod submission;
 
 pub use builder::Builder;

@@ -11,7 +11,7 @@ use zip::unstable::read::ZipIterable;
 
 use super::entry::{Entry, NOT_A_FILE, Source, Store};
 use super::limits::{self, Budget, Refusal};
-use super::{names, select};
+use super::names;
 
 /// Enough of a file to recognise it by.
 pub const HEAD: u64 = 512;
@@ -134,7 +134,7 @@ fn list_gzipped_file(
 
 fn list_tar(name: &str, plain: impl Read, budget: &mut Budget) -> Result<Vec<Entry>, Refusal> {
     let allowance = Cell::new(TAR_HEADERS);
-    let mut tar = tar::Archive::new(Rationed(plain, &allowance));
+    let mut tar = tar::Archive::new(Capped(plain, &allowance));
     let mut entries = Vec::new();
     for member in tar.entries().map_err(damaged(name))? {
         let mut member = member.map_err(damaged(name))?;
@@ -147,7 +147,7 @@ fn list_tar(name: &str, plain: impl Read, budget: &mut Budget) -> Result<Vec<Ent
         let target = String::from_utf8_lossy(&target).into_owned();
         budget.hold(name, (path.len() + target.len()) as u64)?;
         let mut entry = Entry::new(&path, size, Source::Skipped);
-        let unwanted = names::litter_in(&entry.name).is_some() || select::is_too_bulky(&entry);
+        let unwanted = names::litter_in(&entry.name).is_some() || entry.is_too_bulky();
         entry.source = match member.header().entry_type() {
             EntryType::Directory | EntryType::XGlobalHeader => Source::ArchiveFolder(Vec::new()),
             EntryType::Symlink => Source::Link(target),
@@ -179,9 +179,9 @@ fn list_tar(name: &str, plain: impl Read, budget: &mut Budget) -> Result<Vec<Ent
 }
 
 /// Stops the tar reader from loading a "name" of gigabytes, which it would otherwise do.
-struct Rationed<'a, R>(R, &'a Cell<u64>);
+struct Capped<'a, R>(R, &'a Cell<u64>);
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for Capped<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
         let left = self.1.get().checked_sub(count as u64);

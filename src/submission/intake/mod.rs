@@ -9,6 +9,7 @@ mod limits;
 mod names;
 mod notes;
 mod place;
+mod reading;
 mod select;
 mod unpack;
 

@@ -12,15 +12,6 @@ use crate::units::ByteSize;
 /// A build folder with more files than this is bulky, however small they are.
 const BUILD_FILES: usize = 100;
 
-pub fn is_too_bulky(entry: &Entry) -> bool {
-    let most = if names::is_document(&entry.name) {
-        BULKY
-    } else {
-        KEPT_BYTES
-    };
-    entry.size > most.0
-}
-
 pub fn worth_reading(mut files: Vec<Listed>, notes: &mut Notes) -> Result<Vec<Listed>, Refusal> {
     drop_build_folders(&mut files, notes);
     resolve_links(&mut files, notes)?;
@@ -32,7 +23,7 @@ pub fn worth_reading(mut files: Vec<Listed>, notes: &mut Notes) -> Result<Vec<Li
     let (mut kept, mut total, mut excess) = (Vec::new(), ByteSize(0), None);
     for file in files {
         let (name, size) = (&file.entry.name, ByteSize(file.entry.size));
-        if !is_too_bulky(&file.entry) && total + size <= KEPT_BYTES {
+        if !file.entry.is_too_bulky() && total + size <= KEPT_BYTES {
             total = total + size;
             kept.push(file);
             continue;
