@@ -44,7 +44,7 @@ impl Foul {
     }
 
     /// The summary, and the numbers behind it.
-    pub fn story(self) -> String {
+    pub fn explanation(self) -> String {
         let numbers = match self {
             Self::SizeOutOfRange { kinds } => format!("it must be from 0 to {kinds}"),
             Self::WrongSize { size, listed } => format!("it announces {size} and lists {listed}"),

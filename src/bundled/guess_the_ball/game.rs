@@ -166,7 +166,7 @@ impl Round {
         Ruling {
             summary: foul.summary().to_owned(),
             measured: self.questions.measured(),
-            ..Ruling::wrong(format!("{}, {line}: {}", self.position(), foul.story()))
+            ..Ruling::wrong(format!("{}, {line}: {}", self.position(), foul.explanation()))
         }
     }
 }
