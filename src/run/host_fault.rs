@@ -1,5 +1,6 @@
 //! Decides whether the host, and not the program, is behind the way that a run ended.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -61,5 +62,18 @@ pub fn check(
             "this machine or its container ran out of memory and killed the program; lower --jobs, or give it more"
         );
     }
+    if failed && launch.limits.scratch.0 > 0 && is_full(&launch.folder) {
+        bail!(
+            "the disk that holds {} is full; free some of it, or set TMPDIR",
+            launch.folder.display()
+        );
+    }
     Ok(())
+}
+
+fn is_full(folder: &Path) -> bool {
+    // A file system that does not count its blocks or files reports a total of 0.
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        (disk.f_blocks > 0 && disk.f_bavail == 0) || (disk.f_files > 0 && disk.f_favail == 0)
+    })
 }

@@ -137,7 +137,9 @@ impl Supervisor {
         if let Some(listener) = run.listener {
             (outcome.refused, outcome.random_calls) = (listener.refused, listener.random_calls);
         }
-        let met = run.tracer.map(|tracer| tracer.met);
+        let met = run
+            .tracer
+            .map(|tracer| tracer.limits_met(outcome.ending(&launch.limits)));
         host_fault::check(launch, &outcome, met, self.oom_kills)
             .inspect_err(|_| self.oom_kills = procfs::oom_kills())?;
         Ok(outcome)

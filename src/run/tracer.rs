@@ -9,12 +9,15 @@ use libc::{c_int, c_long, c_uint};
 use rustix::process::{Pid, WaitOptions};
 
 use super::host_limits::HostLimit;
+use super::outcome::Ending;
 use super::procfs;
 use super::wire::Launch;
 use crate::sandbox::{self, syscalls};
 
 /// A stack this close to its limit has met it. The arguments and a probe below it take room too.
 const STACK_MARGIN: u64 = 128 << 10;
+/// A stop takes tens of microseconds, so more of them could cost a time limit.
+const HARMLESS_STOPS: u64 = 2000;
 const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
 
 /// The calls at which a program must stop, or `None` if it need not be traced.
@@ -46,7 +49,8 @@ pub struct Tracer<'a> {
     /// How much memory each thread that is in a watched call asks for.
     asked: BTreeMap<i32, u64>,
     /// The limits that may be behind the first refusal.
-    pub met: Vec<HostLimit>,
+    met: Vec<HostLimit>,
+    stops: u64,
 }
 
 impl<'a> Tracer<'a> {
@@ -56,6 +60,7 @@ impl<'a> Tracer<'a> {
             program,
             asked: BTreeMap::new(),
             met: Vec::new(),
+            stops: 0,
         }
     }
 
@@ -74,6 +79,14 @@ impl<'a> Tracer<'a> {
         true
     }
 
+    /// The limits that are behind a run's `ending`, or that disturbed it.
+    pub fn limits_met(mut self, ending: Ending) -> Vec<HostLimit> {
+        if self.stops > HARMLESS_STOPS && matches!(ending, Ending::CpuLimit | Ending::WallLimit) {
+            self.note(|limit| calls_to_watch(&[limit]).is_some_and(|calls| !calls.is_empty()));
+        }
+        self.met
+    }
+
     fn next_thread(&self, wait: bool) -> Option<Pid> {
         let options =
             libc::WEXITED | libc::WNOWAIT | libc::__WALL | if wait { 0 } else { libc::WNOHANG };
@@ -88,6 +101,7 @@ impl<'a> Tracer<'a> {
 
     fn resume(&mut self, thread: Pid, status: c_int) {
         let (event, signal) = (status >> 16, libc::WSTOPSIG(status));
+        self.stops += 1;
         let id = thread.as_raw_nonzero().get();
         let (action, signal) = match (event, signal) {
             (libc::PTRACE_EVENT_SECCOMP, _) => {

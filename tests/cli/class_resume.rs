@@ -8,9 +8,11 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::class_support::*;
-use crate::support::{GRADER, Ran, TestDir, have};
+use crate::support::{GRADER, Hold, Ran, TestDir, have};
 
 const RUN: [&str; 3] = ["class", "--out", "out"];
+/// A run in which a held program does not run out of time.
+const PATIENT_RUN: [&str; 5] = ["class", "--out", "out", "--time-limit", "300"];
 const JOURNAL: &str = "out/.grader/journal";
 
 fn small_class() -> TestDir {
@@ -21,12 +23,10 @@ fn small_class() -> TestDir {
     ])
 }
 
-/// A right program that takes long enough for a run to be caught at it.
-fn sleepy() -> String {
-    format!(
-        "#include <unistd.h>\n{}",
-        RIGHT.replace("int n", "sleep(1); int n")
-    )
+/// A right program that keeps a run going until `hold` is released.
+fn held_by(hold: &Hold) -> String {
+    let waiting = format!("{} int n", hold.statement());
+    format!("#include <unistd.h>\n{}", RIGHT.replace("int n", &waiting))
 }
 
 fn journalled(dir: &TestDir) -> usize {
@@ -37,7 +37,7 @@ fn journalled(dir: &TestDir) -> usize {
 /// A run that has journalled `count` programs and is still going.
 fn caught_running(dir: &TestDir, count: usize) -> Child {
     let mut command = dir.command(GRADER);
-    command.args(GRADE).args(RUN).args(["--jobs", "1"]);
+    command.args(GRADE).args(PATIENT_RUN).args(["--jobs", "1"]);
     let mut run = command
         .stdout(Stdio::null())
         .stderr(Stdio::null())
@@ -59,13 +59,15 @@ fn a_killed_run_leaves_no_sheet_and_the_same_command_resumes() {
     if !have("gcc") {
         return;
     }
+    let hold = Hold::new();
     let dir = small_class();
-    dir.write("class/zeta/main.c", sleepy());
+    dir.write("class/zeta/main.c", held_by(&hold));
     let mut run = caught_running(&dir, 3);
     send(&run, Signal::KILL);
     assert!(!run.wait().unwrap().success());
+    hold.release();
     assert!(!dir.path("out/grades.csv").exists());
-    grade(&dir, &RUN)
+    grade(&dir, &PATIENT_RUN)
         .exits(0)
         .says("judged 1 program; 3 unchanged");
     assert_eq!(
@@ -79,16 +81,18 @@ fn a_mark_that_moved_in_an_interrupted_run_is_listed_by_the_next() {
     if !have("gcc") {
         return;
     }
+    let hold = Hold::new();
     let dir = small_class();
-    grade(&dir, &RUN).exits(0);
+    grade(&dir, &PATIENT_RUN).exits(0);
     let sheet = dir.read("out/grades.csv");
     dir.write("class/beta/main.c", format!("{RIGHT}\n"));
-    dir.write("class/zeta/main.c", sleepy());
+    dir.write("class/zeta/main.c", held_by(&hold));
     let mut run = caught_running(&dir, 4);
     send(&run, Signal::TERM);
     assert!(!run.wait().unwrap().success());
+    hold.release();
     assert_eq!(dir.read("out/grades.csv"), sheet);
-    grade(&dir, &RUN)
+    grade(&dir, &PATIENT_RUN)
         .exits(0)
         .says("2 marks moved")
         .says("beta: 50 -> 100")
@@ -100,11 +104,11 @@ fn a_second_run_on_a_busy_folder_is_refused_and_harms_nothing() {
     if !have("gcc") {
         return;
     }
-    let dir = classroom(&[("alpha/main.c", RIGHT), ("zeta/main.c", &sleepy())]);
+    let hold = Hold::new();
+    let dir = classroom(&[("alpha/main.c", RIGHT), ("zeta/main.c", &held_by(&hold))]);
     let mut first = caught_running(&dir, 1);
-    send(&first, Signal::STOP);
-    let second = grade(&dir, &RUN);
-    send(&first, Signal::CONT);
+    let second = grade(&dir, &PATIENT_RUN);
+    hold.release();
     second.exits(2).says("another run is writing to out");
     assert!(first.wait().unwrap().success());
     assert_eq!(marks(&stored(&dir, "out")), ["alpha|100", "zeta|100"]);
@@ -191,7 +195,7 @@ fn a_write_that_fails_leaves_whole_sheets_and_the_same_command_resumes() {
     grade(&dir, &RUN).exits(0);
     // A limit on file size fails a write half way, as a full disk does.
     let with_little_room = || {
-        let script = "trap '' XFSZ; ulimit -S -f 1; exec \"$@\"";
+        let script = "ulimit -f 1; exec \"$@\"";
         Ran::of(
             dir.command("sh")
                 .args(["-c", script, "sh", GRADER])

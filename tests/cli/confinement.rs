@@ -9,7 +9,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::support::{GRADER, Ran, TestDir, assert_verdict, have, open_folder, repository};
+use crate::support::{GRADER, Ran, TestDir, assert_verdict, cache, have, open_folder, repository};
 
 /// The verdict of each probe, in order.
 fn probe(dir: &TestDir, probes: &[String], flags: &[&str]) -> Value {
@@ -18,7 +18,9 @@ fn probe(dir: &TestDir, probes: &[String], flags: &[&str]) -> Value {
         dir.write(&format!("probes/{number}.ans"), "safe\n");
     }
     let program = repository("tests/programs/probe.c");
-    dir.judge(&[&["probes", program.to_str().unwrap(), "--jobs", "1"], flags].concat())
+    // A probe that gets through changes its target, so it must run only once.
+    let once = ["--jobs", "1", "--no-recheck"];
+    dir.judge(&[&["probes", program.to_str().unwrap()], &once[..], flags].concat())
 }
 
 #[track_caller]
@@ -47,14 +49,12 @@ fn answers_other_submissions_and_the_teachers_files_cannot_be_read() {
         return;
     }
     let dir = TestDir::new();
-    let user = rustix::process::getuid().as_raw();
-    let cache = std::env::temp_dir().join(format!("grader-test-cache-{user}/v1"));
     let probes = [
         at("read", dir.path("probes/0.ans")),
         at("read", dir.write("class/other.c", "int main;")),
         at("read", dir.write("marks.csv", "secret")),
         at("list", dir.path("probes")),
-        at("list", cache),
+        at("list", cache().join("v1")),
         at("list", ".."),
         at("read", format!("/proc/{}/environ", std::process::id())),
     ];

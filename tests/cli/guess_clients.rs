@@ -1,6 +1,6 @@
 //! Guess the Ball's kit: programs written to the 2002 handout, and each language's client library.
 
-use crate::guess_protocol::{PROBLEM, desk_with, judge_on_box};
+use crate::guess_protocol::{PROBLEM, dir_with_box, judge_on_box};
 use crate::support::{Ran, TestDir, assert_verdict, have};
 
 /// With one ball of each of two kinds, the best play is one question and two answers.
@@ -9,7 +9,7 @@ const PLAY: &str = "int one = 1, first = ask_kind(1, &one) ? 1 : 2; tell(first);
 
 #[track_caller]
 fn assert_plays_well(file: &str, source: &str) {
-    let dir = desk_with(TWO_BALLS);
+    let dir = dir_with_box(TWO_BALLS);
     dir.write(file, source);
     assert_full_marks(&dir, file, source);
 }
@@ -21,8 +21,8 @@ fn assert_full_marks(dir: &TestDir, submission: &str, source: &str) {
     assert_eq!(judgement["cases"][0]["asked"], 1, "{source}");
 }
 
-fn desk_with_kit() -> TestDir {
-    let dir = desk_with(TWO_BALLS);
+fn dir_with_kit() -> TestDir {
+    let dir = dir_with_box(TWO_BALLS);
     dir.grader(&["kit", PROBLEM, "--out", "kit"]).exits(0);
     dir
 }
@@ -52,7 +52,7 @@ fn a_handout_program_works_as_source_and_as_a_binary_built_with_the_kit() {
     if !(have("gcc") && have("g++") && have("make")) {
         return;
     }
-    let dir = desk_with_kit();
+    let dir = dir_with_kit();
     for file in ["guess.c", "guess.cpp"] {
         assert_plays_well(file, &handout_program());
         dir.write(&format!("kit/{file}"), handout_program());
@@ -110,7 +110,7 @@ fn a_program_with_its_own_functions_of_those_names_is_left_alone() {
     let main = format!("int main(void) {{ {PLAY} return 0; }}");
     for ending in ["c", "cpp"] {
         assert_plays_well(&format!("own.{ending}"), &format!("{head}{own}{main}"));
-        let dir = desk_with(TWO_BALLS);
+        let dir = dir_with_box(TWO_BALLS);
         dir.write(&format!("split/own.{ending}"), format!("{head}{own}"));
         dir.write(&format!("split/main.{ending}"), format!("{head}{main}"));
         assert_full_marks(&dir, "split", ending);
@@ -128,7 +128,7 @@ fn a_size_or_kind_out_of_range_is_a_foul_and_not_a_crash() {
         ("ask_kind(1, &kind)", "kind is out of range"),
         ("tell(kind)", "kind is out of range"),
     ] {
-        let dir = desk_with(TWO_BALLS);
+        let dir = dir_with_box(TWO_BALLS);
         let main = format!("int main(void) {{ int kind = -2147483647; {call}; }}");
         dir.write("wild.c", format!("#include \"guess.h\"\n{main}"));
         assert_verdict(&judge_on_box(&dir, "wild.c"), "wrong_answer", cause);
@@ -200,7 +200,7 @@ fn every_starter_plays_with_the_kit_alone() {
     if !(have("make") && have("python3")) {
         return;
     }
-    let dir = desk_with_kit();
+    let dir = dir_with_kit();
     for (tool, starter) in [
         ("gcc", "starter.c"),
         ("g++", "starter.cpp"),

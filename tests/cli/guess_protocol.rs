@@ -6,8 +6,8 @@ use crate::support::{TestDir, assert_verdict, have, repository};
 
 pub const PROBLEM: &str = "guess-the-ball";
 
-/// A dir whose folder `cases` holds one box.
-pub fn desk_with(balls: &str) -> TestDir {
+/// A test folder whose folder `cases` holds one box.
+pub fn dir_with_box(balls: &str) -> TestDir {
     let dir = TestDir::new();
     dir.write("cases/box.in", balls);
     dir
@@ -19,7 +19,7 @@ pub fn judge_on_box(dir: &TestDir, submission: &str) -> Value {
 
 /// Judges a program that prints `moves`, on a box whose two balls are both of kind 2 of 3.
 fn recite(moves: &str) -> Value {
-    let dir = desk_with("3\n0\n2\n0\n");
+    let dir = dir_with_box("3\n0\n2\n0\n");
     dir.write("moves.py", format!("import os\nos.write(1, b'{moves}')\n"));
     judge_on_box(&dir, "moves.py")
 }

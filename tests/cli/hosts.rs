@@ -1,27 +1,14 @@
-//! Hosts that lack something, and what is left on the host when the grader ends.
+//! Hosts that lack something.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::process::{Child, Stdio};
-
-use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{
-    GRADER, Ran, TestDir, assert_verdict, eventually, have, open_folder, repository,
+    GRADER, Ran, TestDir, assert_verdict, have, is_root, open_folder, repository,
 };
 
 fn grader_without(dir: &TestDir, features: &[&str], args: &[&str]) -> Ran {
-    let without = dir.compile(&repository("tests/programs/without.c"), "without");
-    let mut command = dir.command("env");
-    for feature in features {
-        command.arg(&without).arg(feature);
-    }
-    Ran::of(command.arg(GRADER).args(args))
-}
-
-fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
+    Ran::of(dir.without(features).arg(GRADER).args(args))
 }
 
 #[test]
@@ -68,9 +55,6 @@ fn without_landlock_only_root_may_go_on_and_only_with_private_answers() {
         return;
     }
     assert_eq!(ran.exits(0).json()["isolation"], "uid+seccomp");
-    grader_without(&dir, &["landlock", "listeners"], &judge)
-        .exits(2)
-        .says("--unconfined");
 
     fs::write(open.path().join("1.in"), "6\n1 1 1 1 1 1\n0\n").unwrap();
     let exposed = [
@@ -85,6 +69,67 @@ fn without_landlock_only_root_may_go_on_and_only_with_private_answers() {
         .says("chmod o-rwx");
     fs::set_permissions(open.path(), fs::Permissions::from_mode(0o700)).unwrap();
     grader_without(&dir, &["landlock"], &exposed).exits(0);
+}
+
+#[test]
+fn without_landlock_a_kernel_before_5_9_is_refused_by_doctor_and_judge_alike() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::new();
+    for missing in ["listeners", "listener-answers", "listener-files"] {
+        let features = ["landlock", missing];
+        grader_without(&dir, &features, &["doctor"])
+            .exits(1)
+            .says("Linux 5.9");
+        grader_without(&dir, &features, &["judge", "triples", "--reference"])
+            .exits(2)
+            .says("Linux 5.9")
+            .says("--unconfined");
+    }
+}
+
+#[test]
+fn an_autograder_closes_all_but_its_links_to_toolchains() {
+    let dir = TestDir::new();
+    let closed = [
+        "submission_metadata.json",
+        "another.json",
+        "source",
+        "submission",
+        "results",
+    ];
+    let script = r#"umask 022; mkdir source submission results tools
+        touch submission_metadata.json another.json
+        printf '#!/bin/sh\necho "$PATH"' > source/grader; chmod +x source/grader
+        AUTOGRADER=$PWD bash "$0""#;
+    let run = repository("src/report/autograder/run_autograder");
+    Ran::of(dir.command("sh").args(["-ec", script]).arg(run))
+        .exits(0)
+        .says("/tools:");
+    let for_others = |name| dir.path(name).metadata().unwrap().permissions().mode() & 0o077;
+    assert_eq!(closed.map(for_others), [0; 5]);
+    assert_eq!(for_others("tools"), 0o055);
+}
+
+#[test]
+fn an_autograders_set_up_asks_for_the_newest_toolchains_on_offer() {
+    let dir = TestDir::new();
+    let offered = "g++-9 g++-12 g++-12-multilib openjdk-8-jdk-headless openjdk-21-jdk-headless \
+        rustc-1.9 rustc-1.89 python3.9 python3.11 python3.11-venv";
+    for (name, script) in [
+        ("bin/apt-cache", format!("printf '%s\\n' {offered}")),
+        ("bin/apt-get", r#"echo "$@""#.to_owned()),
+        ("source/grader", String::new()),
+    ] {
+        let path = dir.write(name, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let script = r#"PATH=$PWD/bin:$PATH AUTOGRADER=$PWD bash "$0""#;
+    let setup = repository("src/report/autograder/setup.sh");
+    Ran::of(dir.command("sh").args(["-c", script]).arg(setup))
+        .exits(0)
+        .says("g++-12 openjdk-21-jdk-headless rustc-1.89 python3.11\n");
 }
 
 #[test]
@@ -154,161 +199,4 @@ fn a_missing_or_broken_compiler_is_a_judge_error_with_its_remedy() {
         let judgement = dir.judge(&["triples", "a.c", "--languages", "broken.toml"]);
         assert_verdict(&judgement, "judge_error", "even for a hello-world");
     }
-}
-
-/// The live processes whose command line mentions `folder`.
-fn processes_in(folder: &Path) -> Vec<(Pid, String)> {
-    let describe = |entry: fs::DirEntry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let command =
-            String::from_utf8_lossy(&fs::read(entry.path().join("cmdline")).ok()?).into_owned();
-        command.contains(folder.to_str()?).then_some((pid, command))
-    };
-    fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(describe)
-        .collect()
-}
-
-/// A grader whose submission, and unconfined a child of it in another session, sleep for 100 s.
-fn start_sleeper(dir: &TestDir, temporary: &Path, flags: &[&str]) -> Child {
-    dir.write(
-        "a.c",
-        "#include <unistd.h>\nint main() { if (fork() == 0) setsid(); sleep(100); }",
-    );
-    let mut command = dir.command(GRADER);
-    command
-        .args([
-            "judge",
-            "triples",
-            "a.c",
-            "--case",
-            "sample/1",
-            "--time-limit",
-            "200",
-        ])
-        .args(flags);
-    let grader = command
-        .env("TMPDIR", temporary)
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
-    let is_running = |(_, command): &(Pid, String)| command.ends_with("/program\0");
-    eventually("the submission runs", || {
-        processes_in(temporary).into_iter().find(is_running)
-    });
-    grader
-}
-
-#[test]
-fn nothing_is_left_when_the_grader_is_interrupted_or_killed() {
-    if !have("gcc") {
-        return;
-    }
-    for (signal, flags) in [
-        (Signal::KILL, &[][..]),
-        (Signal::TERM, &[]),
-        (Signal::KILL, &["--unconfined"]),
-    ] {
-        let (dir, temporary) = (TestDir::new(), open_folder());
-        let mut grader = start_sleeper(&dir, temporary.path(), flags);
-        kill_process(Pid::from_child(&grader), signal).unwrap();
-        grader.wait().unwrap();
-        eventually("every process has gone", || {
-            processes_in(temporary.path()).is_empty().then_some(())
-        });
-        assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
-    }
-}
-
-#[test]
-fn if_the_supervisors_are_killed_too_the_next_run_clears_up() {
-    if !have("gcc") {
-        return;
-    }
-    let (dir, temporary) = (TestDir::new(), open_folder());
-    let mut grader = start_sleeper(&dir, temporary.path(), &[]);
-    kill_process(Pid::from_child(&grader), Signal::STOP).unwrap();
-    for (pid, _) in processes_in(temporary.path())
-        .into_iter()
-        .filter(|(_, command)| command.contains("supervisor"))
-    {
-        kill_process(pid, Signal::KILL).unwrap();
-    }
-    grader.kill().unwrap();
-    grader.wait().unwrap();
-    eventually("the submission has gone", || {
-        processes_in(temporary.path()).is_empty().then_some(())
-    });
-    assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 1);
-
-    let judge = ["judge", "triples", "--reference", "--case", "sample/1"];
-    Ran::of(
-        dir.command(GRADER)
-            .args(judge)
-            .env("TMPDIR", temporary.path()),
-    )
-    .exits(0);
-    assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
-}
-
-#[test]
-fn unconfined_keeps_the_limits_and_kills_every_child() {
-    if !have("gcc") {
-        return;
-    }
-    let (dir, temporary) = (TestDir::new(), open_folder());
-    dir.write("a.c", "#include <unistd.h>\nint main() { if (fork() == 0) { setsid(); alarm(20); for (;;); } sleep(20); }");
-    let judge = [
-        "judge",
-        "triples",
-        "a.c",
-        "--case",
-        "sample/1",
-        "--time-limit",
-        "0.2",
-        "--unconfined",
-        "--json",
-    ];
-    let judgement = Ran::of(
-        dir.command(GRADER)
-            .args(judge)
-            .env("TMPDIR", temporary.path()),
-    )
-    .json();
-    assert_verdict(&judgement, "time_limit", "CPU time");
-    assert_eq!(processes_in(temporary.path()), []);
-}
-
-/// If it held the running case's socket, a kill at the wrong moment would hang the grader.
-#[test]
-fn the_process_that_waits_for_the_next_case_holds_only_its_own_socket_and_pipe() {
-    let dir = TestDir::new();
-    for (name, seconds) in [("1", "0"), ("2", "100")] {
-        dir.write(&format!("p/{name}.in"), seconds);
-        dir.write(&format!("p/{name}.ans"), "");
-    }
-    dir.write("script", "#!/bin/sh\nread n; exec sleep $n\n");
-    let mut command = dir.command(GRADER);
-    command.args(["judge", "p", "script", "--jobs", "1", "--time-limit", "100"]);
-    let mut grader = command.spawn().unwrap();
-    let children = |pid: String| {
-        let listed = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
-        Vec::from_iter(
-            listed
-                .unwrap_or_default()
-                .split_whitespace()
-                .map(str::to_owned),
-        )
-    };
-    eventually("it holds at most those and the Landlock rules", || {
-        let supervisor = children(grader.id().to_string()).pop()?;
-        let [_, spare] = &children(supervisor)[..] else {
-            return None;
-        };
-        (fs::read_dir(format!("/proc/{spare}/fd")).ok()?.count() <= 3 + 3).then_some(())
-    });
-    grader.kill().unwrap();
-    grader.wait().unwrap();
 }

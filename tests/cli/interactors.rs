@@ -8,9 +8,18 @@ const DOUBLING: &str = r#"read n < "$1"; read answer < "$2"; echo "$n"; read got
     [ "$got" = "$answer" ] && exit 42
     echo no; exit 43"#;
 
+/// Only a side that is meant to run out of time gets this. The other waits for it, and must not.
+const SHORT: f64 = 0.3;
+const AMPLE: f64 = 60.0;
+
 fn with_interactor(script: &str) -> TestDir {
+    with_limits(script, AMPLE, AMPLE)
+}
+
+fn with_limits(script: &str, program: f64, interactor: f64) -> TestDir {
+    let limits = format!("[limits]\ntime_seconds = {program}\nprogram_seconds = {interactor}");
     let dir = problem(
-        "[limits]\ntime_seconds = 0.3\nprogram_seconds = 0.5\n[programs]\ninteractor = 'talk'",
+        &format!("{limits}\n[programs]\ninteractor = 'talk'"),
         "42\n",
     );
     dir.write("p/talk", format!("#!/bin/sh\n{script}\n"));
@@ -19,7 +28,6 @@ fn with_interactor(script: &str) -> TestDir {
 
 #[test]
 fn the_first_matching_rule_gives_the_verdict() {
-    let dir = with_interactor(DOUBLING);
     for (script, verdict, words) in [
         ("read n; echo $((n * 2))", "accepted", ""),
         (
@@ -37,18 +45,24 @@ fn the_first_matching_rule_gives_the_verdict() {
             "time_limit",
             "CPU time",
         ),
-        ("exec sleep 30", "time_limit", "Flush"),
+        ("exec sleep 300", "time_limit", "Flush"),
         ("read n; read m", "time_limit", "waiting for a reply"),
     ] {
+        let runs_out = ["CPU time", "Flush"].contains(&words);
+        let dir = with_limits(DOUBLING, if runs_out { SHORT } else { AMPLE }, AMPLE);
         assert_verdict(&judge_script(&dir, script, &[]), verdict, words);
     }
-    for (interactor, words) in [
-        ("exit 0", "not 42"),
-        ("while :; do :; done", "CPU time"),
-        ("sleep 30", "wall time"),
+    for (interactor, seconds, words) in [
+        ("exit 0", [AMPLE, AMPLE], "not 42"),
+        ("while :; do :; done", [AMPLE, SHORT], "CPU time"),
+        ("sleep 300", [SHORT, SHORT], "wall time"),
     ] {
         assert_verdict(
-            &judge_script(&with_interactor(interactor), "read n; echo 42", &[]),
+            &judge_script(
+                &with_limits(interactor, seconds[0], seconds[1]),
+                "read n; echo 42",
+                &[],
+            ),
             "judge_error",
             words,
         );
@@ -99,7 +113,7 @@ fn a_rejection_stands_in_200_runs_whatever_the_program_does_next() {
 
 #[test]
 fn flooding_a_slow_interactor_is_a_time_limit() {
-    let dir = with_interactor("while read line; do sleep 0.2; done; exit 43");
+    let dir = with_limits("while read line; do sleep 0.2; done; exit 43", SHORT, AMPLE);
     assert_verdict(
         &judge_script(&dir, "while :; do echo flood; done", &[]),
         "time_limit",

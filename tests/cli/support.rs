@@ -1,10 +1,12 @@
 //! A scratch folder in which a test writes files and runs `grader`.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
+use rustix::process::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -30,6 +32,32 @@ pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "{reason}");
     // Written to the descriptor itself, which the test harness does not capture.
     let _ = writeln!(std::io::stderr(), "skipped: {reason}");
+}
+
+/// A build cache that starts empty in each run of the tests, so that every build step really runs.
+pub fn cache() -> &'static Path {
+    // Nothing runs when the tests end, so the next run removes the caches that are no longer locked.
+    static CACHE: LazyLock<(TempDir, File)> = LazyLock::new(|| {
+        let locked =
+            |path: &Path| File::open(path).and_then(|folder| folder.lock().map(|()| folder));
+        let user = rustix::process::getuid().as_raw();
+        let all = std::env::temp_dir().join(format!("grader-test-caches-{user}"));
+        fs::create_dir_all(&all).unwrap();
+        let _turn = locked(&all).unwrap();
+        for old in fs::read_dir(&all).unwrap().flatten() {
+            if File::open(old.path()).is_ok_and(|folder| folder.try_lock().is_ok()) {
+                let _ = fs::remove_dir_all(old.path());
+            }
+        }
+        let cache = tempfile::tempdir_in(&all).unwrap();
+        let lock = locked(cache.path()).unwrap();
+        (cache, lock)
+    });
+    CACHE.0.path()
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
 }
 
 pub struct TestDir(TempDir);
@@ -72,14 +100,12 @@ impl TestDir {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// `program`, to be run in this folder, with a build cache that all tests share.
+    /// `program`, to be run in this folder, with the build cache of this run of the tests.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let user = rustix::process::getuid().as_raw();
-        let cache = std::env::temp_dir().join(format!("grader-test-cache-{user}"));
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
-            .env("GRADER_CACHE_DIR", cache)
+            .env("GRADER_CACHE_DIR", cache())
             .env("XDG_CONFIG_HOME", self.path("config"))
             .stdin(Stdio::null());
         command
@@ -167,6 +193,19 @@ impl TestDir {
         self.judge(&[&["one", name], flags].concat())
     }
 
+    /// A command that runs its arguments as on a host that lacks `features` (see `without.c`).
+    pub fn without(&self, features: &[&str]) -> Command {
+        let without = self.path("without");
+        if !without.exists() {
+            self.compile(&repository("tests/programs/without.c"), "without");
+        }
+        let mut command = self.command("env");
+        for feature in features {
+            command.arg(&without).arg(feature);
+        }
+        command
+    }
+
     /// Compiles a C file into this folder, outside the grader.
     pub fn compile(&self, source: &Path, program: &str) -> PathBuf {
         Ran::of(self.command("gcc").args(["-O1", "-o", program]).arg(source)).exits(0);
@@ -185,10 +224,56 @@ pub fn open_folder() -> TempDir {
     folder
 }
 
+/// Holds a C program back until the test lets it go, or ends.
+pub struct Hold(TempDir);
+
+impl Hold {
+    pub fn new() -> Self {
+        let folder = open_folder();
+        fs::write(folder.path().join("held"), "").unwrap();
+        Self(folder)
+    }
+
+    /// A statement that waits, for five minutes at most. It needs `unistd.h`.
+    pub fn statement(&self) -> String {
+        let file = self.0.path().join("held");
+        format!("for (int i = 0; i < 30000 && access({file:?}, F_OK) == 0; i++) usleep(10000);")
+    }
+
+    pub fn release(&self) {
+        fs::remove_file(self.0.path().join("held")).unwrap();
+    }
+}
+
+/// The live processes that work in `folder`, or whose command line mentions it.
+pub fn processes_in(folder: &Path) -> Vec<(Pid, String)> {
+    let describe = |entry: fs::DirEntry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        let command =
+            String::from_utf8_lossy(&fs::read(entry.path().join("cmdline")).ok()?).into_owned();
+        let works_there =
+            fs::read_link(entry.path().join("cwd")).is_ok_and(|cwd| cwd.starts_with(folder));
+        (works_there || command.contains(folder.to_str()?)).then_some((pid, command))
+    };
+    fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(describe)
+        .collect()
+}
+
+/// Waits until a grader whose TMPDIR is `temporary` runs a compiled submission.
+pub fn wait_for_submission(temporary: &Path) {
+    let is_submission = |(_, command): &(Pid, String)| command == "./.out/program\0";
+    eventually("the submission runs", || {
+        processes_in(temporary).into_iter().find(is_submission)
+    });
+}
+
 /// Waits for something that must happen, however busy the machine is.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    for _ in 0..6000 {
+    for _ in 0..30_000 {
         if let Some(found) = look() {
             return found;
         }

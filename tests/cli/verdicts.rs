@@ -1,15 +1,19 @@
 //! Every verdict, the figures behind it, and the score.
 
+use std::process::Stdio;
+
 use serde_json::Value;
 
-use crate::support::{TestDir, assert_verdict, have};
+use crate::support::{
+    GRADER, Hold, TestDir, assert_verdict, have, open_folder, wait_for_submission,
+};
 
 const HEADERS: &str = "#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n";
 
 /// Judges `body` as the body of a C `main` that should print 42.
 fn judge_c(body: &str, flags: &[&str]) -> Option<Value> {
     let source = format!(
-        "{HEADERS}void *rest(void *none) {{ sleep(5); return none; }}\nint main(void) {{ {body} }}"
+        "{HEADERS}void *rest(void *none) {{ sleep(100); return none; }}\nint main(void) {{ {body} }}"
     );
     have("gcc").then(|| TestDir::new().judge_source("a.c", source, ("", "42\n"), flags))
 }
@@ -131,8 +135,8 @@ fn endless_output_and_endless_threads_are_stopped() {
         "64 MB",
     );
     let threads = "pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 1 << 16);
-        for (int i = 0; i < 200; i++) { pthread_t thread; pthread_create(&thread, &small, rest, 0); } sleep(5);";
-    c_gets(threads, &[], "runtime_error", "threads");
+        for (int i = 0; i < 200; i++) { pthread_t thread; pthread_create(&thread, &small, rest, 0); } sleep(100);";
+    c_gets(threads, &["--time-limit", "60"], "runtime_error", "threads");
 }
 
 #[test]
@@ -176,7 +180,7 @@ fn compiling_has_limits() {
     for (script, words) in [
         ("head -c 9000000 /dev/zero", "printed more than"),
         (
-            "for i in $(seq 150); do sleep 9 & done; wait",
+            "for i in $(seq 150); do sleep 100 & done; wait",
             "processes at once",
         ),
     ] {
@@ -188,25 +192,83 @@ fn compiling_has_limits() {
     }
 }
 
+/// The resident KiB of a grader that holds an answer of `size` bytes, and its figure for a tiny program.
+fn memory_of_grader_and_program(size: usize) -> (u64, u64) {
+    let (dir, temporary, hold) = (TestDir::new(), open_folder(), Hold::new());
+    // A file with Windows line ends is rewritten, and so held in memory.
+    dir.write("p/1.ans", [&b"\r\n"[..], &vec![b' '; size]].concat());
+    dir.write("p/1.in", "");
+    dir.write(
+        "a.c",
+        format!(
+            "#include <unistd.h>\nint main(void) {{ {} }}",
+            hold.statement()
+        ),
+    );
+    let grader = dir
+        .command(GRADER)
+        .args(["judge", "p", "a.c", "--json", "--time-limit", "300"])
+        .env("TMPDIR", temporary.path())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    wait_for_submission(temporary.path());
+    let status = std::fs::read_to_string(format!("/proc/{}/status", grader.id())).unwrap();
+    let resident = status
+        .split_whitespace()
+        .skip_while(|word| *word != "VmRSS:")
+        .nth(1);
+    hold.release();
+    let judgement: Value =
+        serde_json::from_slice(&grader.wait_with_output().unwrap().stdout).unwrap();
+    assert_verdict(&judgement, "accepted", "");
+    (
+        resident.unwrap().parse().unwrap(),
+        judgement["cases"][0]["memory_kib"].as_u64().unwrap(),
+    )
+}
+
 #[test]
 fn a_small_program_reads_small_while_the_grader_is_large() {
+    if have("gcc") {
+        let [small, large] = [0, 50 << 20].map(memory_of_grader_and_program);
+        assert!(
+            large.0 > small.0 + 40 * 1024,
+            "the grader did not grow: {small:?} {large:?}"
+        );
+        assert!(large.1 < small.1 + 4 * 1024, "{small:?} {large:?}");
+    }
+}
+
+#[test]
+fn a_near_miss_beside_other_jobs_is_run_again_alone_and_that_run_counts() {
     if !have("gcc") {
         return;
     }
-    // Files with Windows line ends are rewritten, and so held in memory: 500 MiB here.
-    let dir = TestDir::new();
-    let large = dir.write("large", [&b"\r\n"[..], &vec![b' '; 50 << 20]].concat());
-    dir.write("p/0.in", "");
-    dir.write("p/0.ans", "");
-    for number in 1..=10 {
-        dir.write(&format!("p/{number}.in"), "");
-        std::fs::hard_link(&large, dir.path(&format!("p/{number}.ans"))).unwrap();
-    }
-    dir.write("a.c", "int main(void) { return 0; }");
-    let judgement = dir.judge(&["p", "a.c"]);
-    assert_verdict(&judgement, "accepted", "");
-    for case in judgement["cases"].as_array().unwrap() {
-        assert!(case["memory_kib"].as_u64().unwrap() < 4096, "{case}");
+    for (slow_runs, verdict) in [(1, "accepted"), (2, "time_limit")] {
+        // Unconfined, it can count its runs. It measures its own CPU time, so load does not matter.
+        let dir = TestDir::new();
+        let source = format!(
+            "#include <stdio.h>\n#include <time.h>\nint main(void) {{
+                FILE *runs = fopen({:?}, \"a\"); fputc('x', runs); fflush(runs);
+                while (ftell(runs) <= {slow_runs} && clock() < 0.42 * CLOCKS_PER_SEC);
+                puts(\"42\"); }}",
+            dir.path("runs")
+        );
+        let flags = [
+            "--unconfined",
+            "--no-recheck",
+            "--jobs",
+            "2",
+            "--time-limit",
+            "0.4",
+        ];
+        assert_verdict(
+            &dir.judge_source("a.c", source, ("", "42"), &flags),
+            verdict,
+            "",
+        );
+        assert!(dir.read("runs").starts_with("xx"));
     }
 }
 
