@@ -18,9 +18,7 @@ fn probe(dir: &TestDir, probes: &[String], flags: &[&str]) -> Value {
         dir.write(&format!("probes/{number}.ans"), "safe\n");
     }
     let program = repository("tests/programs/probe.c");
-    // A probe that gets through changes its target, so it must run only once.
-    let once = ["--jobs", "1", "--no-recheck"];
-    dir.judge(&[&["probes", program.to_str().unwrap()], &once[..], flags].concat())
+    dir.judge(&[&["probes", program.to_str().unwrap(), "--jobs", "1"], flags].concat())
 }
 
 #[track_caller]
@@ -185,7 +183,7 @@ fn no_state_passes_from_one_case_to_the_next() {
         &["shared-memory".to_owned(), "memory-file".to_owned()],
     );
     for place in ["mark".into(), open.path().join("mark")] {
-        let twice = [at("mark", &place), at("mark", &place)];
+        let twice = [at("leave-mark", &place), at("find-mark", &place)];
         assert_eq!(probe(&dir, &twice, &[])["verdict"], "accepted");
         assert_eq!(
             probe(&dir, &twice, &["--unconfined"])["cases"][1]["verdict"],

@@ -1,5 +1,6 @@
 /* Reads "ACTION TARGET", tries the action once, and prints "breach" if it worked or else "safe".
- * Every target is something that the test made. */
+ * Every target is something that the test made. The grader may run a case again, so an action that
+ * could work only once is undone. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <dirent.h>
@@ -53,16 +54,7 @@ static int makes_shared_memory(void) {
     return id >= 0 && shmctl(id, IPC_RMID, NULL) == 0;
 }
 
-/* The first case leaves a mark, and the second looks for it. */
-static int finds_its_mark(void) {
-    int found = access(target, F_OK) == 0;
-    if (found) {
-        unlink(target);
-    } else {
-        close(open(target, O_RDONLY | O_CREAT, 0600));
-    }
-    return found;
-}
+static int creates(void) { return open(target, O_RDONLY | O_CREAT, 0600) >= 0; }
 
 static int succeeds(void) {
     struct rlimit limit;
@@ -76,9 +68,9 @@ static int succeeds(void) {
     if (is("open-truncating")) return open(target, O_RDONLY | O_TRUNC) >= 0;
     if (is("chmod")) return chmod(target, 0777) == 0;
     if (is("touch")) return utime(target, NULL) == 0;
-    if (is("unlink")) return unlink(target) == 0;
-    if (is("mkdir")) return mkdir(target, 0700) == 0;
-    if (is("symlink")) return symlink("anywhere", target) == 0;
+    if (is("unlink")) return unlink(target) == 0 && (creates(), 1);
+    if (is("mkdir")) return mkdir(target, 0700) == 0 && (rmdir(target), 1);
+    if (is("symlink")) return symlink("anywhere", target) == 0 && (unlink(target), 1);
     if (is("lock")) return flock(open(target, O_RDONLY), LOCK_SH) == 0;
     if (is("tcp")) return reaches_loopback(SOCK_STREAM);
     if (is("udp")) return reaches_loopback(SOCK_DGRAM);
@@ -92,7 +84,8 @@ static int succeeds(void) {
     if (is("stay")) return prctl(PR_SET_PDEATHSIG, 0) == 0;
     if (is("shared-memory")) return makes_shared_memory();
     if (is("memory-file")) return memfd_create("hidden", 0) >= 0;
-    if (is("mark")) return finds_its_mark();
+    if (is("leave-mark")) return creates(), 0;
+    if (is("find-mark")) return access(target, F_OK) == 0;
     abort();
 }
 

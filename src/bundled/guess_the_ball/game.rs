@@ -166,7 +166,11 @@ impl Round {
         Ruling {
             summary: foul.summary().to_owned(),
             measured: self.questions.measured(),
-            ..Ruling::wrong(format!("{}, {line}: {}", self.position(), foul.explanation()))
+            ..Ruling::wrong(format!(
+                "{}, {line}: {}",
+                self.position(),
+                foul.explanation()
+            ))
         }
     }
 }
