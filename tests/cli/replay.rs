@@ -198,8 +198,8 @@ fn a_repair_that_was_switched_off_stays_off() {
     )]);
     let flags = [
         "--no-repair",
-        "void-main",
-        "--no-repair=clock-seed",
+        "void_main",
+        "--no-repair=clock_seed",
         "--encoding",
         "latin1",
     ];
