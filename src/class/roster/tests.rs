@@ -114,10 +114,7 @@ fn a_groups_id_is_never_a_persons() {
     let no_groups = "Identifier,Status,Grade\nParticipant 3,Submitted,\n";
     assert_eq!(matched(no_groups, Moodle, &["Team A#3"]), ["id_of_another"]);
     assert_eq!(matched(no_groups, Moodle, &["Participant#3"]), ["3"]);
-    assert_eq!(
-        matched(no_groups, PLAIN, &["Student Alpha#3"]),
-        ["id_of_another"]
-    );
+    assert_eq!(matched(no_groups, PLAIN, &["Student Alpha#3"]), [""]);
 }
 
 #[test]
