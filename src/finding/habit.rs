@@ -23,6 +23,22 @@ pub enum HabitFinding {
     MissingHeader {
         name: String,
     },
+    /// The problem's own code imports the module `name`, which does not exist.
+    LibraryImport {
+        name: String,
+    },
+    /// A file named as C includes a header of C++.
+    CppAsC,
+    /// The program declares `name`, as Linux's headers do too.
+    TakenName {
+        name: String,
+    },
+    /// The program uses the header `name` without including it, which some compilers allow.
+    ImpliedHeader {
+        name: String,
+    },
+    /// The program passed a case only when the input was given a final line end.
+    FinalLineEnd,
     /// `name` is a header, function or feature that only `platform` has.
     OtherPlatform {
         name: String,
@@ -70,6 +86,7 @@ impl HabitFinding {
     pub(super) fn category(&self) -> Category {
         match self {
             Self::Chance { .. } => Category::UncertainMark,
+            Self::FinalLineEnd => Category::Repair,
             _ => Category::Doubt,
         }
     }

@@ -55,6 +55,8 @@ pub struct CaseRun {
     pub output: Vec<u8>,
     /// Whether the output was right, however the program then ended.
     pub right_output: bool,
+    /// Whether its input was given the final line end that the stored one lacks.
+    pub added_line_end: bool,
     /// Whether it ended by itself after its time limit, within the overrun.
     pub near_miss: bool,
     /// Whether other work on the machine could have caused the failure.
@@ -86,6 +88,7 @@ impl CaseRun {
             counterexample: None,
             output: Vec::new(),
             right_output: false,
+            added_line_end: false,
             near_miss: false,
             doubtful: false,
             starved: false,

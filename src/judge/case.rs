@@ -22,18 +22,21 @@ use crate::verdict::{Counterexample, Ruling, Verdict};
 const OUTPUT_KEPT: u64 = 1 << 18;
 
 impl Attempt<'_> {
-    /// An input without a final line end is tried with one, as a student would have typed it, and
-    /// then as it is stored, as the answer may assume. The better run counts.
+    /// A program that fails on an input without a final line end is also tried with one, as its
+    /// author would have typed it. The better run counts.
     pub fn run(&self, case: &Case) -> CaseRun {
         let run = || {
-            let Some(ended) = self.with_final_line_end(case)? else {
-                return self.run_once(case);
-            };
-            let typed = self.run_once(&ended)?;
-            if typed.result.verdict == Verdict::Accepted {
-                return Ok(typed);
-            }
             let stored = self.run_once(case)?;
+            if stored.result.verdict == Verdict::Accepted {
+                return Ok(stored);
+            }
+            let Some(ended) = self.with_final_line_end(case)? else {
+                return Ok(stored);
+            };
+            let typed = CaseRun {
+                added_line_end: true,
+                ..self.run_once(&ended)?
+            };
             let doubtful = typed.doubtful || stored.doubtful;
             let starved = typed.starved || stored.starved;
             let merit = |run: &CaseRun| {
@@ -56,6 +59,17 @@ impl Attempt<'_> {
             })
         };
         run().unwrap_or_else(|fault: anyhow::Error| CaseRun::fault(case, fault))
+    }
+
+    /// Runs `case` on the input that counted in an `earlier` run.
+    pub fn run_again(&self, case: &Case, earlier: &CaseRun) -> CaseRun {
+        let ended = earlier
+            .added_line_end
+            .then(|| self.with_final_line_end(case));
+        match ended.transpose() {
+            Ok(ended) => self.run(ended.flatten().as_ref().unwrap_or(case)),
+            Err(fault) => CaseRun::fault(case, fault),
+        }
     }
 
     fn with_final_line_end(&self, case: &Case) -> Result<Option<Case>> {
@@ -298,6 +312,7 @@ impl Attempt<'_> {
             }),
             output,
             right_output,
+            added_line_end: false,
             near_miss,
             doubtful: ended_by_itself && (near_miss || crowded || killed),
             starved: ended_by_itself && crowded && ending == Ending::WallLimit,

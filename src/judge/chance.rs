@@ -88,7 +88,10 @@ pub fn check(attempt: &Attempt, tests: &TestSet, plan: &Plan, runs: &[CaseRun]) 
         }
         let (first, again) = (
             &runs[at],
-            attempt.host.slots.with_one(|| rerun.run(&tests.cases[at])),
+            attempt
+                .host
+                .slots
+                .with_one(|| rerun.run_again(&tests.cases[at], &runs[at])),
         );
         let sleep_ms = if timed_out(at) {
             again.result.wall_ms

@@ -82,6 +82,7 @@ pub fn notes(outcome: &Outcome, case: &Case) -> impl Iterator<Item = RunFinding>
 /// The end of stderr, with the student's files under their own names.
 pub fn stderr_end(stderr: &[u8], program: &Program) -> String {
     let said = text::decode(stderr).replace(&program.folder.argument(""), "");
+    let said = program.secrets.remove_from(&said);
     let lines: Vec<_> = said.trim_end().lines().collect();
     let last = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
     last.map(|line| &line[..line.floor_char_boundary(STDERR_WIDTH)])

@@ -9,7 +9,7 @@ use super::result::{self, CaseResult, Judgement, LimitsInForce};
 use super::scoring::{self, Skips};
 use super::{schedule, shrink};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, HabitFinding};
 use crate::problem::known::KnownSubmission;
 use crate::problem::{Case, Limits, Problem, Reference, Rules, TestSet};
 use crate::random::Seed;
@@ -265,6 +265,11 @@ impl Judge {
         let fault = (results.iter())
             .find(|result| result.verdict == Verdict::JudgeError)
             .map(|result| Finding::fault(format!("{}: {}", result.name, result.explanation())));
+        let needed_line_end = |run: &CaseRun| run.added_line_end && run.result.verdict.is_right();
+        let repair = runs
+            .iter()
+            .any(needed_line_end)
+            .then(|| HabitFinding::FinalLineEnd.into());
         Judgement {
             verdict: if fault.is_some() {
                 Verdict::JudgeError
@@ -274,7 +279,7 @@ impl Judge {
             score: standing.score.filter(|_| fault.is_none()),
             groups: standing.groups,
             cases: results,
-            ..self.unscored(Vec::from_iter(fault))
+            ..self.unscored(repair.into_iter().chain(fault).collect())
         }
     }
 

@@ -21,7 +21,7 @@ pub struct BuildSettings {
     /// The file to start from, where there could be several.
     pub entry: Option<String>,
     /// Whether the problem's author wrote the program. A name such as `main.py` then settles which
-    /// file to start from, and a seed from the clock is left alone.
+    /// file to start from, and chance is left in the program.
     pub trust_names: bool,
     pub repairs_off: BTreeSet<Repair>,
     /// The encoding of sources that are not UTF-8.
@@ -90,6 +90,7 @@ pub enum Repair {
     SecondTry,
     MixedSources,
     FinalLineEnd,
+    UnsetMemory,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

@@ -14,6 +14,7 @@ pub mod intake;
 mod languages;
 mod prepare;
 mod program;
+mod secret_sources;
 mod toolchain;
 
 pub use build::Builder;

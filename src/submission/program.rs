@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::files::Contents;
 use super::languages::{Placeholders, StartRule};
+use super::secret_sources::SecretSources;
 use super::toolchain::{self, Toolchain};
 use crate::run::{Folder, Job, Limits, Runner};
 use crate::sandbox::Phase;
@@ -25,6 +26,7 @@ pub struct Program {
     pub(super) placeholders: Placeholders,
     /// What it expects to find in its working directory.
     pub companions: Contents,
+    pub secrets: SecretSources,
     /// What compiling it took, even if that was in an earlier run.
     pub build_cpu: Duration,
 }

@@ -94,6 +94,11 @@ impl Syntax {
         })
     }
 
+    /// Whether the grammar found no error.
+    pub fn is_well_formed(&self) -> bool {
+        !self.tree.root_node().has_error()
+    }
+
     pub fn bytes(&self, token: &Token) -> &[u8] {
         &self.source[token.range.clone()]
     }

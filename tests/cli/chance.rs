@@ -48,6 +48,17 @@ fn a_seed_from_the_clock_is_fixed_and_other_uses_of_the_time_are_not() {
     let cpp = "#include <cstdio>\n#include <ctime>\nstruct mt19937 { long seed; };\nmt19937 dice{std::time(nullptr)};
         int main() { std::printf(\"%ld\", 41 + dice.seed); }";
     assert_plain(&add("a.cpp", cpp, &[]), "accepted");
+
+    let through_a_variable = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>
+        int late(int n, unsigned seed) { time_t start = time(NULL); return start > 1000; }
+        int main(void) { time_t t; srand(1); int first = rand(); time(&t); srand(t);
+        printf(\"%d\", rand() == first && t > 1000 && late(0, 0) ? 42 : 0); }";
+    assert_plain(&add("a.c", through_a_variable, &[]), "accepted");
+    if have("python3") {
+        let python = "import random, time\nrandom.seed(int(time.time()))
+print(42 * (random.random() == random.Random(1).random()))";
+        assert_plain(&add("a.py", python, &[]), "accepted");
+    }
 }
 
 #[test]

@@ -133,6 +133,76 @@ fn prompts_are_named_only_where_the_values_are_right() {
         &format!(r#"puts("Two numbers?"); {READ} printf("Sum: %d\n", a + b);"#),
     );
     flagged(&add("a.c", c, &[]), "prompts");
+    for label in [
+        r#""Sum\n%d", a + b"#,
+        r#""It is %d.\n", a + b"#,
+        r#""%d plus %d is %d\n", a, b, a + b"#,
+    ] {
+        let c = c_main("", &format!("{READ} printf({label});"));
+        flagged(&add("a.c", &c, &[]), "prompts");
+        assert_plain(
+            &add("a.c", c.replace("a + b", "a - b"), &[]),
+            "wrong_answer",
+        );
+    }
+}
+
+#[test]
+fn what_another_compiler_would_have_taken_is_named() {
+    if !have("gcc") || !have("g++") {
+        return;
+    }
+    for (name, source, kind) in [
+        (
+            "a.c",
+            c_main("#include <math.h>\nint y1;", ""),
+            "taken_name",
+        ),
+        (
+            "a.c",
+            c_main("int getline(char *s, int n) { return 0; }", ""),
+            "taken_name",
+        ),
+        ("a.c", c_main("#include <iostream>", ""), "cpp_as_c"),
+        ("a.cpp", c_main("", "a = INT_MAX;"), "implied_header"),
+    ] {
+        flagged(&add(name, source, &[]), kind);
+    }
+}
+
+#[test]
+fn a_newer_language_gets_the_mark_or_a_flag() {
+    if !have("python3") || !have("javac") {
+        return;
+    }
+    for (name, source) in [
+        ("a.py", "d = {\"a\": 42}\nprint(f\"{d[\"a\"]}\")"),
+        ("a.py", "type Count = int\nprint(42)"),
+        (
+            "A.java",
+            "class A { void main() { System.out.println(42); } }",
+        ),
+    ] {
+        let judgement = add(name, source, &[]);
+        if judgement["score"] != 100.0 {
+            assert_eq!(
+                flagged(&judgement, "other_platform")["platform"],
+                "newer_language"
+            );
+        }
+    }
+    assert_plain(&add("a.py", "print(f'{1 2}')", &[]), "compile_error");
+}
+
+#[test]
+fn a_loop_that_waits_for_enter_is_named() {
+    if have("gcc") {
+        let body = format!("{READ} {PRINT} getchar(); while (getchar() != 10);");
+        flagged(
+            &add("a.c", c_main("", &body), &["--time-limit", "0.1"]),
+            "reads_past_input",
+        );
+    }
 }
 
 #[test]

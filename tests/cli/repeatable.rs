@@ -180,3 +180,20 @@ fn reading_a_toolchains_files_leaves_no_trace_where_the_host_has_namespaces() {
         assert_eq!(file.metadata().unwrap().accessed().unwrap(), UNIX_EPOCH);
     }
 }
+
+#[test]
+fn an_array_that_was_never_set_holds_the_same_in_every_run() {
+    let source = r#"#include <stdio.h>
+int main(void) { volatile unsigned unset[2000]; unsigned digest = 0;
+for (int i = 0; i < 2000; i++) digest = digest * 31 + unset[i];
+fprintf(stderr, "%u", digest); }"#;
+    if have("gcc") && have("g++") && can_fix_addresses() {
+        for name in ["a.c", "a.cpp"] {
+            let printed = all_it_prints(&[], name, source);
+            assert!(
+                printed.len() == 1 && !printed.contains("0"),
+                "{name}: {printed:?}"
+            );
+        }
+    }
+}

@@ -192,8 +192,12 @@ fn an_input_without_a_final_line_end_suits_both_kinds_of_program() {
         );
         TestDir::new().judge_source("a.c", source, ("abc", "3"), flags)
     };
-    assert_plain(&judge("'\\n'", &[]), "accepted");
-    assert_plain(&judge("EOF", &[]), "accepted");
+    let repaired = judge("'\\n'", &["--time-limit", "0.1"]);
+    assert_plain(&repaired, "accepted");
+    assert_eq!(kinds(&repaired), ["final_line_end"]);
+    let as_stored = judge("EOF", &[]);
+    assert_plain(&as_stored, "accepted");
+    assert!(kinds(&as_stored).is_empty());
     let strict = judge(
         "'\\n'",
         &["--no-repair", "final_line_end", "--time-limit", "0.1"],
@@ -236,6 +240,97 @@ fn a_repair_that_is_switched_off_is_not_made() {
         assert!(
             strict["score"] != 100.0 && !kinds(&strict).contains(&kind),
             "{strict:#}"
+        );
+    }
+}
+
+#[test]
+fn a_kit_file_is_kept_if_a_header_calls_it_or_it_is_a_package() {
+    if !have("python3") || !have("gcc") {
+        return;
+    }
+    let kit = [
+        (
+            "kit.h",
+            "int base(void);\nstatic int answer(void) { return base(); }",
+        ),
+        ("base.c", "int base(void) { return 42; }"),
+        ("tools/__init__.py", "N = 42"),
+    ];
+    for own in [
+        (
+            "main.c",
+            "#include <stdio.h>\n#include \"kit.h\"\nint main(void) { printf(\"%d\", answer()); }",
+        ),
+        ("main.py", "from tools import N\nprint(N)"),
+    ] {
+        assert_plain(&with_kit(&kit, own), "accepted");
+    }
+}
+
+#[test]
+fn a_secret_driver_is_not_quoted_by_a_run() {
+    if !have("python3") || !have("gcc") {
+        return;
+    }
+    let python = "from mine import f\nassert f(31337) == 1\nprint(42)";
+    let c = "int f(void);\nint main(void) { return f() + 31337; }";
+    let shows_driver = "#include <stdio.h>\nint f(void) { FILE *s = fopen(\"main.c\", \"r\"); int c;
+        fputs(\"Error\", stderr); while (s && (c = getc(s)) > 0) fputc(c == 32 ? 95 : c, stderr); return 1; }";
+    for (language, driver, own) in [
+        (
+            "python",
+            ("main.py", python),
+            ("mine.py", "def f(n): return 0"),
+        ),
+        ("c", ("main.c", c), ("mine.c", shows_driver)),
+    ] {
+        let manifest = format!("[library.{language}]\nfiles = ['{}']", driver.0);
+        let judgement = set_up(&manifest, &[driver], &[own]).judge(&["p", "class/alpha"]);
+        let stderr = judgement["cases"][0]["stderr"].as_str().unwrap();
+        assert!(
+            stderr.contains("Error") && !stderr.contains("31337"),
+            "{stderr}"
+        );
+    }
+}
+
+#[test]
+fn a_module_that_the_driver_cannot_import_is_flagged() {
+    if have("python3") {
+        let driver = ("main.py", "import not_installed\nimport mine");
+        let dir = set_up(
+            "[library.python]\nfiles = ['main.py']",
+            &[driver],
+            &[("mine.py", "print(42)")],
+        );
+        let judgement = dir.judge(&["p", "class/alpha"]);
+        assert_eq!(
+            flagged(&judgement, "library_import")["name"],
+            "not_installed"
+        );
+    }
+}
+
+#[test]
+fn the_graders_own_names_neither_break_a_build_nor_show_in_its_messages() {
+    if !have("gcc") || !have("g++") {
+        return;
+    }
+    let macros = "#include <stdio.h>\n#define count 42\nvoid main() { printf(\"%d\", count); }";
+    assert_plain(&add("a.c", macros, &[]), "accepted");
+    for (name, source, says) in [
+        ("a.cpp", "void main() { return 1; }", "void main()"),
+        (
+            "a.c",
+            "int f(void); int main(void) { return f(); }",
+            "program.o",
+        ),
+    ] {
+        let message = add(name, source, &[])["message"].to_string();
+        assert!(
+            message.contains(says) && !message.contains("grader"),
+            "{message}"
         );
     }
 }

@@ -125,7 +125,7 @@ fn a_package_file_with_a_forbidden_name_is_ignored_with_a_warning() {
 fn stress_does_not_blame_a_program_for_an_input_that_is_not_valid() {
     let dir = problem(
         "[programs]\nvalidator = 'valid'\nreference = 'right'\n[generators]\nlarge = 'make'\n\
-         [[group]]\nname = 'all'\npoints = 1\ncases = [{ generator = 'large' }]",
+         [[group]]\nname = 'all'\nweight = 1\ncases = [{ generator = 'large' }]",
         "42\n",
     );
     std::fs::remove_dir_all(dir.path("p/data")).unwrap();

@@ -25,7 +25,7 @@ fn passes(attempt: &Attempt, case: &Case, failed: &CaseRun) -> bool {
     attempt
         .host
         .slots
-        .with_one(|| attempt.run(case))
+        .with_one(|| attempt.run_again(case, failed))
         .result
         .score
         > failed.result.score
@@ -76,6 +76,37 @@ pub fn is_right_when_typed(
             case,
             failed,
         )
+}
+
+/// A loop that waits for Enter never ends at the end of a file, and the output stays in its buffer.
+pub fn is_right_after_enter(
+    attempt: &Attempt,
+    sources: &Sources,
+    case: &Case,
+    failed: &CaseRun,
+) -> bool {
+    const READS_A_CHARACTER: [&str; 5] = ["getchar", "getc", "fgetc", "get", "read"];
+    let is_worth_trying = failed.result.verdict == Verdict::TimeLimit
+        && !attempt.problem.is_interactive()
+        && READS_A_CHARACTER
+            .iter()
+            .any(|name| sources.have(&[name, "("]))
+        && case
+            .input
+            .size()
+            .is_ok_and(|size| size <= typist::LONGEST_INPUT);
+    is_worth_trying
+        && case.input.bytes().is_ok_and(|input| {
+            let input = [&input[..], b"\n\n\n"].concat().into();
+            passes(
+                attempt,
+                &Case {
+                    input,
+                    ..case.clone()
+                },
+                failed,
+            )
+        })
 }
 
 /// The score of an unoptimised build, if that is above `score`.

@@ -8,5 +8,6 @@ mod platform;
 mod prompts;
 mod sources;
 mod symptoms;
+mod uncompiled;
 
 pub use symptoms::{after_compile_error, after_runs};

@@ -3,7 +3,12 @@
 use super::sources::Sources;
 use crate::finding::Platform::{self, *};
 use crate::finding::{Finding, HabitFinding};
+use crate::submission::Plan;
 use crate::syntax::{Grammar, Import, Named, Syntax};
+
+/// A secret case's failure picks the name that the student is told. With few to pick from, a program
+/// cannot spell out the case that way.
+const MOST_CANDIDATES: usize = 32;
 
 /// In lower case.
 const IMPORTS: [(Platform, &str); 4] = [
@@ -23,7 +28,7 @@ const IMPORTS: [(Platform, &str); 4] = [
 /// A name one slip away from one of these failed on the student's machine too.
 const STANDARD: &str = "stdio.h stdlib.h string.h math.h ctype.h stdbool.h limits.h time.h assert.h \
      iostream iomanip vector string algorithm cmath cstdio cstdlib cstring sstream bits/stdc++.h \
-     math random collections itertools functools heapq bisect";
+     math system random collections itertools functools heapq bisect";
 
 const C_FAMILY: &[Grammar] = &[Grammar::C, Grammar::Cpp];
 const WORDS: [(&[Grammar], Platform, &str); 9] = [
@@ -94,7 +99,7 @@ const MESSAGES: [(&str, &str, Platform); 8] = [
 ];
 
 /// How compilers and runtimes say that a name does not exist.
-const UNKNOWN: [&str; 16] = [
+const UNKNOWN: [&str; 17] = [
     "No such file",
     "file not found",
     "undefined reference",
@@ -107,6 +112,7 @@ const UNKNOWN: [&str; 16] = [
     "  symbol:",
     "does not exist",
     "No module named",
+    "Windows-only",
     "is not defined",
     "has no attribute",
     "cannot import name",
@@ -128,13 +134,14 @@ pub fn find(sources: &Sources, errors: &str) -> Option<Finding> {
         syntax
             .imports()
             .into_iter()
+            .take(MOST_CANDIDATES)
             .find_map(|import| missing_import(syntax, import, &complaints, &is_unknown))
     }))
     .or_else(|| sources.first(|syntax| missing_word(syntax, &is_unknown)))
     .or_else(|| said.map(|&(_, name, platform)| other_platform(name, platform).into()))
 }
 
-fn other_platform(name: &str, platform: Platform) -> HabitFinding {
+pub fn other_platform(name: &str, platform: Platform) -> HabitFinding {
     let name = name.to_owned();
     HabitFinding::OtherPlatform { name, platform }
 }
@@ -162,6 +169,7 @@ fn missing_import(
         "No such file",
         "not found",
         "No module named",
+        "Windows-only",
         "does not exist",
         "unresolved",
         "find crate",
@@ -176,7 +184,10 @@ fn missing_import(
     });
     let habit = match known {
         Some(&(platform, _)) => other_platform(root, platform),
-        None if is_misspelt_standard(root) => return None,
+        None if is_misspelt_standard(root, is_header) => return None,
+        None if syntax.grammar == Grammar::C && import.is_system && !name.ends_with(".h") => {
+            HabitFinding::CppAsC
+        }
         None if is_header => HabitFinding::MissingHeader {
             name: name.to_owned(),
         },
@@ -187,11 +198,12 @@ fn missing_import(
     Some((habit, import.line))
 }
 
-/// Another letter case is no slip: it works where file names ignore case.
-fn is_misspelt_standard(name: &str) -> bool {
+/// A header in another letter case is no slip: it works where file names ignore case.
+fn is_misspelt_standard(name: &str, is_header: bool) -> bool {
     let lower = name.to_lowercase();
     let slips = |standard| strsim::damerau_levenshtein(standard, &lower);
-    ["java", "std"].contains(&name) || STANDARD.split_whitespace().map(slips).min() == Some(1)
+    let fewest = STANDARD.split_whitespace().map(slips).min();
+    ["java", "std"].contains(&name) || fewest == Some(1) || (fewest == Some(0) && !is_header)
 }
 
 fn missing_word(syntax: &Syntax, is_unknown: &dyn Fn(&str) -> bool) -> Option<(HabitFinding, u32)> {
@@ -207,32 +219,19 @@ fn missing_word(syntax: &Syntax, is_unknown: &dyn Fn(&str) -> bool) -> Option<(H
     })
 }
 
-/// Sources that no compiler here can take, whatever it says of them.
-pub fn of_uncompiled(sources: &Sources, errors: &str) -> Option<Finding> {
-    sources.first(|syntax| match syntax.grammar {
-        Grammar::Python => {
-            // Python quotes the line under its number.
-            let mut lines = errors
-                .lines()
-                .skip_while(|line| !line.contains("\", line "));
-            let number = lines.next()?.rsplit(' ').next()?.parse().ok()?;
-            let command = lines.next()?.split_whitespace().next()?;
-            let is_magic = command
-                .strip_prefix(['!', '%'])?
-                .starts_with(|c: char| c.is_alphabetic() || c == '%');
-            is_magic.then(|| (other_platform(command, Notebook), number))
-        }
-        Grammar::Java if errors.contains("class, interface") => {
-            let at = syntax
-                .find(&["void", "main", "(", ")"])
-                .find(|&at| syntax.tokens[at].depth == 0)?;
-            Some((
-                other_platform("void main() outside a class", NewerLanguage),
-                syntax.tokens[at].line,
-            ))
-        }
-        _ => None,
-    })
+/// A module that the problem's own Python imports: a package, or the student's file by its name.
+pub fn import_of_the_library(plan: &Plan, errors: &str) -> Option<Finding> {
+    let grammar = plan.language.as_ref()?.grammar?;
+    let library = plan
+        .sources
+        .iter()
+        .filter(|name| !plan.own_sources.contains(name));
+    let imports = (library.filter_map(|name| Syntax::parse(grammar, &plan.files.contents[name])))
+        .flat_map(|syntax| syntax.imports());
+    let name = imports
+        .filter_map(|import| Some(import.name.split('.').next()?.to_owned()))
+        .find(|name| errors.contains(&format!("No module named '{name}'")))?;
+    Some(HabitFinding::LibraryImport { name }.into())
 }
 
 /// A class for a site such as LeetCode to call. The caller has seen that nothing ran or was printed.
@@ -276,16 +275,16 @@ pub fn missing_file(sources: &Sources, is_missed: impl Fn(&str) -> bool) -> Opti
         // Such a program opens its file only away from the grader.
         let is_guarded = syntax.words().contains_key("ONLINE_JUDGE")
             || syntax.strings().any(|(_, it)| it.name == "ONLINE_JUDGE");
-        let mut strings = syntax
-            .strings()
-            .map(|(_, string)| string)
-            .filter(|_| !is_guarded);
-        let Named { name, line } = strings.find(|Named { name, .. }| {
-            let is_path = ENDINGS
-                .iter()
-                .any(|ending| name.to_lowercase().ends_with(ending));
-            is_path && name.len() < 200 && is_missed(name)
-        })?;
+        let is_path = |Named { name, .. }: &Named| {
+            name.len() < 200
+                && ENDINGS
+                    .iter()
+                    .any(|ending| name.to_lowercase().ends_with(ending))
+        };
+        let paths = syntax.strings().map(|(_, string)| string).filter(is_path);
+        let Named { name, line } = paths
+            .take(MOST_CANDIDATES)
+            .find(|path| !is_guarded && is_missed(&path.name))?;
         Some((HabitFinding::MissingFile { name }, line))
     })
 }

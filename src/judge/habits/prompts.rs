@@ -1,5 +1,6 @@
 //! Output that is right once the program's own prompts and labels are taken out.
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Read};
 use std::sync::LazyLock;
 
@@ -63,11 +64,22 @@ pub fn find(
         .map(|prompt| prompt.pattern.as_str())
         .collect();
     patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
-    let any = Regex::new(&patterns.join("|")).ok()?;
-    // A label between two values must not join them, and an exact comparison allows no extra space.
-    let is_right = [" ", ""].into_iter().any(|gap| {
-        let mut bare = Cursor::new(any.replace_all(&output, gap).into_owned());
-        let ruling = checker.check(attempt.host, case, &attempt.program.companions, &mut bare);
+    let any = patterns.join("|");
+    // A label may also repeat the input, as in "The sum of 2 and 3 is 5", or end with a full stop.
+    let forms = [
+        any.clone(),
+        format!(r"(?m){any}|[.!] *$"),
+        format!(r"(?m)^.*(?:{any})|[.!] *$"),
+    ];
+    let mut bare_outputs = BTreeSet::new();
+    for form in forms {
+        let form = Regex::new(&form).ok()?;
+        // A label between two values must not join them, and an exact comparison allows no extra space.
+        bare_outputs.extend([" ", ""].map(|gap| form.replace_all(&output, gap).into_owned()));
+    }
+    let is_right = bare_outputs.into_iter().any(|bare| {
+        let companions = &attempt.program.companions;
+        let ruling = checker.check(attempt.host, case, companions, &mut Cursor::new(bare));
         ruling.is_ok_and(|ruling| ruling.verdict.is_right())
     });
     let text = text::visible(first.text.trim().as_bytes(), 60);
@@ -98,7 +110,7 @@ fn candidates<'a>(sources: &Sources<'a>) -> Vec<Prompt<'a>> {
                         earlier.pattern += &format!(r"(?:\d+{escaped})?")
                     }
                     _ if trimmed.is_empty() => {}
-                    _ if is_input || asks || (has_letters && piece.trim_start().contains(' ')) => {
+                    _ if is_input || asks || (has_letters && trimmed.len() > 1) => {
                         prompts.push(Prompt {
                             text: piece.to_owned(),
                             pattern: escaped,

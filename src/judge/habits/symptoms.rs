@@ -1,7 +1,7 @@
 //! From how a program failed to the habits that explain it.
 
 use super::sources::Sources;
-use super::{experiments, platform, prompts};
+use super::{experiments, platform, prompts, uncompiled};
 use crate::finding::{BlockedAction, Finding, HabitFinding, Kind, RunFinding};
 use crate::judge::attempt::{Attempt, CaseRun};
 use crate::judge::judging::Judge;
@@ -23,7 +23,7 @@ pub fn after_compile_error(plan: &Plan, error: &BuildError) -> Option<Finding> {
     let is_only_a_class = plan.sources.len() == plan.own_sources.len()
         && (output.is_empty() || output.contains("main'"));
     platform::find(&sources, output)
-        .or_else(|| platform::of_uncompiled(&sources, output))
+        .or_else(|| uncompiled::find(&sources, output))
         .or_else(|| platform::solution_class(&sources).filter(|_| is_only_a_class))
 }
 
@@ -80,6 +80,8 @@ pub fn after_runs(
         !exists && (never_right || errors.contains(name))
     };
     let named = platform::find(&sources, &errors)
+        .or_else(|| platform::import_of_the_library(plan, &errors))
+        .or_else(|| sources.first(|syntax| uncompiled::short_main(syntax, &errors)))
         .or_else(|| {
             failures
                 .iter()
@@ -113,6 +115,9 @@ pub fn after_runs(
     found.extend(crashed_or_hung.then(missing_return).flatten());
     if !found.is_empty() {
         return found;
+    }
+    if experiments::is_right_after_enter(attempt, &sources, first_case, first_run) {
+        return vec![HabitFinding::ReadsPastInput.into()];
     }
     if experiments::is_right_when_typed(attempt, &sources, first_case, first_run) {
         return vec![HabitFinding::SeveralReaders.into()];

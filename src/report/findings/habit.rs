@@ -30,6 +30,33 @@ pub(super) fn words(kind: &HabitFinding) -> Words {
             "",
             "Hand in all your own headers, and check the name's spelling.",
         ),
+        LibraryImport { name } => words(
+            &format!(
+                "The problem's own code imports `{name}`, which is neither in the hand-in nor installed here."
+            ),
+            "If it is a package, install it and grade again.",
+            &format!("If your file was to be called {name}.py, rename it."),
+        ),
+        CppAsC => words(
+            "The file includes a header of C++, but its name says that it is C.",
+            "",
+            "End a C++ file's name with .cpp.",
+        ),
+        TakenName { name } => words(
+            &format!("The program defines `{name}`, a name that Linux's own headers already use."),
+            "",
+            "Give it another name.",
+        ),
+        ImpliedHeader { name } => words(
+            &format!(
+                "The program needs <{name}>, which some compilers include unasked and this one does not."
+            ),
+            "",
+            &format!("Add `#include <{name}>`."),
+        ),
+        FinalLineEnd => Words::same(
+            "Added the final line end that a test's input lacks, as the program fails without it.",
+        ),
         OtherPlatform { name, platform } => other_platform(name, *platform),
         ReadsPastInput => words(
             "The output is right, but the program then waits for more input, which is an error here.",

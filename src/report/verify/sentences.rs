@@ -97,7 +97,7 @@ pub fn unchecked(found: &Verification) -> Vec<String> {
 fn warning(warning: &Warning) -> String {
     match warning {
         Warning::NoFinalLineEnd(paths) => format!(
-            "there is no final line end in {}. A program that reads up to one waits for ever, so add it",
+            "there is no final line end in {}. Add it; or, if programs must cope without it, set `final_line_end = false` under [repairs]. Until then, a program that fails is also tried with one",
             some_of(paths, MOST_PATHS)
         ),
         Warning::InexactInteger { case, integer } => format!(

@@ -9,16 +9,17 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::class_file;
-use super::compiler::{BuildFolder, Compiled, Compiler, OUT};
+use super::compiler::{BuildFolder, Compiled, Compiler, OUT, START_UP};
 use super::precompile::Precompiled;
 use crate::run::{Folder, Runner};
-use crate::submission::build_settings::{BuildError, BuildSettings};
+use crate::submission::build_settings::{BuildError, BuildSettings, Repair};
 use crate::submission::cache::Cache;
 use crate::submission::executable;
-use crate::submission::files::{Contents, Files};
+use crate::submission::files::{Contents, Files, is_header};
 use crate::submission::languages::{Language, Languages, Placeholders, StartRule};
 use crate::submission::prepare::{self, Plan};
 use crate::submission::program::Program;
+use crate::submission::secret_sources::SecretSources;
 use crate::submission::toolchain::Toolchain;
 
 static NO_CHANGES: BTreeMap<String, String> = BTreeMap::new();
@@ -38,6 +39,7 @@ pub(super) struct LanguageState {
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
     pub health: OnceLock<Result<(), String>>,
     precompiled: Precompiled,
+    start_up: OnceLock<Option<Vec<u8>>>,
 }
 
 impl Builder {
@@ -92,6 +94,7 @@ impl Builder {
             runner: &self.runner,
             toolchain,
             settings,
+            start_up: None,
             changes: &NO_CHANGES,
         }
     }
@@ -114,13 +117,17 @@ impl Builder {
 
     pub(super) fn compile(&self, plan: &Plan, compiler: &Compiler) -> Result<Compiled, BuildError> {
         let (toolchain, settings) = (compiler.toolchain, compiler.settings);
+        let compiler = &Compiler {
+            start_up: self.start_up(compiler),
+            ..*compiler
+        };
         let key = (
             "compiled",
             // An unconfined compiler may have read what a confined one cannot.
             self.runner.isolation.name(),
             &toolchain.digest,
             plan.digest(),
-            compiler.changes,
+            (compiler.changes, compiler.start_up),
             (
                 &settings.repairs_off,
                 settings.compile_time,
@@ -133,6 +140,31 @@ impl Builder {
                 .headers_for(plan, compiler);
             compiler.compile(plan, &self.archive(&plan.link, settings)?, headers)
         })
+    }
+
+    /// A toolchain that cannot make this archive still builds programs, without it.
+    fn start_up(&self, compiler: &Compiler) -> Option<&[u8]> {
+        let (toolchain, settings) = (compiler.toolchain, compiler.settings);
+        let language = &toolchain.language;
+        if settings.trust_names
+            || !settings.allows(Repair::UnsetMemory)
+            || !language.compile.iter().any(|word| word == "{start_up}")
+        {
+            return None;
+        }
+        let name = format!("start_up.{}", language.extensions[0]);
+        let source = Contents::from([(name.clone(), START_UP.as_bytes().to_vec())]);
+        let make = || {
+            let key = ("start-up", &toolchain.digest, START_UP);
+            let archive = self
+                .cache
+                .remember(&key, || compiler.archive(&source, &[name]));
+            archive.ok()?.into_values().next()
+        };
+        self.by_language[&language.key]
+            .start_up
+            .get_or_init(make)
+            .as_deref()
     }
 
     /// The archive of the sources in `link`, if it has any.
@@ -162,7 +194,13 @@ impl Builder {
         toolchain: Arc<Toolchain>,
         compiled: Compiled,
     ) -> Result<Program, BuildError> {
-        let folder = self.program_folder(&plan.files.contents)?;
+        let mut companions = plan.files.contents.clone();
+        if toolchain.language.entry != StartRule::Script && !compiled.files.is_empty() {
+            // A compiled program has no need to read these.
+            let is_source = |name: &String| plan.sources.contains(name) || is_header(name);
+            companions.retain(|name, _| !(plan.secret_sources.contains(name) && is_source(name)));
+        }
+        let folder = self.program_folder(&companions)?;
         for (name, bytes) in &compiled.files {
             folder.put(&format!("{OUT}/{name}"), &mut &bytes[..])?;
         }
@@ -180,7 +218,8 @@ impl Builder {
             command: toolchain.language.run.clone(),
             toolchain: Some(toolchain),
             placeholders,
-            companions: plan.files.contents.clone(),
+            companions,
+            secrets: plan.secrets(),
             build_cpu: compiled.cpu,
         })
     }
@@ -204,6 +243,7 @@ impl Builder {
             command,
             placeholders: Placeholders::default(),
             companions: contents,
+            secrets: SecretSources::default(),
             build_cpu: Duration::ZERO,
         })
     }

@@ -21,6 +21,8 @@ pub const OUT: &str = ".out";
 const LIBRARY_FOLDER: &str = ".library";
 const ARCHIVE: &str = "library.a";
 
+pub const START_UP: &str = include_str!("start_up.c");
+
 const MOST_MESSAGES: ByteSize = ByteSize::mib(4);
 const MESSAGES_SHOWN: usize = 4096;
 const MOST_FILES: ByteSize = ByteSize::mib(512);
@@ -96,7 +98,7 @@ impl<'a> BuildFolder<'a> {
         let said = run
             .first_bytes(2 * MESSAGES_SHOWN as u64)
             .map_err(anyhow::Error::from)?;
-        let said = text::decode(&said);
+        let said = self.without_temporary_names(&text::decode(&said));
         let mut output = said[..said.floor_char_boundary(MESSAGES_SHOWN)]
             .trim_end()
             .to_owned();
@@ -126,6 +128,22 @@ impl<'a> BuildFolder<'a> {
         }))
     }
 
+    /// A linker names the compiler's object files, which differ from run to run.
+    fn without_temporary_names(&self, messages: &str) -> String {
+        let folder = self.folder.argument("");
+        let mut parts = messages.split(&folder);
+        let mut kept = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part.split_once(".o") {
+                Some((name, rest)) if name.chars().all(|c| c.is_alphanumeric() || c == '-') => {
+                    kept.extend(["program.o", rest])
+                }
+                _ => kept += part,
+            }
+        }
+        kept
+    }
+
     pub fn collect(&self, under: &str) -> Result<Contents, BuildError> {
         self.folder.collect(under, MOST_OUTPUT)?.ok_or_else(|| {
             let (limit, output) = (CompileLimit::ProgramBytes(MOST_OUTPUT), String::new());
@@ -140,6 +158,8 @@ pub struct Compiler<'a> {
     pub runner: &'a Runner,
     pub toolchain: &'a Toolchain,
     pub settings: &'a BuildSettings,
+    /// The archive of [`START_UP`], if it is to be linked.
+    pub start_up: Option<&'a [u8]>,
     /// Words of the compile command to replace.
     pub changes: &'a BTreeMap<String, String>,
 }
@@ -167,9 +187,17 @@ impl<'a> Compiler<'a> {
         for (name, bytes) in plan.link.iter().chain(archive) {
             build.folder.put(&in_library(name), &mut &bytes[..])?;
         }
+        let mut start_up = Vec::new();
+        if let Some(mut archive) = self.start_up {
+            let path = format!("{LIBRARY_FOLDER}/.start_up.a");
+            build.folder.put(&path, &mut archive)?;
+            // Nothing calls it, so the linker must be told to take it.
+            start_up = vec!["-Wl,-u,grader_start_up".to_owned(), path];
+        }
         let include = |headers: &Folder| format!("-I{}", headers.path().display());
         let placeholders = (self.placeholders(&plan.sources, &plan.main))
             .with_list("library", archive.keys().map(in_library).collect())
+            .with_list("start_up", start_up)
             .with_list("header_folders", header_folders(&plan.files.contents))
             .with_list("precompiled", Vec::from_iter(headers.map(include)));
         let mut first_error = None;

@@ -5,7 +5,6 @@ use memchr::memmem;
 use crate::submission::files::file_name;
 use crate::submission::languages::Language;
 use crate::submission::prepare::Plan;
-use crate::text;
 
 const MACHINE_FAULTS: [&str; 7] = [
     "No space left on device",
@@ -52,32 +51,4 @@ pub fn place_of_first_error<'a>(output: &str, files: &'a [String]) -> Option<&'a
     files
         .iter()
         .find(|name| file_name(name) == file_name(place))
-}
-
-/// `output` without the lines that quote the problem's secret files, or point into them.
-pub fn without_secret_source(output: &str, plan: &Plan) -> String {
-    let secrets: Vec<_> = (plan.secret_sources.iter())
-        .filter_map(|name| Some(text::decode(plan.files.contents.get(name)?)))
-        .map(|source| String::from_iter(source.split_whitespace()))
-        .collect();
-    let mut kept = Vec::new();
-    let mut after_quote = false;
-    for line in output.lines() {
-        // GCC and rustc put the line's number and a bar before a quoted line.
-        let quoted = match line.split_once('|') {
-            Some((number, rest)) if number.trim().chars().all(|c| c.is_ascii_digit()) => rest,
-            _ => line,
-        };
-        let quoted = String::from_iter(quoted.split_whitespace());
-        let quoted = quoted.trim_matches(['.', '|', '/']);
-        let is_pointer = quoted.chars().all(|c| "^~-".contains(c));
-        after_quote = match is_pointer {
-            true => after_quote,
-            false => secrets.iter().any(|source| source.contains(quoted)),
-        };
-        if !after_quote {
-            kept.push(line);
-        }
-    }
-    kept.join("\n")
 }

@@ -52,6 +52,7 @@ fn precompile(header: &str, compiler: &Compiler) -> Result<Folder, BuildError> {
                 .to_vec(),
         )
         .with_list("library", Vec::new())
+        .with_list("start_up", Vec::new())
         .with_list("header_folders", Vec::new())
         .with_list("precompiled", Vec::new());
     let toolchain = compiler.toolchain;

@@ -8,7 +8,7 @@ use super::messages;
 use crate::finding::{BuildFinding, Finding};
 use crate::submission::build_settings::{BuildError, BuildSettings};
 use crate::submission::languages::StartRule;
-use crate::submission::prepare::Plan;
+use crate::submission::prepare::{Plan, VOID_PREFIX};
 use crate::submission::program::Program;
 
 impl Builder {
@@ -79,7 +79,7 @@ impl Builder {
                 .into(),
             );
         }
-        let output = messages::without_secret_source(output, plan);
+        let output = plan.secrets().remove_from(output).replace(VOID_PREFIX, "");
         doubts.insert(0, BuildFinding::CompileError { output }.into());
         Err(BuildError::Rejected(doubts))
     }

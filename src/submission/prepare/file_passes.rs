@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::draft::{Draft, Role};
 use crate::finding::{RenameReason, SetAsideReason};
 use crate::submission::executable::{self, Binary};
-use crate::submission::files::{file_name, folder_of, stem};
+use crate::submission::files::{file_name, folder_of, is_header, stem};
 use crate::submission::intake::is_document;
 use crate::submission::languages::{Language, StartRule};
 use crate::syntax::Syntax;
@@ -83,9 +83,16 @@ pub fn set_aside_unused_kit(draft: &mut Draft, language: &Language) {
             .flat_map(|name| definitions(draft, name))
             .collect();
         let mut users: Vec<_> = own.iter().cloned().chain(driver.clone()).collect();
+        let mut headers = draft.names(&[Role::Own, Role::Kit]);
+        headers.retain(|name| is_header(name));
         while let Some(user) = users.pop() {
             let uses = Uses::of(draft, language, &user);
-            users.extend(unused.extract_if(.., |name| uses.needs(draft, language, name, &defined)));
+            users.extend(headers.extract_if(.., |name| uses.imports(name)));
+            // A header declares what a starter defines, without needing the starter.
+            let may_need = |name: &String| !is_header(&user) || !is_main(name);
+            users.extend(unused.extract_if(.., |name| {
+                may_need(name) && uses.needs(draft, language, name, &defined)
+            }));
         }
         draft.kit_driver = driver;
     }
@@ -110,11 +117,28 @@ struct Uses {
 
 impl Uses {
     fn of(draft: &Draft, language: &Language, name: &str) -> Self {
-        let words = draft.syntax(name).map(Syntax::words).unwrap_or_default();
+        let header = (language.grammar.filter(|_| is_header(name)))
+            .and_then(|grammar| Syntax::parse(grammar, draft.bytes(name)));
+        let words = header
+            .as_ref()
+            .or_else(|| draft.syntax(name))
+            .map(Syntax::words);
+        let mut imports = draft.imports(language, name);
+        let included = header.iter().flat_map(Syntax::imports);
+        imports.extend(included.map(|import| file_name(&import.name).to_owned()));
         Self {
-            imports: draft.imports(language, name),
-            words: words.into_keys().collect(),
+            imports,
+            words: words.unwrap_or_default().into_keys().collect(),
         }
+    }
+
+    /// A Python package and a Rust module are imported by their folder's name.
+    fn imports(&self, name: &str) -> bool {
+        let module = match stem(name) {
+            "__init__" | "mod" => file_name(folder_of(name).trim_end_matches('/')),
+            stem => stem,
+        };
+        self.imports.iter().any(|import| stem(import) == module)
     }
 
     /// Whether it needs the source `name`. Linking that must not define any of `defined` twice.
@@ -125,7 +149,7 @@ impl Uses {
         name: &str,
         defined: &BTreeSet<String>,
     ) -> bool {
-        let is_imported = self.imports.iter().any(|import| stem(import) == stem(name));
+        let is_imported = self.imports(name);
         if matches!(language.entry, StartRule::Script | StartRule::File) {
             return is_imported;
         }

@@ -3,6 +3,7 @@
 //! Each file gets a role, the language follows from the student's own files, the repairs run as
 //! passes in a fixed order, and the entry point is chosen last. No file is deleted on the way.
 
+mod clock_seed;
 mod draft;
 mod entry;
 mod file_passes;
@@ -13,6 +14,7 @@ mod plan;
 mod source_passes;
 
 pub use plan::Plan;
+pub use source_passes::VOID_PREFIX;
 
 use super::build_settings::{BuildError, BuildSettings, Repair};
 use super::files::Files;
@@ -30,7 +32,7 @@ const PASSES: [(Repair, Pass); 8] = [
     (Repair::UnitTests, file_passes::set_aside_unit_tests),
     (Repair::KitFiles, file_passes::set_aside_unused_kit),
     (Repair::VoidMain, source_passes::void_main),
-    (Repair::ClockSeed, source_passes::clock_seed),
+    (Repair::ClockSeed, clock_seed::fix),
     (Repair::FileNames, file_passes::rename_for_compiler),
     (Repair::Headers, source_passes::supply_headers),
 ];
@@ -67,10 +69,14 @@ pub fn prepare(
     source_passes::find_unreadable_letters(&mut draft, &language);
     let own_sources = draft.sources(&language, &[Role::Own]);
     let mentions = |words: &[String]| {
-        let syntaxes = own_sources.iter().filter_map(|name| draft.syntax(name));
-        syntaxes
-            .map(|syntax| syntax.words())
-            .any(|used| words.iter().any(|word| used.contains_key(word)))
+        let mut syntaxes = own_sources.iter().filter_map(|name| draft.syntax(name));
+        syntaxes.any(|syntax| {
+            let used = syntax.words();
+            words.iter().any(|word| match word.split_once('.') {
+                Some((owner, member)) => syntax.find(&[owner, ".", member]).next().is_some(),
+                None => used.contains_key(word),
+            })
+        })
     };
     Ok(Plan {
         uses_chance: mentions(&language.chance),

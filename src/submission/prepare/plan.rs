@@ -7,6 +7,7 @@ use crate::finding::Finding;
 use crate::submission::cache;
 use crate::submission::files::{Contents, Files};
 use crate::submission::languages::Language;
+use crate::submission::secret_sources::SecretSources;
 
 #[derive(Default)]
 pub struct Plan {
@@ -44,6 +45,11 @@ impl Plan {
             findings: draft.findings,
             ..Self::default()
         }
+    }
+
+    pub fn secrets(&self) -> SecretSources {
+        let sources = self.secret_sources.iter();
+        SecretSources::new(sources.filter_map(|name| self.files.contents.get(name)))
     }
 
     /// Covers all but the findings, which students with the same program need not share.

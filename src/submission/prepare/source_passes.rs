@@ -9,26 +9,17 @@ use super::draft::{Draft, Role};
 use crate::finding::{BuildFinding, Finding};
 use crate::submission::files::{file_name, folder_of, is_header};
 use crate::submission::languages::{Language, StartRule};
-use crate::syntax::{Grammar, Syntax, TokenKind};
+use crate::syntax::Grammar;
 use crate::text;
+
+/// What the name of a `void main` is given, to make room for a real one.
+pub const VOID_PREFIX: &str = "__grader_void_";
 
 /// C++'s headers from before its standard, and the ones that replaced them.
 const OLD_HEADERS: [(&str, &str); 3] = [
     ("iostream.h", "iostream"),
     ("fstream.h", "fstream"),
     ("iomanip.h", "iomanip"),
-];
-
-/// A statement with one of these seeds a generator of random numbers.
-const SEEDING: [&str; 8] = [
-    "srand",
-    "srandom",
-    "srand48",
-    "seed",
-    "mt19937",
-    "mt19937_64",
-    "default_random_engine",
-    "minstd_rand",
 ];
 
 /// Makes sources UTF-8: from the encoding that their byte-order mark or the teacher names, or else
@@ -102,7 +93,7 @@ fn c_sources(draft: &Draft, language: &Language) -> Vec<String> {
 }
 
 /// `source` with each range, in order, put between `before` and `after`.
-fn wrapped(source: &[u8], ranges: &[Range<usize>], before: &str, after: &str) -> Vec<u8> {
+pub fn wrapped(source: &[u8], ranges: &[Range<usize>], before: &str, after: &str) -> Vec<u8> {
     let (mut changed, mut copied) = (Vec::new(), 0);
     for range in ranges {
         for piece in [
@@ -120,9 +111,10 @@ fn wrapped(source: &[u8], ranges: &[Range<usize>], before: &str, after: &str) ->
 
 /// After `void main`, the exit status is whatever a register held, and the mark would be luck.
 pub fn void_main(draft: &mut Draft, language: &Language) {
-    const REAL_MAIN: &str = "
-int main(int count, char **words) { ((void (*)(int, char **))void_main)(count, words); return 0; }
-";
+    // Its names are reserved, so that no macro of the student's can change them.
+    let real_main = format!(
+        "\nint main(int __c, char **__v) {{ ((void (*)(int, char **)){VOID_PREFIX}main)(__c, __v); return 0; }}\n"
+    );
     for name in c_sources(draft, language) {
         let Some(syntax) = draft.syntax(&name) else {
             continue;
@@ -138,58 +130,13 @@ int main(int count, char **words) { ((void (*)(int, char **))void_main)(count, w
                 .iter()
                 .map(|&at| syntax.tokens[at].range.clone())
                 .collect();
-            let renamed = wrapped(draft.bytes(&name), &names, "void_", "");
-            draft.rewrite(&name, [&renamed, REAL_MAIN.as_bytes()].concat());
+            let renamed = wrapped(draft.bytes(&name), &names, VOID_PREFIX, "");
+            draft.rewrite(&name, [&renamed, real_main.as_bytes()].concat());
             draft
                 .findings
                 .push(Finding::in_file(BuildFinding::VoidMain, &name));
         }
     }
-}
-
-/// `srand(time(0))` gives the same numbers for a second, so a rerun would not show that chance
-/// decides the mark.
-pub fn clock_seed(draft: &mut Draft, language: &Language) {
-    for name in c_sources(draft, language) {
-        let Some(syntax) = draft.syntax(&name).filter(|_| !draft.settings.trust_names) else {
-            continue;
-        };
-        let (calls, lines): (Vec<_>, Vec<_>) = seeding_clock_calls(syntax).into_iter().unzip();
-        if let Some(&line) = lines.first() {
-            draft.rewrite(&name, wrapped(draft.bytes(&name), &calls, "(", " * 0 + 1)"));
-            draft
-                .findings
-                .push(Finding::on_line(BuildFinding::ClockSeed, &name, line));
-        }
-    }
-}
-
-/// The bytes and the line of each `time(0)`, `time(NULL)` or `time(&t)` that is a seed.
-fn seeding_clock_calls(syntax: &Syntax) -> Vec<(Range<usize>, u32)> {
-    let (mut calls, mut is_seeding) = (Vec::new(), false);
-    for (at, token) in syntax.tokens.iter().enumerate() {
-        let is_any = |at: usize, words: &[&str]| words.iter().any(|word| syntax.reads(at, &[word]));
-        is_seeding = (is_seeding && !is_any(at, &[";", "}"])) || is_any(at, &SEEDING);
-        if !is_seeding || !syntax.reads(at, &["time", "("]) || is_any(at - 1, &[".", "->"]) {
-            continue;
-        }
-        let close = at + if is_any(at + 2, &["&"]) { 4 } else { 3 };
-        let has_scope = syntax.reads(at - 1, &["::"]);
-        let scope = if has_scope && syntax.reads(at.saturating_sub(2), &["std"]) {
-            2
-        } else {
-            usize::from(has_scope)
-        };
-        let is_call = syntax.tokens[at - 1].kind != TokenKind::Word;
-        if is_call && is_any(at + 2, &["0", "NULL", "nullptr", "&"]) && syntax.reads(close, &[")"])
-        {
-            calls.push((
-                syntax.tokens[at - scope].range.start..syntax.tokens[close].range.end,
-                token.line,
-            ));
-        }
-    }
-    calls
 }
 
 /// Supplies headers that an old compiler or a Windows folder would have found.
