@@ -39,6 +39,9 @@ pub struct Identity {
     /// The id under a second reading of the file's name, where Canvas's names allow two.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_id: Option<String>,
+    /// Whether the rest of the download speaks against that second reading.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_other_id_unlikely: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -199,6 +199,7 @@ pub fn student(name: &str, id: usize, judgement: Option<Judgement>) -> StudentRe
         name: name.into(),
         id: id.to_string(),
         other_id: None,
+        is_other_id_unlikely: false,
     };
     StudentResult {
         student: Student {

@@ -40,13 +40,18 @@ pub fn parts(entries: &[Entry]) -> Vec<Option<HandIn>> {
     let all: Vec<Vec<Reading>> = entries.iter().map(|entry| readings(&entry.name)).collect();
     let class = Classmates::of(&all);
     let part = |(entry, readings): (&Entry, &Vec<Reading>)| {
-        let (reading, other) = match &readings[..] {
-            [first, second] if class.favours_second(first, second) => (second, Some(first)),
+        let favours_second = match &readings[..] {
+            [first, second] => class.favours_second(first, second),
+            _ => None,
+        };
+        let (reading, other) = match favours_second {
+            Some(true) => (readings.get(1)?, readings.first()),
             _ => (readings.first()?, readings.get(1)),
         };
         Some(HandIn {
             identity: Identity {
                 other_id: other.map(|other| other.identity.id.clone()),
+                is_other_id_unlikely: favours_second.is_some(),
                 ..reading.identity.clone()
             },
             late: reading.late,
@@ -95,6 +100,7 @@ fn reading(words: &[&str], at: usize) -> Option<Reading> {
         name,
         id: id.to_owned(),
         other_id: None,
+        is_other_id_unlikely: false,
     };
     Some(Reading {
         identity,
@@ -129,21 +135,22 @@ impl<'a> Classmates<'a> {
         class
     }
 
-    fn favours_second(&self, first: &Reading, second: &Reading) -> bool {
+    /// `None` if the download favours neither.
+    fn favours_second(&self, first: &Reading, second: &Reading) -> Option<bool> {
         let files = |it: &Reading| self.files[&(&*it.identity.name, &*it.identity.id)];
         if files(first) > files(second) {
             // The second reading would split one student's files.
-            return false;
+            return Some(false);
         }
         if files(second) > 1 {
             // The first reading would give two files one attachment id.
-            return true;
+            return Some(true);
         }
         match (self.usual_attachment, first.attachment, second.attachment) {
             (Some(usual), Some(first), Some(second)) => {
-                second.abs_diff(usual) < first.abs_diff(usual)
+                Some(second.abs_diff(usual) < first.abs_diff(usual))
             }
-            _ => self.ids_by_name[&*first.identity.name].len() > 1,
+            _ => (self.ids_by_name[&*first.identity.name].len() > 1).then_some(true),
         }
     }
 }

@@ -19,6 +19,7 @@ pub fn identity(name: &str) -> Option<Identity> {
         name: name.to_owned(),
         id: id.to_owned(),
         other_id: None,
+        is_other_id_unlikely: false,
     })
 }
 

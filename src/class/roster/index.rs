@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::person::Roster;
 use super::spelling::{folded, id_key, in_any_order, run_together};
+use crate::class::student::CourseSite;
 
 /// The evidence for a match, strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,18 +20,25 @@ pub enum Clue {
 
 pub struct Index {
     people: HashMap<(Clue, String), BTreeSet<usize>>,
+    /// By Moodle's participant number. No student knows it, so it is no clue in a file's name.
+    participants: HashMap<String, usize>,
 }
 
 impl Index {
     pub fn of(roster: &Roster) -> Self {
         let mut people: HashMap<_, BTreeSet<usize>> = HashMap::new();
+        let mut participants = HashMap::new();
         for (at, person) in roster.people.iter().enumerate() {
             let mut add = |clue, key: String| {
                 if !key.is_empty() {
                     people.entry((clue, key)).or_default().insert(at);
                 }
             };
-            for id in &person.ids {
+            let mut ids = person.ids.iter();
+            if roster.site == CourseSite::Moodle {
+                participants.extend(ids.next().map(|number| (id_key(number), at)));
+            }
+            for id in ids {
                 add(Clue::Id, id_key(id));
             }
             for login in &person.logins {
@@ -48,10 +56,21 @@ impl Index {
                 add(Clue::NameRunTogether, name);
             }
         }
-        Self { people }
+        Self {
+            people,
+            participants,
+        }
     }
 
-    pub fn find(&self, clue: Clue, key: String) -> impl Iterator<Item = usize> {
+    /// The people who have this id, of whatever kind.
+    pub fn by_id(&self, id: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let participant = self.participants.get(&id_key(id)).copied();
+        participant
+            .into_iter()
+            .chain(self.find(Clue::Id, id_key(id)))
+    }
+
+    fn find(&self, clue: Clue, key: String) -> impl Iterator<Item = usize> {
         self.people.get(&(clue, key)).into_iter().flatten().copied()
     }
 

@@ -7,6 +7,7 @@ use super::index::{Clue, Index};
 use super::moodle::{self, folder_key};
 use super::person::{Person, Roster};
 use super::spelling::{are_related, id_key};
+use super::untitled;
 use crate::class::student::{CourseSite, Identity, Owner};
 use crate::finding::StudentFinding;
 
@@ -46,7 +47,7 @@ struct Matcher<'a> {
 impl Roster {
     pub fn matches(&self, hand_ins: &[Identity]) -> Matches {
         let mut roster = self.clone();
-        moodle::read_untitled_columns(&mut roster, hand_ins);
+        untitled::read_columns(&mut roster, hand_ins);
         let matcher = Matcher::new(&roster, hand_ins);
         let mut found = vec![Match::default(); hand_ins.len()];
         let mut maybe = HashMap::new();
@@ -159,7 +160,10 @@ impl<'a> Matcher<'a> {
     }
 
     fn is_group_work(&self, hand_in: &Identity) -> bool {
-        hand_in.site == CourseSite::Moodle && !self.groups.is_empty()
+        let is_own = |at: usize| moodle::is_named(&self.roster.people[at], &hand_in.name);
+        hand_in.site == CourseSite::Moodle
+            && !self.groups.is_empty()
+            && !self.holder(hand_in, &hand_in.id).is_some_and(is_own)
     }
 
     fn claims(&self, hand_ins: &[Identity]) -> Vec<Claim> {
@@ -179,7 +183,13 @@ impl<'a> Matcher<'a> {
         let ids = [&hand_in.id].into_iter().chain(&hand_in.other_id);
         let mut holders: Vec<usize> = ids.flat_map(|id| self.holder(hand_in, id)).collect();
         holders.dedup();
-        if let Some(&at) = holders.iter().find(|&&at| self.name_agrees(hand_in, at)) {
+        // Only a person's name can outweigh what the rest of the download shows.
+        let is_rejected =
+            |at| hand_in.is_other_id_unlikely && self.holder(hand_in, &hand_in.id) != Some(at);
+        let agrees = |&&at: &&usize| {
+            self.name_agrees(hand_in, at) && (self.roster.people[at].has_name() || !is_rejected(at))
+        };
+        if let Some(&at) = holders.iter().find(agrees) {
             return Some(Claim::Person(Clue::Id, at));
         }
         let is_own_sheet = hand_in.site == self.roster.site;
@@ -187,7 +197,7 @@ impl<'a> Matcher<'a> {
             && hand_in.site == CourseSite::Canvas
             && self.index.by_name(&hand_in.name).is_none();
         match holders[..] {
-            [at] if is_canvas_group => Some(Claim::Person(Clue::Id, at)),
+            [at] if is_canvas_group && !is_rejected(at) => Some(Claim::Person(Clue::Id, at)),
             [_, _] if is_canvas_group => Some(self.several_people(holders)),
             _ => None,
         }
@@ -196,7 +206,7 @@ impl<'a> Matcher<'a> {
     /// On the site's own sheet only the site's id counts, as it can equal another student's number.
     fn holder(&self, hand_in: &Identity, id: &str) -> Option<usize> {
         let (id, is_own_sheet) = (id_key(id), hand_in.site == self.roster.site);
-        let mut holders = self.index.find(Clue::Id, id.clone());
+        let mut holders = self.index.by_id(&id);
         holders.find(|&at| !is_own_sheet || id_key(self.roster.people[at].id()) == id)
     }
 
@@ -226,10 +236,13 @@ impl<'a> Matcher<'a> {
             let groups = Vec::from_iter(names);
             return Claim::Doubtful(StudentFinding::SeveralGroups { groups }, members.clone());
         }
-        // A folder named GROUP-MEMBER with that member's id is that one member's.
+        // A folder named GROUP-MEMBER with that member's id is that one member's. Under blind
+        // marking, MEMBER is "Participant".
         let is_members = |&at: &usize| {
             let Person { group, name, .. } = &people[at];
-            !name.is_empty() && key == folder_key(&format!("{group}-{name}"))
+            let is_called =
+                |name: &String| !name.is_empty() && key == folder_key(&format!("{group}-{name}"));
+            is_called(name) || is_called(&self.roster.identifier_word)
         };
         match self.holder(hand_in, &hand_in.id).filter(is_members) {
             Some(at) => Claim::Person(Clue::Id, at),
@@ -245,7 +258,7 @@ impl<'a> Matcher<'a> {
         let (list, everybody) = (self.roster.list, &self.roster.people);
         let id_matters = same_ids && !hand_in.id.is_empty();
         let Some((clue, people)) = self.index.by_name(&hand_in.name) else {
-            let holder = self.index.find(Clue::Id, id_key(&hand_in.id)).next();
+            let holder = self.index.by_id(&hand_in.id).next();
             return holder.filter(|_| id_matters).map_or(Claim::Nobody, |at| {
                 let person = everybody[at].label().to_owned();
                 Claim::Doubtful(StudentFinding::IdOfAnother { list, person }, vec![at])

@@ -8,6 +8,7 @@ mod reading;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod untitled;
 
 pub use matching::{Match, Matches};
 pub use person::{Person, Roster};

@@ -1,11 +1,11 @@
 //! The people on Moodle's grading worksheet, in any language, and how Moodle names their folders.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::person::{Person, Roster};
+use super::spelling::in_any_order;
 use crate::class::student::{CourseSite, Identity};
 use crate::table::{Record, Table};
 
@@ -83,7 +83,12 @@ pub fn folder_key(name: &str) -> String {
 pub fn anonymous_name<'a>(roster: &Roster, hand_ins: &'a [Identity]) -> Option<&'a str> {
     let moodle = || hand_ins.iter().filter(|it| it.site == CourseSite::Moodle);
     let name = &*moodle().next()?.name;
-    let is_everybodys = moodle().count() > 2 && moodle().all(|it| it.name == name);
+    // Namesakes are not anonymous, and a worksheet with names was not marked blind.
+    let is_worksheet = roster.site == CourseSite::Moodle;
+    let rules_out = |person: &Person| (is_worksheet && person.has_name()) || is_named(person, name);
+    let is_everybodys = moodle().count() > 2
+        && moodle().all(|it| it.name == name)
+        && !roster.people.iter().any(rules_out);
     let is_identifier = !name.is_empty() && folder_key(name) == roster.identifier_word;
     (is_everybodys || is_identifier || name == "Participant").then_some(name)
 }
@@ -97,35 +102,8 @@ pub fn identifier_word(table: &Table) -> String {
     first.map_or(String::new(), |(word, _)| folder_key(word))
 }
 
-/// Finds a translated worksheet's column of groups by the folders' names that it holds. A blind
-/// worksheet has its status where others have the name.
-pub fn read_untitled_columns(roster: &mut Roster, hand_ins: &[Identity]) {
-    let moodle = hand_ins.iter().filter(|it| it.site == CourseSite::Moodle);
-    let folders: HashSet<String> = moodle.map(|it| folder_key(&it.name)).collect();
-    let people = &roster.people;
-    let folders_named_in = |column: usize| {
-        let cells = people.iter().flat_map(|person| person.untitled.get(column));
-        let keys = cells
-            .map(|cell| folder_key(cell))
-            .filter(|key| !key.is_empty());
-        HashSet::<String>::from_iter(keys)
-            .intersection(&folders)
-            .count()
-    };
-    let width = people.iter().map(|person| person.untitled.len()).max();
-    // A tie goes to the later column: a group of one may have its member's name.
-    let best = (0..width.unwrap_or(0))
-        .map(|at| (folders_named_in(at), at))
-        .max();
-    let groups = best
-        .filter(|&(named, at)| named > 0 && at > 0)
-        .map(|(_, at)| at);
-    let is_blind = groups == Some(1) || anonymous_name(roster, hand_ins).is_some();
-    for person in (roster.people.iter_mut()).filter(|person| !person.untitled.is_empty()) {
-        let group = groups.and_then(|column| person.untitled.get(column));
-        person.group = group.cloned().unwrap_or_default();
-        if is_blind {
-            person.name.clear();
-        }
-    }
+/// Whether `folder` is the name that Moodle gives to a folder of this person's own.
+pub fn is_named(person: &Person, folder: &str) -> bool {
+    let key = |name| in_any_order(&folder_key(name));
+    person.has_name() && key(&person.name) == key(folder)
 }

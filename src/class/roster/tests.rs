@@ -19,6 +19,7 @@ fn identities(site: CourseSite, hand_ins: &[&str]) -> Vec<Identity> {
             name: parts.next().unwrap(),
             id: parts.next().unwrap_or_default(),
             other_id: parts.next(),
+            is_other_id_unlikely: false,
         }
     };
     hand_ins.iter().map(identity).collect()
@@ -127,9 +128,10 @@ fn groups_whose_folders_cannot_be_told_apart_get_no_mark() {
 #[test]
 fn a_member_with_a_hand_in_of_their_own_is_flagged() {
     let mut hand_ins = identities(Moodle, &["Mon 1000#8"]);
-    hand_ins.extend(identities(PLAIN, &["2"]));
+    hand_ins.extend(identities(PLAIN, &["2002"]));
+    let sheet = "Identifier,ID number,Group,Grade\nParticipant 1,2001,Mon 10:00,\nParticipant 2,2002,Mon 10:00,\n";
     assert_eq!(
-        outcomes(GROUPS, &hand_ins),
+        outcomes(sheet, &hand_ins),
         ["1 several_hand_ins", "several_hand_ins"]
     );
 }
@@ -173,4 +175,67 @@ fn a_canvas_name_with_two_readings_needs_one_that_fits() {
     );
     assert_eq!(matched(sheet, Canvas, &["team#1#31"]), ["several_people"]);
     assert_eq!(matched(sheet, Canvas, &["alphastudent#1#31"]), ["1"]);
+}
+
+/// A German worksheet from each row's cells before the grade, its grade and its online text.
+fn german(rows: &[(&str, &str, &str)]) -> String {
+    let titles = "Spalte,".repeat(rows[0].0.split(',').count());
+    let row = |(id, (before, grade, text)): (u32, &(&str, &str, &str))| {
+        format!("Teilnehmer/in{id},{before},{grade},\"10,00\",Ja,-,{text}\n")
+    };
+    let rows = String::from_iter((11..).zip(rows).map(row));
+    format!("ID,{titles}Bewertung,Bestwertung,Offen,Datum,Text\n{rows}")
+}
+
+#[test]
+fn another_column_with_the_folders_names_is_not_the_column_of_groups() {
+    let partners = german(&[("Al Pha,x", "", "Be Ta"), ("Be Ta,x", "", "Al Pha")]);
+    assert_eq!(
+        matched(&partners, Moodle, &["Al Pha#11", "Be Ta#12"]),
+        ["11", "12"]
+    );
+    let marker = german(&[("Al Pha,x,Tu Tor", "", ""), ("Tu Tor,x,", "", "")]);
+    assert_eq!(matched(&marker, Moodle, &["Tu Tor#12"]), ["12"]);
+    assert_eq!(matched(&marker, Moodle, &["Tu Tor#99"]), ["other_id"]);
+    let old_grades = german(&[("Al Pha,x,1", "2", ""), ("Be Ta,x,2", "1", "")]);
+    assert_eq!(
+        matched(&old_grades, Moodle, &["1#12", "2#11"]),
+        ["11", "12"]
+    );
+    let tied = german(&[("Al Pha,Rot,x,Blau", "", ""), ("Be Ta,Blau,x,Rot", "", "")]);
+    assert_eq!(matched(&tied, Moodle, &["Rot#1", "Blau#2"]), ["", ""]);
+}
+
+const NAMED: &str = "Identifier,Full name,Group,Grade
+Participant 1,Student Twin,,
+Participant 2,Student Twin,,
+Participant 20251,Student Alpha,,
+";
+
+#[test]
+fn a_participants_number_in_a_files_name_is_no_clue() {
+    assert_eq!(
+        matched(NAMED, PLAIN, &["2", "Student Beta 20251"]),
+        ["", ""]
+    );
+}
+
+#[test]
+fn namesakes_are_not_anonymous() {
+    let folders = ["Student Twin#1", "Student Twin#2", "Student Twin#20251"];
+    assert_eq!(
+        matched(NAMED, Moodle, &folders),
+        ["1", "2", "several_people"]
+    );
+}
+
+#[test]
+fn a_folder_of_one_person_is_theirs_although_the_sheet_has_groups() {
+    let labs = NAMED.replace("Twin,,", "Twin,Mon,");
+    let folders = ["Student Twin#2", "Student Alpha#20251"];
+    assert_eq!(matched(&labs, Moodle, &folders), ["2", "20251"]);
+    let members = ["Mon 1000-Participant#2", "Mon 1000-Participant#3"];
+    assert_eq!(matched(GROUPS, Moodle, &members), ["2", "unknown_group"]);
+    let blind = german(&[("x,Rot", "", ""), ("x,Blau", "", "")]);
+    assert_eq!(matched(&blind, Moodle, &["Blau-Teilnehmerin#12"]), ["12"]);
 }
