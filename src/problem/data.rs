@@ -63,8 +63,8 @@ impl Problem {
             for (case, usual) in cases.iter_mut().zip(own.cases.last().into_iter().cycle()) {
                 case.checker_args.clone_from(&usual.checker_args);
                 case.checker_name.clone_from(&usual.checker_name);
-                case.validator_args.clone_from(&usual.validator_args);
             }
+            self.choose_validator_args(host, &mut cases, &own.cases);
         }
         self.arrange(cases, &folder.display().to_string())
     }

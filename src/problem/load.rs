@@ -76,7 +76,7 @@ fn from_package(source: Source, languages: &Languages) -> Result<Problem> {
         solutions: package.solutions(&build_settings)?,
         ..Programs::default()
     };
-    notes.warnings.extend(package.ignored_files()?);
+    notes.warnings.extend(package.name_warnings());
     let names = Vec::from_iter(checkers.iter().map(|(name, _)| name.clone()));
     let tests = package.tests(&names, &mut notes.warnings)?;
     let chosen_checkers = Vec::from_iter(tests.cases.iter().map(|case| &case.checker_name));

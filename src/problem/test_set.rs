@@ -104,7 +104,7 @@ pub enum ScoreFile {
 }
 
 /// Arguments for the input validators.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ValidatorArgs {
     pub for_all: Vec<String>,
     pub by_name: std::collections::BTreeMap<String, Vec<String>>,

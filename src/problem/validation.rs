@@ -1,5 +1,7 @@
 //! Checking inputs with the problem's validators.
 
+use std::collections::{BTreeSet, HashSet};
+
 use serde::Serialize;
 
 use super::Case;
@@ -23,6 +25,24 @@ pub struct Validation {
 }
 
 impl Problem {
+    /// A case from outside a package is in none of its groups, so it is valid if it would be in
+    /// any of them. Each gets the first arguments of the `own` cases under which it passes.
+    pub(super) fn choose_validator_args(&self, host: &Host, cases: &mut [Case], own: &[Case]) {
+        let choices = BTreeSet::from_iter(own.iter().map(|case| &case.validator_args));
+        let mut unsettled = Vec::from_iter(cases);
+        for (tried, args) in choices.into_iter().enumerate() {
+            if tried > 0 {
+                let cases = Vec::from_iter(unsettled.iter().map(|case| Case::clone(case)));
+                let invalid = self.validate(host, &cases).invalid.into_iter();
+                let invalid: HashSet<String> = invalid.map(|it| it.case).collect();
+                unsettled.retain(|case| invalid.contains(&case.name));
+            }
+            for case in &mut unsettled {
+                case.validator_args.clone_from(args);
+            }
+        }
+    }
+
     /// Each invalid input comes with the first objection to it.
     pub fn validate(&self, host: &Host, cases: &[Case]) -> Validation {
         let mut validation = Validation::default();

@@ -107,7 +107,7 @@ fn a_package_file_with_a_forbidden_name_is_ignored_with_a_warning() {
     for version in ["", CURRENT] {
         let dir = package(
             version,
-            &["secret/1", "secret/1 (old)", "secret/copy of/1", "sample/ü"],
+            &["secret/1", "secret/1 (old)", "secret/ü", "secret/-1"],
         );
         dir.write("p/submissions/accepted/draft 2", "#!/bin/sh\necho 0");
         dir.write("p/submissions/accepted/right", "#!/bin/sh\necho 2");

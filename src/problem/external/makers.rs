@@ -78,6 +78,9 @@ impl Validator {
         let fault = self.tool.fault(&job, &captured.outcome, "");
         match captured.outcome.ending(&job.limits) {
             Ending::Exit(status) if self.valid_statuses.contains(&status) => Ok(None),
+            Ending::Exit(status) if lacks_software(status, &captured.outcome.stderr_tail) => {
+                Err(fault)
+            }
             Ending::Exit(_) | Ending::Signal(_) => {
                 let printed = captured.first_bytes(1024)?;
                 let objection = format!("{fault}\n{}", text::decode(&printed));
@@ -86,4 +89,22 @@ impl Validator {
             _ => Err(fault),
         }
     }
+}
+
+/// Whether a validator failed for want of a command, package or library. Any other failure is an
+/// objection, as many validators reject an input by a failed assertion.
+fn lacks_software(status: i32, stderr: &[u8]) -> bool {
+    const SHELL_CANNOT_RUN: [i32; 2] = [126, 127];
+    const RUNTIME_ERRORS: [&str; 7] = [
+        "ModuleNotFoundError: ",
+        "ImportError: ",
+        "java.lang.NoClassDefFoundError",
+        "java.lang.UnsupportedClassVersionError",
+        "Could not find or load main class",
+        "Error: Cannot find module",
+        "(LoadError)",
+    ];
+    let said = text::decode(stderr);
+    SHELL_CANNOT_RUN.contains(&status)
+        || (status == 1 && RUNTIME_ERRORS.iter().any(|error| said.contains(error)))
 }

@@ -37,7 +37,7 @@ pub struct OutputValidator {
     pub convention: Convention,
     /// By which a case may choose it.
     pub name: String,
-    /// Whether its working directory holds the submitted files in place of its own.
+    /// Whether its working directory holds the submitted files beside its own.
     pub sees_submission: bool,
     /// Whether it may write a score for an output that it rejects. That score is ignored.
     pub may_score_rejection: bool,
@@ -79,11 +79,7 @@ impl OutputValidator {
         submitted: &Contents,
     ) -> Result<ToolRun<'a>> {
         let run = if self.sees_submission {
-            let run = self.tool.prepare_empty(host)?;
-            // A hidden file could pass for feedback, or for a runtime's settings.
-            run.folder
-                .put_all(submitted.iter().filter(|(name, _)| !name.starts_with('.')))?;
-            run
+            self.tool.prepare_beside(host, submitted)?
         } else {
             self.tool.prepare(host, [])?
         };
@@ -111,7 +107,11 @@ impl OutputValidator {
                 testlib::XML_FLAG.to_owned(),
             ]);
         }
-        run.job(&[&args[..], &case.checker_args].concat())
+        let mut job = run.job(&[&args[..], &case.checker_args].concat());
+        if self.sees_submission && Tool::is_scripted(&self.tool.files) {
+            job.environment.extend(run.own_python_modules());
+        }
+        job
     }
 
     /// Reads an interactor's ruling from its finished run.

@@ -1,5 +1,6 @@
 //! One of a problem's own programs. The host builds it when it is first needed.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +10,7 @@ use anyhow::{Result, anyhow};
 use crate::problem::{Blob, Limits};
 use crate::run::{Captured, Ending, Folder, Job, Outcome, Runner};
 use crate::sandbox::Phase;
-use crate::submission::{self, BuildSettings, Files, Host, Language, Program};
+use crate::submission::{self, BuildSettings, Contents, Files, Host, Language, Program};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -93,8 +94,25 @@ impl Tool {
         Ok(run)
     }
 
+    /// Sets up one run among a student's files, none of which can replace one of the tool's.
+    pub fn prepare_beside<'a>(&self, host: &'a Host, submitted: &Contents) -> Result<ToolRun<'a>> {
+        // A lone source file runs from elsewhere, and here it would pass for the student's.
+        let run = match self.files.contents.len() == 1 && !Self::is_scripted(&self.files) {
+            true => self.prepare_empty(host)?,
+            false => self.prepare(host, [])?,
+        };
+        let is_free = |name: &str| {
+            let top = name.split('/').next().unwrap_or(name);
+            // A hidden file could pass for feedback, or for a runtime's settings.
+            !top.starts_with('.') && !run.folder.path().join(top).exists()
+        };
+        let files = Vec::from_iter(submitted.iter().filter(|(name, _)| is_free(name)));
+        run.folder.put_all(files)?;
+        Ok(run)
+    }
+
     /// Sets up one run, in an empty, writable working directory.
-    pub fn prepare_empty<'a>(&self, host: &'a Host) -> Result<ToolRun<'a>> {
+    fn prepare_empty<'a>(&self, host: &'a Host) -> Result<ToolRun<'a>> {
         let (program, runner) = (self.program(host)?, &host.builder()?.runner);
         let folder = runner.folder(&program.folder.user, true)?;
         Ok(ToolRun {
@@ -179,6 +197,26 @@ pub struct ToolRun<'a> {
 impl ToolRun<'_> {
     pub fn job(&self, args: &[String]) -> Job<'_> {
         (self.program).job(Phase::Tool, self.limits.for_run(), Some(&self.folder), args)
+    }
+
+    /// The environment in which a Python that a script starts imports the tool's own modules, and
+    /// none from the working directory.
+    pub fn own_python_modules(&self) -> [String; 2] {
+        let names = self.program.companions.keys();
+        let folders: BTreeSet<&str> = (names.filter(|name| name.ends_with(".py")))
+            .map(|name| name.rsplit_once('/').map_or("", |(folder, _)| folder))
+            .collect();
+        let is_package =
+            |folder: &str| (self.program.companions).contains_key(&format!("{folder}/__init__.py"));
+        let folders = [""].into_iter().chain(
+            folders
+                .into_iter()
+                .filter(|it| !it.is_empty() && !is_package(it)),
+        );
+        let home = self.program.folder.path();
+        let folders = folders.map(|it| home.join(it).display().to_string());
+        let path = format!("PYTHONPATH={}", Vec::from_iter(folders).join(":"));
+        ["PYTHONSAFEPATH=1".to_owned(), path]
     }
 
     pub fn capture(&self, job: &Job, input: &mut dyn Read) -> Result<Captured> {

@@ -9,6 +9,7 @@ mod groups;
 mod handout;
 mod links;
 mod metadata;
+mod names;
 mod package;
 mod programs;
 mod submissions;

@@ -5,30 +5,17 @@ use anyhow::Result;
 use super::constants::Constants;
 use super::links;
 use super::metadata::{Metadata, Version};
+use super::names::ForbiddenNames;
 use crate::problem::{Blob, Limits, Source};
 use crate::submission::Languages;
-use crate::text;
 use crate::units::ByteSize;
-
-const FOLDERS_IN_USE: [&str; 11] = [
-    "data/sample",
-    "data/secret",
-    "submissions",
-    "include",
-    "attachments",
-    "statement",
-    "problem_statement",
-    "input_validators",
-    "input_format_validators",
-    "output_validator",
-    "output_validators",
-];
 
 pub struct Package {
     pub(super) source: Source,
     pub(super) languages: Languages,
     pub(super) metadata: Metadata,
     pub(super) constants: Constants,
+    pub(super) forbidden_names: ForbiddenNames,
 }
 
 impl Package {
@@ -37,6 +24,7 @@ impl Package {
         let metadata = Metadata::read(&source)?;
         Ok(Self {
             constants: metadata.constants(),
+            forbidden_names: ForbiddenNames::find(&source)?,
             source,
             languages: languages.clone(),
             metadata,
@@ -50,31 +38,13 @@ impl Package {
     /// The files under `folder` that the format does not ignore.
     pub(super) fn files_under(&self, folder: &str) -> Result<Vec<(String, Blob)>> {
         let mut files = self.source.files_under(folder)?;
-        files.retain(|(name, _)| !is_ignored(name));
+        files.retain(|(name, _)| !self.forbidden_names.is_ignored(&format!("{folder}/{name}")));
         Ok(files)
     }
 
-    /// A warning about files that look meant for the package, but whose names the format forbids.
-    pub fn ignored_files(&self) -> Result<Option<String>> {
-        const MOST_LISTED: usize = 5;
-        let mut ignored = Vec::new();
-        for folder in FOLDERS_IN_USE {
-            let names = self
-                .source
-                .files_under(folder)?
-                .into_iter()
-                .map(|(name, _)| name);
-            let names = names.filter(|name| has_forbidden_character(name));
-            ignored.extend(names.map(|name| self.source.shown(&format!("{folder}/{name}"))));
-        }
-        Ok((!ignored.is_empty()).then(|| {
-        format!(
-            "ignored {}, because the format allows only letters, digits, `_`, `.` and `-` in a name: {}{}",
-            text::counted(ignored.len(), "file"),
-            text::printable(&ignored[..ignored.len().min(MOST_LISTED)].join(", ")),
-            if ignored.len() > MOST_LISTED { ", …" } else { "" }
-        )
-    }))
+    /// About the files whose names the format forbids.
+    pub fn name_warnings(&self) -> Vec<String> {
+        self.forbidden_names.warnings(&self.source)
     }
 
     /// All but the time limit.
@@ -93,13 +63,4 @@ impl Package {
             ..Limits::default()
         }
     }
-}
-
-/// The format tells a judge to act as if files with other names were not there.
-pub(super) fn is_ignored(path: &str) -> bool {
-    has_forbidden_character(path) || path.split('/').any(|name| name.starts_with('-'))
-}
-
-fn has_forbidden_character(path: &str) -> bool {
-    !(path.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte))
 }

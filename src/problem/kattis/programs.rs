@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::metadata::{FILE, Version, language_key, unsupported};
-use super::package::{Package, is_ignored};
+use super::package::Package;
 use super::yaml::Size;
 use crate::problem::compare::Comparison;
 use crate::problem::external::{AllOf, Convention, Interactor, OutputValidator, Tool, Validator};
@@ -154,7 +154,9 @@ impl Package {
 
     pub(super) fn program(&self, path: &str) -> Result<Files> {
         let mut files = self.source.program(path)?;
-        files.contents.retain(|name, _| !is_ignored(name));
+        files
+            .contents
+            .retain(|name, _| !self.forbidden_names.is_ignored(&format!("{path}/{name}")));
         for bytes in files.contents.values_mut() {
             self.constants
                 .fill_file(bytes)

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::metadata::{Version, language_key};
-use super::package::{Package, is_ignored};
+use super::package::Package;
 use super::programs::not_in_table;
 use super::yaml::{self, Loose, Words};
 use crate::problem::external::Tool;
@@ -68,10 +68,14 @@ impl Package {
         }
         let mut all = Vec::new();
         for name in known::names(&self.source)? {
-            if is_ignored(&name) || !wanted(&name) {
+            let path = format!("{FOLDER}/{name}");
+            if self.forbidden_names.is_ignored(&path) || !wanted(&name) {
                 continue;
             }
-            let files = self.program(&format!("{FOLDER}/{name}"))?;
+            let files = self.program(&path)?;
+            if files.contents.is_empty() {
+                continue;
+            }
             let folder = name.split('/').next().unwrap_or_default();
             let mut known = KnownSubmission {
                 name: name.clone(),
