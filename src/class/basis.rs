@@ -26,6 +26,8 @@ pub struct Inputs {
     /// The name in the store of the problem and flags. Merged shards may differ in it.
     pub setup: String,
     files: String,
+    #[serde(default)]
+    test_files: String,
     problem: String,
     toolchain: String,
     flags: String,
@@ -58,6 +60,7 @@ impl Inputs {
             hand_in,
             setup: setup.name.clone(),
             files: short(files),
+            test_files: short(&setup.test_files_digest),
             problem: short(&setup.problem_digest),
             toolchain: short(&judged.toolchain),
             flags: short(&submission::digest(&(&judged.options, &setup.flags_digest))),
@@ -83,15 +86,20 @@ impl Basis {
         let (seed, limits) = (self.seed != earlier.seed, self.limits != earlier.limits);
         let version = self.grader_version != earlier.grader_version;
         // The digest of the tests also covers these, so any of them accounts for a change in it.
-        let is_explained = seed || limits || version || flags;
-        let tests = self.tests != earlier.tests && (problem || !is_explained);
+        let is_explained = seed || limits || version || flags || problem;
+        let tests = self.tests != earlier.tests && (differ(|it| &it.test_files) || !is_explained);
+        let files = differ(|it| &it.files);
+        // Files that cannot be built have no toolchain, which says nothing about the machine.
+        let is_unbuilt =
+            both.is_some_and(|(a, b)| a.toolchain.is_empty() || b.toolchain.is_empty());
+        let toolchain = differ(|it| &it.toolchain) && !(is_unbuilt && (files || problem));
         let changes = [
-            (differ(|it| &it.files), Change::Files),
+            (files, Change::Files),
             (tests, Change::Tests),
-            (problem && !tests, Change::ProblemFiles),
+            (problem, Change::ProblemFiles),
             (seed, Change::Seed),
             (limits, Change::Limits),
-            (differ(|it| &it.toolchain), Change::Toolchain),
+            (toolchain, Change::Toolchain),
             (flags, Change::Flags),
             (version, Change::GraderVersion),
         ];

@@ -17,6 +17,7 @@ use crate::text;
 
 const MOST_FILES: usize = 200_000;
 const SETTINGS_FILES: [&str; 2] = ["problem.toml", "problem.yaml"];
+const ALWAYS_READ: [&str; 2] = ["submissions/accepted", "submissions/submissions.yaml"];
 
 pub struct Setup {
     pub call: Call,
@@ -100,13 +101,30 @@ impl Setup {
             true => real_path(&std::path::absolute(path)?.with_file_name(""))?,
             false => real_path(path)?,
         };
-        let outside = named_outside(&root);
-        let holds_all = |folder: &&Path| outside.iter().all(|path| path.starts_with(folder));
+        let mut named = named_paths(&root);
+        named.retain(|path| {
+            let is_left_out = |real: PathBuf| self.left_out.iter().any(|it| real.starts_with(it));
+            path.components().any(|part| part == Component::ParentDir)
+                || path.canonicalize().is_ok_and(is_left_out)
+        });
+        let turns = Vec::from_iter(named.iter().flat_map(|path| folders_before_dots(path)));
+        let holds_all = |folder: &&Path| {
+            let is_inside = |path: &PathBuf| path.starts_with(folder) && path != folder;
+            turns.iter().all(is_inside)
+        };
         let base = root.ancestors().skip(1).find(holds_all).unwrap_or(&root);
-        for path in &outside {
+        let name = self.add("problem", base, &root)?;
+        for path in &named {
             self.add("problem", base, path)?;
         }
-        let name = self.add("problem", base, &root)?;
+        // Only files are kept, and a path cannot pass through a folder that is missing.
+        for folder in &turns {
+            let folder = name_in("problem", base, folder)? + "/";
+            if !self.files.keys().any(|name| name.starts_with(&folder)) {
+                self.files
+                    .insert(folder + ".keep", root.join(SETTINGS_FILES[0]));
+            }
+        }
         self.call.paths.insert("problem".to_owned(), name);
         Ok(())
     }
@@ -114,10 +132,7 @@ impl Setup {
     /// Adds `root` as `top`/its path from `base`, and returns that name. Links become what they
     /// lead to. Hidden files stay, as packages keep settings in them.
     fn add(&mut self, top: &str, base: &Path, root: &Path) -> Result<String> {
-        let name_of = |path: &Path| -> Result<String> {
-            let name = Path::new(top).join(path.strip_prefix(base)?);
-            Ok(name.to_string_lossy().into_owned())
-        };
+        let name_of = |path: &Path| name_in(top, base, path);
         let is_wanted = |entry: &DirEntry| {
             let path = entry.path();
             let is_foreign = entry.file_name() == ".git"
@@ -139,7 +154,7 @@ impl Setup {
                 self.files.insert(name, entry.into_path());
             }
         }
-        self.originals.push(root.to_owned());
+        self.originals.push(real_path(root)?);
         name_of(root)
     }
 }
@@ -148,23 +163,30 @@ fn real_path(path: &Path) -> Result<PathBuf> {
     (path.canonicalize()).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// What `problem.toml` reaches with `..`, such as a checker that several problems share, and the
-/// headers beside that.
-fn named_outside(root: &Path) -> Vec<PathBuf> {
+/// Where `path` is in a copy of `base` called `top`. A copy has no links, so `..` undoes a step.
+fn name_in(top: &str, base: &Path, path: &Path) -> Result<String> {
+    let name = Path::new(top).join(normalised(path).strip_prefix(base)?);
+    Ok(name.to_string_lossy().into_owned())
+}
+
+/// What the problem may read by name, such as a checker that several problems share, the headers
+/// beside that, and the accepted submissions, of which one serves as the reference.
+fn named_paths(root: &Path) -> Vec<PathBuf> {
     let settings = fs::read(root.join(SETTINGS_FILES[0])).unwrap_or_default();
     let settings = text::decode(&settings).parse().map(toml::Value::Table);
-    let (mut values, mut paths) = (Vec::from_iter(settings), Vec::new());
+    let mut values = Vec::from_iter(settings);
+    let mut paths = Vec::from(ALWAYS_READ.map(|name| root.join(name)));
     while let Some(value) = values.pop() {
         match value {
             toml::Value::Table(table) => values.extend(table.into_iter().map(|(_, value)| value)),
             toml::Value::Array(items) => values.extend(items),
-            toml::Value::String(path) if path.starts_with("../") => {
-                paths.push(normalised(root, &path));
+            toml::Value::String(path) if Path::new(&path).is_relative() => {
+                paths.push(root.join(path));
             }
             _ => {}
         }
     }
-    paths.retain(|path| path.exists() && !root.starts_with(path));
+    paths.retain(|path| path.exists() && !root.starts_with(normalised(path)));
     let folders = paths
         .iter()
         .filter(|path| path.is_file())
@@ -176,9 +198,15 @@ fn named_outside(root: &Path) -> Vec<PathBuf> {
     [paths, headers].concat()
 }
 
-fn normalised(root: &Path, relative: &str) -> PathBuf {
-    let mut path = root.to_owned();
-    for part in Path::new(relative).components() {
+/// The folders that `path` leaves by a `..`.
+fn folders_before_dots(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let dots = path.ancestors().filter(|start| start.ends_with(".."));
+    dots.flat_map(Path::parent).map(normalised)
+}
+
+fn normalised(written: &Path) -> PathBuf {
+    let mut path = PathBuf::new();
+    for part in written.components() {
         match part {
             Component::ParentDir => drop(path.pop()),
             _ => path.push(part),

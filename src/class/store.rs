@@ -42,7 +42,9 @@ struct Manifest {
 
 pub struct StoredSetup {
     pub(super) name: String,
-    /// Of the problem's files and `--cases`.
+    /// Of the stored tests, the problem's or those of `--cases`.
+    pub(super) test_files_digest: String,
+    /// Of the problem's other files.
     pub(super) problem_digest: String,
     /// Of the flags, apart from the seed and the limits.
     pub(super) flags_digest: String,
@@ -189,10 +191,22 @@ impl Manifest {
             let inside = path.split_once('/').map(|(_, inside)| inside);
             matches!(flag, "problem" | "cases").then_some((flag, inside, name))
         });
+        let (tests, others): (Vec<_>, Vec<_>) = problem
+            .partition(|(flag, inside, _)| *flag == "cases" || inside.is_some_and(is_test_file));
         StoredSetup {
             name,
-            problem_digest: submission::digest(&Vec::from_iter(problem)),
+            test_files_digest: submission::digest(&tests),
+            problem_digest: submission::digest(&others),
             flags_digest: submission::digest(&self.call.as_ref().map(|call| &call.flags)),
         }
     }
+}
+
+/// By its path in a problem's folder, where the cases need not lie under `data/`.
+fn is_test_file(path: &str) -> bool {
+    let name = path.strip_suffix(".txt").unwrap_or(path);
+    let is_case = [".in", ".ans", ".out", ".sol"]
+        .iter()
+        .any(|end| name.ends_with(end));
+    path.starts_with("data/") || (is_case && !path.starts_with("kit/"))
 }

@@ -56,6 +56,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let private = [args.class.as_path(), out];
     let judge = (args.judging).open(&args.problem, &private, class::test_data_folder(out))?;
     publisher.begin(&judge.problem.name)?;
+    publisher.out.record_seed(judge.seed())?;
     download.notes.iter().for_each(|text| console::note(text));
     if judge.seed() == 0 && args.judging.flags.cases.is_none() {
         console::note(
@@ -106,5 +107,10 @@ fn settle_seed(given: Option<u64>, out: &OutDir) -> Result<()> {
             out.path().display()
         );
     }
-    out.record_seed(given.unwrap_or_default())
+    // Making the tests takes long enough to be interrupted. But this run may yet be refused, so
+    // it does not replace an earlier run's seed.
+    if out.recorded_seed().is_none() && results::seed_in(out.path()).is_none() {
+        out.record_seed(given.unwrap_or_default())?;
+    }
+    Ok(())
 }
