@@ -95,6 +95,10 @@ impl Outcome {
         self.cause = Ending::OutputLimit;
     }
 
+    pub fn met_wall_limit(&self) -> bool {
+        self.cause == Ending::WallLimit
+    }
+
     /// Whether other work on the machine took a fair part of the run.
     pub fn was_crowded(&self) -> bool {
         self.starved * 5 > self.wall

@@ -205,6 +205,12 @@ pub fn starvation(processes: &[Pid], cpu: Duration) -> Duration {
     waits.max().unwrap_or_default()
 }
 
+/// How long the calling thread has waited for a core since it started.
+pub fn own_wait() -> Duration {
+    let schedstat = read(PathBuf::from("/proc/thread-self/schedstat"));
+    waited_for_others(&schedstat, Duration::ZERO).unwrap_or_default()
+}
+
 /// A thread's wait, less the time for which the program's other threads may have held the core.
 fn waited_for_others(schedstat: &str, cpu: Duration) -> Option<Duration> {
     let mut times = schedstat

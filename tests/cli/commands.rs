@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::{GRADER, Ran, TestDir, assert_verdict, have};
+use crate::support::{GRADER, Ran, TestDir, assert_verdict, have, repository};
 
 #[test]
 fn list_shows_both_problems_and_a_typo_names_them() {
@@ -122,14 +122,15 @@ fn generated_files_judge_as_the_problems_own_tests_do() {
         return;
     }
     let dir = TestDir::new();
-    dir.write("a.c", "#include <stdio.h>\nint main() { int kinds, left[101], k, yes; scanf(\"%d\", &kinds); int balls = 0;
-        for (k = 1; k <= kinds; k++) scanf(\"%d\", left + k), balls += left[k];
-        for (; balls; balls--) { for (k = 1; ; k++) { if (!left[k]) continue; printf(\"? 1 %d\\n\", k); fflush(stdout); scanf(\"%d\", &yes); if (yes) break; }
-        printf(\"! %d\\n\", k); left[k]--; } }");
+    let player = repository("problems/guess-the-ball/submissions/partial/halving.c");
+    dir.write("a.c", std::fs::read(player).unwrap());
     dir.grader(&["gen", "guess-the-ball", "--out", "data", "--seed", "5"])
         .exits(0);
     let judge = |flags: &[&str]| {
-        dir.judge(&[&["guess-the-ball", "a.c", "--seed", "5"], flags].concat())["groups"].clone()
+        let call = ["guess-the-ball", "a.c", "--seed", "5", "--time-limit", "60"];
+        let judgement = dir.judge(&[&call, flags].concat());
+        assert_eq!(judgement["verdict"], "partial");
+        judgement["groups"].clone()
     };
     assert_eq!(judge(&["--cases", "data"]), judge(&[]));
 }

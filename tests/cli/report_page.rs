@@ -104,7 +104,8 @@ fn a_large_class_shows_its_first_rows_but_sorts_all() {
     }
     let dir = classroom(&[("s250.c", RIGHT)]);
     for number in 0..250 {
-        dir.write(&format!("class/s{number:03}.c"), HALF);
+        // Hand-ins with the same files are judged once.
+        dir.write(&format!("class/s{number:03}/main.c"), HALF);
     }
     graded(&dir, "class", &[]);
     let mut browser = Browser::open(&dir, PAGE);

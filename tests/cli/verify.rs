@@ -26,8 +26,12 @@ fn both_bundled_problems_verify_on_a_few_seeds() {
     {
         return;
     }
-    for (problem, least) in [("triples", 25), ("guess-the-ball", 15)] {
-        for seed in ["0", "2027"] {
+    // The dialogues are slow in a debug build, so `.ci/installed` tries their second seed.
+    for (problem, least, seeds) in [
+        ("triples", 25, &["0", "2027"][..]),
+        ("guess-the-ball", 15, &["0"]),
+    ] {
+        for seed in seeds {
             let found = verified(&TestDir::new(), &[problem, "--seed", seed], 0);
             let trials = found["submissions"].as_array().unwrap();
             assert!(trials.len() >= least);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::judge::attempt::Conclusion;
-use crate::run::{DeadlockDetector, Outcome, Running};
+use crate::run::{self, DeadlockDetector, Outcome, Running};
 
 /// The other side of a dialogue.
 pub trait Partner {
@@ -29,6 +29,20 @@ pub enum Exchange {
 }
 
 pub fn converse(
+    program: &mut Running,
+    partner: &mut impl Partner,
+    unwanted: &dyn Fn() -> bool,
+) -> Result<(Outcome, Conclusion)> {
+    let waited_before = run::own_wait();
+    let (mut outcome, conclusion) = talk(program, partner, unwanted)?;
+    if outcome.met_wall_limit() {
+        // While the grader waited for a core, the program could only wait for its reply.
+        outcome.starved += run::own_wait().saturating_sub(waited_before + outcome.cpu);
+    }
+    Ok((outcome, conclusion))
+}
+
+fn talk(
     program: &mut Running,
     partner: &mut impl Partner,
     unwanted: &dyn Fn() -> bool,

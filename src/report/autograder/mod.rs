@@ -118,6 +118,8 @@ fn add(zip: &mut ZipWriter<&mut atomic::Writer>, name: &str, path: &Path) -> Res
     let mut file = File::open(path)?;
     let metadata = file.metadata()?;
     let options = options(metadata.permissions().mode() & 0o100 != 0);
+    // The binary and the tests are large, and a higher level saves little of them.
+    let options = options.compression_level(Some(1));
     zip.start_file(name, options.large_file(metadata.len() > 1 << 31))?;
     io::copy(&mut file, zip)?;
     Ok(())
