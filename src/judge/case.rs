@@ -1,6 +1,7 @@
 //! Running one program on one case, and the verdict that follows.
 
 use std::io::{Read, Seek, SeekFrom};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
@@ -20,45 +21,64 @@ use crate::verdict::{Counterexample, Ruling, Verdict};
 
 /// How much of a failed run's output is kept, to shrink and explain the failure from.
 const OUTPUT_KEPT: u64 = 1 << 18;
+/// The least CPU time of a first try on an input without a final line end.
+const SHORTEST_TRY: Duration = Duration::from_millis(30);
 
 impl Attempt<'_> {
-    /// A program that fails on an input without a final line end is also tried with one, as its
-    /// author would have typed it. The better run counts.
     pub fn run(&self, case: &Case) -> CaseRun {
-        let run = || {
-            let stored = self.run_once(case)?;
-            if stored.result.verdict == Verdict::Accepted {
-                return Ok(stored);
-            }
-            let Some(ended) = self.with_final_line_end(case)? else {
-                return Ok(stored);
-            };
-            let typed = CaseRun {
-                added_line_end: true,
-                ..self.run_once(&ended)?
-            };
-            let doubtful = typed.doubtful || stored.doubtful;
-            let starved = typed.starved || stored.starved;
-            let merit = |run: &CaseRun| {
-                (
-                    run.result.score,
-                    run.right_output,
-                    run.result.verdict != Verdict::TimeLimit,
-                )
-            };
-            let better = if merit(&typed) > merit(&stored) {
-                typed
-            } else {
-                stored
-            };
-            let failed = better.result.verdict != Verdict::Accepted;
-            Ok(CaseRun {
-                doubtful: doubtful && failed,
-                starved: starved && failed,
-                ..better
-            })
+        let run = || match self.with_final_line_end(case)? {
+            Some(ended) => self.run_both(case, &ended),
+            None => self.run_once(case),
         };
         run().unwrap_or_else(|fault: anyhow::Error| CaseRun::fault(case, fault))
+    }
+
+    /// A program that fails on an input without a final line end is also tried on the `ended` one,
+    /// as its author would have typed it. The better run counts.
+    fn run_both(&self, case: &Case, ended: &Case) -> Result<CaseRun> {
+        // One that waits for the line end would use up the whole limit on every case.
+        let mut brief = Attempt {
+            overrun: 1.0,
+            ..*self
+        };
+        brief.limits.time = (self.limits.time / 10)
+            .max(SHORTEST_TRY)
+            .min(self.limits.time);
+        let mut stored = brief.run_once(case)?;
+        if stored.result.verdict == Verdict::Accepted {
+            return Ok(stored);
+        }
+        let mut typed = self.run_once(ended)?;
+        let was_cut_short = stored.result.verdict == Verdict::TimeLimit;
+        if typed.result.verdict == Verdict::Accepted {
+            // A slow program would have been cut short with the line end too.
+            let is_slow = typed.result.cpu_ms * 2.0 > milliseconds(brief.limits.time);
+            typed.added_line_end = !(was_cut_short && is_slow);
+            return Ok(typed);
+        }
+        if was_cut_short {
+            stored = self.run_once(case)?;
+        }
+        let (doubtful, starved) = (
+            typed.doubtful || stored.doubtful,
+            typed.starved || stored.starved,
+        );
+        let merit = |run: &CaseRun| {
+            let ended_in_time = run.result.verdict != Verdict::TimeLimit;
+            (run.result.score, run.right_output, ended_in_time)
+        };
+        typed.added_line_end = true;
+        let better = if merit(&typed) > merit(&stored) {
+            typed
+        } else {
+            stored
+        };
+        let failed = better.result.verdict != Verdict::Accepted;
+        Ok(CaseRun {
+            doubtful: doubtful && failed,
+            starved: starved && failed,
+            ..better
+        })
     }
 
     /// Runs `case` on the input that counted in an `earlier` run.
