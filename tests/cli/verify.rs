@@ -18,27 +18,22 @@ fn submission<'a>(found: &'a Value, name: &str) -> &'a Value {
         .unwrap_or_else(|| panic!("no {name} in {found:#}"))
 }
 
+/// Guess the Ball's known submissions take minutes, so `.ci/installed` verifies those.
 #[test]
-fn both_bundled_problems_verify_on_a_few_seeds() {
+fn triples_verifies_on_a_few_seeds() {
     if !["gcc", "g++", "rustc", "python3", "javac"]
         .into_iter()
         .all(have)
     {
         return;
     }
-    // The dialogues are slow in a debug build, so `.ci/installed` tries their second seed.
-    for (problem, least, seeds) in [
-        ("triples", 25, &["0", "2027"][..]),
-        ("guess-the-ball", 15, &["0"]),
-    ] {
-        for seed in seeds {
-            let found = verified(&TestDir::new(), &[problem, "--seed", seed], 0);
-            let trials = found["submissions"].as_array().unwrap();
-            assert!(trials.len() >= least);
-            assert!(trials.iter().all(|trial| trial["status"] == "ok"));
-            assert_eq!(found["inputs"]["status"], "ok");
-            assert_eq!(found["reference"]["verdict"], "accepted");
-        }
+    for seed in ["0", "2027"] {
+        let found = verified(&TestDir::new(), &["triples", "--seed", seed], 0);
+        let programs = found["submissions"].as_array().unwrap();
+        assert!(programs.len() >= 25);
+        assert!(programs.iter().all(|program| program["status"] == "ok"));
+        assert_eq!(found["inputs"]["status"], "ok");
+        assert_eq!(found["reference"]["verdict"], "accepted");
     }
 }
 
