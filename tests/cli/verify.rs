@@ -18,23 +18,21 @@ fn submission<'a>(found: &'a Value, name: &str) -> &'a Value {
         .unwrap_or_else(|| panic!("no {name} in {found:#}"))
 }
 
-/// Guess the Ball's known submissions take minutes, so `.ci/installed` verifies those.
+/// Both problems on several seeds take minutes, so `.ci/installed` verifies those.
 #[test]
-fn triples_verifies_on_a_few_seeds() {
+fn triples_verifies() {
     if !["gcc", "g++", "rustc", "python3", "javac"]
         .into_iter()
         .all(have)
     {
         return;
     }
-    for seed in ["0", "2027"] {
-        let found = verified(&TestDir::new(), &["triples", "--seed", seed], 0);
-        let programs = found["submissions"].as_array().unwrap();
-        assert!(programs.len() >= 25);
-        assert!(programs.iter().all(|program| program["status"] == "ok"));
-        assert_eq!(found["inputs"]["status"], "ok");
-        assert_eq!(found["reference"]["verdict"], "accepted");
-    }
+    let found = verified(&TestDir::new(), &["triples"], 0);
+    let programs = found["submissions"].as_array().unwrap();
+    assert!(programs.len() >= 25);
+    assert!(programs.iter().all(|program| program["status"] == "ok"));
+    assert_eq!(found["inputs"]["status"], "ok");
+    assert_eq!(found["reference"]["verdict"], "accepted");
 }
 
 #[test]
