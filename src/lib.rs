@@ -22,6 +22,7 @@ mod submission;
 mod syntax;
 mod table;
 mod text;
+mod time;
 mod units;
 mod verdict;
 

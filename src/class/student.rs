@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Finding;
+use crate::time::Time;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Student {
@@ -18,6 +19,12 @@ pub struct Student {
     /// The folder name under which Moodle takes feedback back.
     pub moodle_folder: Option<String>,
     pub late: bool,
+    /// When the course site says that it was handed in, by the clock of whoever downloaded it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submitted: Option<Time>,
+    /// What the site gave as that time, if it could not be read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreadable_time: Option<String>,
     /// Whether there is a roster and this hand-in matches nobody on it.
     pub unmatched: bool,
     /// How a course site's download named the hand-in.
