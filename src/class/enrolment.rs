@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::download::HandIn;
 use super::results::StudentResult;
 use super::roster::{self, Match, Matches, Person, Roster};
-use super::student::{CourseSite, Owner, Student};
+use super::student::{CourseSite, IdKind, Owner, Student};
 use crate::finding::{Finding, StudentFinding};
 
 /// Leaves room in a file name of 255 bytes for letters of four bytes.
@@ -75,7 +75,10 @@ fn handed_in(hand_in: HandIn) -> Enrolled {
     let student = Student {
         source: hand_in.source.clone(),
         moodle_folder: hand_in.moodle_folder.clone(),
+        feedback_path: hand_in.feedback_path.clone(),
         late: hand_in.late,
+        submitted: hand_in.submitted,
+        unreadable_time: hand_in.unreadable_time.clone(),
         identity: (identity.site != CourseSite::None).then(|| identity.clone()),
         owner: if is_default_group {
             Owner::Group
@@ -102,12 +105,15 @@ fn apply(matches: Matches, class: &mut Vec<Enrolled>) {
         .copied()
         .collect();
     for (enrolled, found) in class.iter_mut().zip(matches.hand_ins) {
+        let people = Vec::from_iter(found.people.iter().map(|&at| &matches.people[at]));
         identify(&mut enrolled.student, found, &matches.people);
+        roster::add_details(&mut enrolled.student, people);
     }
     for (at, person) in matches.people.iter().enumerate() {
         if !present.contains(&at) {
             let mut student = named(person.label(), person.id());
             student.owner = Owner::Person;
+            roster::add_aliases(&mut student, person);
             if let Some(&maybe) = matches.maybe.get(&at) {
                 let source = class[maybe].student.source.clone();
                 student.findings = vec![StudentFinding::PossibleHandIn { source }.into()];
@@ -141,7 +147,8 @@ fn identify(student: &mut Student, found: Match, people: &[Person]) {
         .identity
         .as_ref()
         .and_then(|it| it.other_id.as_deref());
-    if student.id.is_empty() || other_id == Some(person.id()) {
+    let is_unlisted = student.site().id_kind() == IdKind::Unlisted && !person.id().is_empty();
+    if student.id.is_empty() || is_unlisted || other_id == Some(person.id()) {
         student.id = person.id().to_owned();
     }
 }

@@ -21,6 +21,7 @@ pub mod results;
 mod roster;
 mod setup;
 mod shard;
+mod sites;
 mod store;
 mod student;
 mod upgrade;

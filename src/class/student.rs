@@ -14,10 +14,17 @@ pub struct Student {
     pub id: String,
     /// Unique in the class whatever the letter case, and safe as a file name.
     pub key: String,
+    /// The student's other ids, logins, addresses and names, from the roster and the worksheet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     /// The file or folder of the download that holds the hand-in.
     pub source: String,
     /// The folder name under which Moodle takes feedback back.
     pub moodle_folder: Option<String>,
+    /// The path in a zip under which another site takes feedback back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub feedback_path: Option<String>,
+    /// Canvas's `LATE` flag. No other site has one.
     pub late: bool,
     /// When the course site says that it was handed in, by the clock of whoever downloaded it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,6 +65,33 @@ pub enum CourseSite {
     None,
     Moodle,
     Canvas,
+    Blackboard,
+    Brightspace,
+}
+
+/// Where a roster or sheet has the id that a download gives a student.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IdKind {
+    Id,
+    Login,
+    /// Nowhere: if a student's number equals it, that is chance.
+    Unlisted,
+}
+
+impl CourseSite {
+    /// The sites that take a zip of files named as [`Student::feedback_path`] says, and its name.
+    pub const FEEDBACK_ZIPS: [(Self, &str); 2] = [
+        (Self::Canvas, "canvas-feedback.zip"),
+        (Self::Brightspace, "brightspace-feedback.zip"),
+    ];
+
+    pub fn id_kind(self) -> IdKind {
+        match self {
+            Self::Moodle | Self::Canvas => IdKind::Id,
+            Self::Blackboard => IdKind::Login,
+            Self::None | Self::Brightspace => IdKind::Unlisted,
+        }
+    }
 }
 
 /// Whose work a hand-in is. Moodle names a group's folder just as it names a person's, and the
@@ -72,9 +106,11 @@ pub enum Owner {
 }
 
 impl Student {
-    /// What to look for on a worksheet. Without a site's id, the roster's name is the best clue.
+    /// What to look for on a worksheet. Without a site's id that sheets list, the roster's name and
+    /// id are the best clues.
     pub(super) fn identity_for_sheet(&self) -> Identity {
-        self.identity.clone().unwrap_or_else(|| Identity {
+        let is_best = |it: &Identity| it.site.id_kind() != IdKind::Unlisted || it.id == self.id;
+        (self.identity.clone().filter(is_best)).unwrap_or_else(|| Identity {
             name: self.name.clone(),
             id: self.id.clone(),
             ..Identity::default()

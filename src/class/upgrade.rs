@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::download;
+use super::sites;
 use crate::bundled;
 use crate::finding::{Category, Finding, GeneralFinding, RunFinding};
 
@@ -50,7 +50,7 @@ fn student_of_release_one(row: &mut Object) {
         .filter(|reason| reason_in_judgement.as_deref() != Some(reason))
         .map(|reason| migrated(reason, Category::UncertainMark))
         .collect();
-    let identity = download::identity_in_name(text(row, "source"), text(row, "id"));
+    let identity = sites::identity_in_name(text(row, "source"), text(row, "id"));
     row.insert("findings".into(), json!(findings));
     row.insert("identity".into(), json!(identity));
 }

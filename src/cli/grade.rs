@@ -30,11 +30,11 @@ const RESUME: &str = "grading stopped; what was judged is kept, and the same com
 pub struct Args {
     /// A bundled problem's name, or a problem's folder
     problem: String,
-    /// Moodle's or Canvas's download, or a folder or zip with a file, folder or zip per student
+    /// The course site's download, or a folder or zip with a file, folder, zip or git clone per student
     class: PathBuf,
     #[command(flatten)]
     publish: PublishFlags,
-    /// Who should have handed in: a CSV of names, ids or emails, or the site's own sheet
+    /// Who should have handed in: a CSV, .xlsx or .ods of names, ids or emails, or the site's own sheet
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// How CLASS is laid out

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::console;
-use crate::class::worksheet::Worksheet;
+use crate::class::worksheet::{TypedValues, Worksheet};
 use crate::class::{ClassResults, OutDir, ShardRecord, ShownMarks, Store, results};
 use crate::report::feedback::Level;
 use crate::report::{folder, moves, summary};
@@ -18,12 +18,15 @@ pub struct PublishFlags {
     /// The folder for the marks, the report and the feedback
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Your Moodle worksheet or Canvas gradebook; a copy gets the marks
+    /// Your sheet from Moodle, Canvas, Blackboard or Brightspace; a copy gets the marks
     #[arg(long, value_name = "FILE")]
     worksheet: Option<PathBuf>,
-    /// The column that takes the marks, where the sheet has several: a title or Canvas's id
+    /// The column that takes the marks, where the sheet has several: its title or id
     #[arg(long, value_name = "TITLE", requires = "worksheet")]
     worksheet_column: Option<String>,
+    /// Replace marks and comments that were typed into the sheet or its copy
+    #[arg(long, requires = "worksheet")]
+    overwrite_marks: bool,
     /// What feedback files show: score, public (no secret data) or full
     #[arg(long, value_name = "LEVEL", default_value_t)]
     feedback: Level,
@@ -43,12 +46,24 @@ impl PublishFlags {
     /// Checks the worksheet and claims the folder, before any time is spent on judging.
     pub fn prepare(&self, inputs: &[&Path]) -> Result<Publisher<'_>> {
         let read = |path| Worksheet::read(path, self.worksheet_column.as_deref());
+        let worksheet = self.worksheet.as_deref().map(read).transpose()?;
+        let out = OutDir::claim(&self.out, inputs)?;
+        if let Some(sheet) = &worksheet {
+            sheet.check_copy(&out, self.typed_values())?;
+        }
         Ok(Publisher {
-            worksheet: self.worksheet.as_deref().map(read).transpose()?,
-            out: OutDir::claim(&self.out, inputs)?,
+            worksheet,
+            out,
             flags: self,
             last_shown: None,
         })
+    }
+
+    fn typed_values(&self) -> TypedValues {
+        match self.overwrite_marks {
+            true => TypedValues::Overwrite,
+            false => TypedValues::Keep,
+        }
     }
 }
 
@@ -60,7 +75,12 @@ impl Publisher<'_> {
     }
 
     pub fn write(&self, results: &mut ClassResults) -> Result<()> {
-        let filled = (self.worksheet.as_ref()).map(|sheet| sheet.fill(&mut results.students));
+        if let Some(sheet) = &self.worksheet {
+            let handed_in = results.students.iter_mut().filter(|row| row.judgement.is_some());
+            sheet.describe(&mut Vec::from_iter(handed_in.map(|row| &mut row.student)));
+        }
+        let fill = |sheet: &Worksheet| sheet.fill(&results.students, &self.out, self.flags.typed_values());
+        let filled = self.worksheet.as_ref().map(fill).transpose()?;
         let options = folder::Options {
             feedback: self.flags.feedback,
             worksheet: filled.as_ref(),

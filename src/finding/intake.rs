@@ -46,6 +46,15 @@ pub enum IntakeFinding {
     NotAnUpload {
         name: String,
     },
+    /// The last of `count` attempts was taken. Only earlier ones have files of these `names`.
+    LastAttempt {
+        count: usize,
+        names: Vec<String>,
+    },
+    /// The files of all `count` attempts were taken, as their times cannot be read.
+    UnorderedAttempts {
+        count: usize,
+    },
     CanvasSuffix {
         names: Vec<String>,
         original: String,
@@ -60,6 +69,8 @@ impl IntakeFinding {
         match self {
             Self::NameClash { .. } | Self::LeftOut { .. } => Category::DoubtfulRepair,
             Self::Unreadable { .. } | Self::CanvasVersions { .. } => Category::Doubt,
+            Self::LastAttempt { names, .. } if !names.is_empty() => Category::DoubtfulRepair,
+            Self::UnorderedAttempts { .. } => Category::UncertainMark,
             _ => Category::Repair,
         }
     }

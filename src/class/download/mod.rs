@@ -1,10 +1,8 @@
 //! A class's folder or zip, split into one hand-in a student. No hand-in is read until asked for.
 
-mod canvas;
+mod attempts;
 mod hand_in;
-mod moodle;
 mod plain;
-mod suffixes;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,7 +12,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 pub use hand_in::HandIn;
 
 use super::out_dir;
-use super::student::{CourseSite, Identity};
+use super::sites::files::could_be_program;
+use super::sites::{self, SITES, Site, Upload};
+use super::student::CourseSite;
 use crate::submission::intake::{self, Entry, Refusal};
 
 /// What systems leave in any folder. Anything else that is skipped is listed, as it may be a student's.
@@ -32,7 +32,7 @@ const WRAPPERS: usize = 4;
 /// How the class is laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Layout {
-    /// Tell by the names: Moodle, Canvas, plain, or one program
+    /// Tell by the names: a course site's download, git clones, plain, or one program
     #[default]
     Auto,
     /// Each file, folder or archive is a student, whatever its name
@@ -126,7 +126,7 @@ impl Search {
     }
 
     fn recognise(&mut self, root: Entry, entries: Vec<Entry>) -> Vec<HandIn> {
-        if site_of(&entries) == CourseSite::None && plain::is_one_program(&entries) {
+        if plain::is_one_program(&entries) && !is_from_a_site(&entries) {
             self.notes.push(format!(
                 "{} looks like one program, so it is a class of one; if each of its files is a \
                  student, give --layout plain",
@@ -141,28 +141,40 @@ impl Search {
             self.skipped.truncate(skipped_at_top);
             entries
         });
-        let site = site_of(&entries);
-        let mut by_student: BTreeMap<(String, String), HandIn> = BTreeMap::new();
+        match sites::recognise(&entries) {
+            Some((site, uploads)) => self.split(site, uploads, entries),
+            None => plain::hand_ins(entries, CourseSite::None, &mut self.notes),
+        }
+    }
+
+    /// `uploads` is what `site` makes of each of `entries`. The teacher may have added others.
+    fn split(&mut self, site: &dyn Site, uploads: Vec<Option<Upload>>, entries: Vec<Entry>) -> Vec<HandIn> {
+        self.notes.extend(site.note(&uploads));
+        let mut by_student: BTreeMap<(String, String), Vec<Upload>> = BTreeMap::new();
         let mut others = Vec::new();
-        for (part, entry) in site_parts(site, &entries).into_iter().zip(entries) {
-            let Some(mut part) = part else {
-                others.push(entry);
-                continue;
-            };
-            let student = (part.identity.name.clone(), part.identity.id.clone());
-            match by_student.get_mut(&student) {
-                Some(hand_in) => {
-                    hand_in.late |= part.late;
-                    hand_in.entries.append(&mut part.entries);
+        for (upload, entry) in uploads.into_iter().zip(entries) {
+            match upload {
+                Some(upload) => {
+                    let student = (upload.identity.name.clone(), upload.identity.id.clone());
+                    by_student.entry(student).or_default().push(upload);
                 }
-                None => drop(by_student.insert(student, part)),
+                None if site.is_own_file(&entry.name) => {}
+                None => others.push(entry),
             }
         }
-        let mut hand_ins: Vec<HandIn> = by_student.into_values().collect();
-        if site == CourseSite::Moodle {
-            hand_ins.iter_mut().for_each(moodle::prefer_files);
+        let (mut hand_ins, mut repeated) = (Vec::new(), Vec::new());
+        for uploads in by_student.into_values() {
+            let (hand_in, attempts) = attempts::hand_in(site, uploads);
+            if attempts > 1 && hand_in.submitted.is_some() {
+                repeated.push(format!("{} (of {attempts})", hand_in.identity.name));
+            }
+            hand_ins.push(hand_in);
         }
-        hand_ins.extend(plain::hand_ins(others, site, &mut self.notes));
+        if !repeated.is_empty() {
+            let names = repeated.join(", ");
+            self.notes.push(format!("only the last attempt counts for {names}"));
+        }
+        hand_ins.extend(plain::hand_ins(others, site.kind(), &mut self.notes));
         hand_ins
     }
 
@@ -170,15 +182,15 @@ impl Search {
     fn unwrapped(&mut self, entries: &[Entry], depth: usize) -> Option<Vec<Entry>> {
         let mut candidates = entries
             .iter()
-            .filter(|entry| plain::could_be_program(entry));
+            .filter(|entry| could_be_program(entry));
         let wrapper = candidates.next().filter(|_| candidates.next().is_none())?;
         let opens = wrapper.is_folder() || wrapper.is_archive();
-        if !opens || depth == 0 || site_of(entries) != CourseSite::None {
+        if !opens || depth == 0 || is_from_a_site(entries) {
             return None;
         }
         let inside = self.children(wrapper).ok()?;
-        let programs = inside.iter().filter(|entry| plain::could_be_program(entry));
-        let students = if site_of(&inside) != CourseSite::None {
+        let programs = inside.iter().filter(|entry| could_be_program(entry));
+        let students = if is_from_a_site(&inside) {
             inside
         } else if plain::is_one_program(&inside) {
             return None;
@@ -200,35 +212,10 @@ impl Search {
 /// A student whose only file is a backup, or whose first name is entered as ".", must not vanish.
 fn is_surely_a_student(entry: &Entry) -> bool {
     let name = &entry.name;
-    let is_named_by_a_site = moodle::identity(name).is_some() || !canvas::readings(name).is_empty();
+    let is_named_by_a_site = SITES.iter().any(|site| site.could_have_named(name));
     plain::has_dot_for_a_name(entry) || (is_named_by_a_site && !name.starts_with(['.', '~', '#']))
 }
 
-fn site_of(entries: &[Entry]) -> CourseSite {
-    if entries.iter().any(|entry| moodle::part(entry).is_some()) {
-        CourseSite::Moodle
-    } else if canvas::is_download(entries) {
-        CourseSite::Canvas
-    } else {
-        CourseSite::None
-    }
-}
-
-/// For each entry, the hand-in that it would be if the student had no other file.
-fn site_parts(site: CourseSite, entries: &[Entry]) -> Vec<Option<HandIn>> {
-    match site {
-        CourseSite::Moodle => entries.iter().map(moodle::part).collect(),
-        CourseSite::Canvas => canvas::parts(entries),
-        CourseSite::None => entries.iter().map(|_| None).collect(),
-    }
-}
-
-/// For the results of release 0.1, which kept only the first file's name and the id.
-pub fn identity_in_name(source: &str, id: &str) -> Option<Identity> {
-    moodle::identity(source).or_else(|| {
-        let mut readings = canvas::readings(source).into_iter().map(|it| it.identity);
-        let first = readings.next().filter(|first| first.id == id)?;
-        let other_id = readings.next().map(|second| second.id);
-        Some(Identity { other_id, ..first })
-    })
+fn is_from_a_site(entries: &[Entry]) -> bool {
+    sites::recognise(entries).is_some()
 }

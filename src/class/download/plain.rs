@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::hand_in::{HandIn, renamed};
+use super::hand_in::HandIn;
+use crate::class::sites::files::{could_be_program, is_teachers, stem_and_extension};
+use crate::class::sites::renamed;
 use crate::class::student::{CourseSite, Identity};
-use crate::submission::intake::{self, Entry};
+use crate::submission::intake::Entry;
 
-/// The teacher's own files, which often lie beside the hand-ins.
-const TEACHERS_STEMS: [&str; 3] = ["readme", "makefile", "roster"];
-const TEACHERS_EXTENSIONS: [&str; 7] = [".csv", ".tsv", ".xls", ".xlsx", ".ods", ".h", ".hpp"];
 /// What the folders of a program are called, unlike those of students.
 const PROJECT_FOLDERS: [&str; 9] = [
     "src", "include", "lib", "test", "tests", "build", "target", "out", "bin",
@@ -17,26 +16,6 @@ const PROJECT_FOLDERS: [&str; 9] = [
 const PROGRAM_FILES: usize = 20;
 /// How much of a file is searched for `main`.
 const SOURCE_BYTES: u64 = 1 << 18;
-
-/// Its name without the extension, and the extension in lower case.
-fn stem_and_extension(entry: &Entry) -> (&str, String) {
-    if entry.is_folder() {
-        return (&entry.name, String::new());
-    }
-    let (stem, extension) = intake::split_extension(&entry.name);
-    (stem, extension.to_ascii_lowercase())
-}
-
-fn is_teachers(entry: &Entry) -> bool {
-    let (stem, extension) = stem_and_extension(entry);
-    !entry.is_folder()
-        && (TEACHERS_STEMS.contains(&&*stem.to_ascii_lowercase())
-            || TEACHERS_EXTENSIONS.contains(&&*extension))
-}
-
-pub fn could_be_program(entry: &Entry) -> bool {
-    entry.is_folder() || !(is_teachers(entry) || intake::is_document(&entry.name))
-}
 
 /// `entry` as a student's whole hand-in.
 pub fn hand_in(entry: &Entry) -> HandIn {

@@ -16,6 +16,8 @@ pub enum Clue {
     Name,
     NameRunTogether,
     NameWithoutAccents,
+    /// As some schools have Brightspace write it: `alpha Student Alpha`.
+    LoginAndName,
 }
 
 pub struct Index {
@@ -49,6 +51,10 @@ impl Index {
                 );
             }
             let bare = folded(&person.name);
+            for login in person.logins.iter().filter(|_| person.has_name()) {
+                let login = login.split('@').next().unwrap_or(login);
+                add(Clue::LoginAndName, in_any_order(&folded(&format!("{login} {bare}"))));
+            }
             add(Clue::Name, in_any_order(&person.name));
             add(Clue::NameWithoutAccents, in_any_order(&bare));
             for name in run_together(&person.name) {
@@ -68,6 +74,11 @@ impl Index {
         participant
             .into_iter()
             .chain(self.find(Clue::Id, id_key(id)))
+    }
+
+    /// The people who have this login, or an address that starts with it.
+    pub fn by_login(&self, login: &str) -> impl Iterator<Item = usize> + use<'_> {
+        self.find(Clue::Login, id_key(login))
     }
 
     fn find(&self, clue: Clue, key: String) -> impl Iterator<Item = usize> {
@@ -92,6 +103,7 @@ impl Index {
                 Clue::NameWithoutAccents,
                 joined(&bare).chain([in_any_order(&bare)]).collect(),
             ),
+            (Clue::LoginAndName, vec![in_any_order(&bare)]),
         ];
         clues.into_iter().find_map(|(clue, keys)| {
             let column = if clue == Clue::IdInName {

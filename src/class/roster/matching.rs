@@ -8,7 +8,7 @@ use super::moodle::{self, folder_key};
 use super::person::{Person, Roster};
 use super::spelling::{are_related, id_key};
 use super::untitled;
-use crate::class::student::{CourseSite, Identity, Owner};
+use crate::class::student::{CourseSite, IdKind, Identity, Owner};
 use crate::finding::StudentFinding;
 
 pub struct Matches {
@@ -46,6 +46,7 @@ struct Matcher<'a> {
 
 impl Roster {
     pub fn matches(&self, hand_ins: &[Identity]) -> Matches {
+        let hand_ins = &Vec::from_iter(hand_ins.iter().map(without_unlisted_id))[..];
         let mut roster = self.clone();
         untitled::read_columns(&mut roster, hand_ins);
         let matcher = Matcher::new(&roster, hand_ins);
@@ -91,6 +92,15 @@ impl Roster {
             maybe,
         }
     }
+}
+
+/// An identity of no site has the id that a roster gave it, and keeps that.
+fn without_unlisted_id(hand_in: &Identity) -> Identity {
+    let mut hand_in = hand_in.clone();
+    if hand_in.site != CourseSite::None && hand_in.site.id_kind() == IdKind::Unlisted {
+        hand_in.id.clear();
+    }
+    hand_in
 }
 
 /// Gives a person the hand-in whose claim is stronger than all others, or else returns one of
@@ -206,8 +216,22 @@ impl<'a> Matcher<'a> {
     /// On the site's own sheet only the site's id counts, as it can equal another student's number.
     fn holder(&self, hand_in: &Identity, id: &str) -> Option<usize> {
         let (id, is_own_sheet) = (id_key(id), hand_in.site == self.roster.site);
+        if hand_in.site.id_kind() == IdKind::Login && !is_own_sheet {
+            return self.holder_of_login(&id);
+        }
         let mut holders = self.index.by_id(&id);
         holders.find(|&at| !is_own_sheet || id_key(self.roster.people[at].id()) == id)
+    }
+
+    /// A roster may have a login as such, as an id, or as the start of an address.
+    fn holder_of_login(&self, login: &str) -> Option<usize> {
+        let is_whole = |&at: &usize| self.roster.people[at].logins.iter().any(|own| id_key(own) == login);
+        let (whole, addresses): (Vec<_>, Vec<_>) = self.index.by_login(login).partition(is_whole);
+        let mut holders = [whole, self.index.by_id(login).collect(), addresses].into_iter();
+        match holders.find(|holders| !holders.is_empty())?[..] {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
     /// An id alone is not enough: it may be a group's, or count in another series.
@@ -218,6 +242,8 @@ impl<'a> Matcher<'a> {
             return is_worksheet;
         }
         match self.index.by_name(&hand_in.name) {
+            // Without its receipt, a hand-in has no name to disagree.
+            _ if hand_in.site.id_kind() == IdKind::Login && hand_in.name == hand_in.id => true,
             Some((_, named)) if named.contains(&at) => true,
             _ if name.is_empty() => !is_worksheet,
             Some(_) => false,
@@ -264,10 +290,14 @@ impl<'a> Matcher<'a> {
                 Claim::Doubtful(StudentFinding::IdOfAnother { list, person }, vec![at])
             });
         };
+        let is_login = hand_in.site.id_kind() == IdKind::Login;
+        let has_id = |it: &Person| !it.id().is_empty() || (is_login && !it.logins.is_empty());
         match people[..] {
-            [at] if !id_matters || everybody[at].id().is_empty() => Claim::Person(clue, at),
+            [at] if !id_matters || !has_id(&everybody[at]) => Claim::Person(clue, at),
             [at] => {
-                let (person, id) = (everybody[at].label().into(), everybody[at].id().into());
+                let login = everybody[at].logins.first().filter(|_| is_login);
+                let id = login.map_or(everybody[at].id(), |login| login).into();
+                let person = everybody[at].label().into();
                 Claim::Doubtful(StudentFinding::OtherId { list, person, id }, people)
             }
             _ => self.several_people(people),

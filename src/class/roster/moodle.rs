@@ -11,6 +11,8 @@ use crate::table::{Record, Table};
 
 /// Every worksheet has at least its identifier, status, grade, maximum and a date.
 const FEWEST_COLUMNS: usize = 5;
+/// A day, a year, an hour and its minutes have at least these.
+const TIME_DIGITS: usize = 8;
 
 pub fn is_english_header(row: &Record) -> bool {
     row.column(&["identifier"]).is_some() && row.column(&["grade"]).is_some()
@@ -45,24 +47,52 @@ pub fn people(table: &Table) -> Vec<(usize, Person)> {
         &["email address", "username"],
     ]
     .map(|titles| table.cells_under(titles));
+    let submitted = submission_time_column(table);
     let person = |row: &Record| {
         let (_, id) = participant(row.cell(identifier))?;
         let ids = [vec![id.to_owned()], other_ids(row)].concat();
+        let submitted = submitted.map_or("", |column| row.cell(column)).to_owned();
         if is_english {
             let mut person = Person::new(&name(row).concat(), ids, logins(row));
             person.group = group(row).concat();
-            return Some(person);
+            return Some(Person { submitted, ..person });
         }
         let untitled = row.cells[identifier + 1..].to_vec();
         let is_address = |cell: &&String| cell.contains('@') && !cell.contains(' ');
         let address = untitled.iter().find(is_address).cloned();
         let person = Person::new(row.cell(identifier + 1), ids, Vec::from_iter(address));
-        Some(Person { untitled, ..person })
+        Some(Person { submitted, untitled, ..person })
     };
     (table
         .body()
         .filter_map(|(at, row)| Some((at, person(row)?))))
     .collect()
+}
+
+fn submission_time_column(table: &Table) -> Option<usize> {
+    let titled = table.header.column(&["last modified (submission)"]);
+    titled.or_else(|| Some(translated_times(table)?.0))
+}
+
+pub fn comment_column(table: &Table) -> Option<usize> {
+    table.header.column(&["feedback comments"]).or_else(|| {
+        let after_times = translated_times(table)?.1 + 1;
+        (after_times + 1 == table.header.cells.len()).then_some(after_times)
+    })
+}
+
+/// The columns of the submission's time and of the grade's. They follow the maximum in that order,
+/// and hold a dash where there is no time. Due dates stand before the maximum.
+fn translated_times(table: &Table) -> Option<(usize, usize)> {
+    if is_english_header(&table.header) {
+        return None;
+    }
+    let holds = |at: usize, fits: &dyn Fn(&str) -> bool| table.body().all(|(_, row)| fits(row.cell(at)));
+    let is_time = |cell: &str| cell == "-" || cell.chars().filter(|c| c.is_numeric()).count() >= TIME_DIGITS;
+    let is_number = |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok();
+    let last = (1..table.header.cells.len()).rfind(|&at| holds(at, &|cell| is_time(cell) && !cell.contains('<')))?;
+    let maximum = (1..last).rfind(|&at| holds(at, &|cell| is_number(cell) && cell == table.rows[0].cell(at)))?;
+    Some(((maximum + 1..last).find(|&at| holds(at, &is_time))?, last))
 }
 
 /// A name without what Moodle removes or rewrites when it names a folder after it.

@@ -23,6 +23,8 @@ pub struct Person {
     pub logins: Vec<String>,
     /// Moodle's group, if the assignment is done in groups.
     pub group: String,
+    /// Moodle's "Last modified (submission)", as it stands in the sheet.
+    pub submitted: String,
     /// The cells after the identifier, in a Moodle worksheet whose titles we cannot read.
     pub untitled: Vec<String>,
 }
@@ -35,7 +37,8 @@ impl Person {
             // Other spaces, such as the full-width one, are part of how a name is spelt.
             name: Vec::from_iter(name.split_ascii_whitespace()).join(" "),
             ids: ids.map(|id| spelling::bare_id(id).to_owned()).collect(),
-            logins,
+            // Brightspace puts `#` before a username, as it does before an id.
+            logins: (logins.iter().map(|login| login.trim_start_matches('#').to_owned())).filter(|login| !login.is_empty()).collect(),
             ..Self::default()
         }
     }

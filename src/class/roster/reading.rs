@@ -17,9 +17,10 @@ const NAME: &str = "full name|name|student name|student|display name|vollständi
 const FIRST_NAME: &str = "first name|given name|first|forename|vorname|prénom";
 const LAST_NAME: &str = "last name|surname|family name|last|nachname|nom";
 const ID: &str = "identifier|identifiant|identificador|id|student id|id number|student number|\
-    student no|user id|sis user id|sid|roll number|roll no|matriculation number";
+    student no|user id|sis user id|sid|roll number|roll no|matriculation number|orgdefinedid";
 const LOGIN: &str = "email|email address|student email|mail|login|login id|sis login id|\
-    username|user|netid|e-mail-adresse|adresse de courriel";
+    username|user|netid|e-mail-adresse|adresse de courriel|github username|github login|github|\
+    gitlab username|gitlab";
 const WANTED: &str = "a first row that names its columns, such as \"name,id,email\"; one of the \
     three is enough";
 
@@ -36,6 +37,14 @@ impl Columns {
             let titles = titles.split('|');
             titles.filter_map(|title| header.column(&[title])).collect()
         };
+        // On GitHub Classroom's roster, the name is the one on the account, and may be anybody's.
+        if let (&[identifier], logins @ [_], [_]) = (&*all("identifier"), &*all("github username"), &*all("github id")) {
+            return Self {
+                name: vec![identifier],
+                ids: Vec::new(),
+                logins: logins.to_vec(),
+            };
+        }
         let name = match (&*all(NAME), &*all(FIRST_NAME), &*all(LAST_NAME)) {
             (_, [first, ..], [last, ..]) => vec![*first, *last],
             // Beside just one part of a name, "Name" is the other part.
@@ -112,12 +121,14 @@ fn titled_people(table: &Table) -> (Vec<(usize, Person)>, CourseSite) {
         CourseSite::None
     };
     let group = table.cells_under(&["group"]);
+    let submitted = table.cells_under(&["last modified (submission)"]);
     let mut people = Vec::new();
     for (_, row) in table.body() {
         let mut person = columns.person(row);
         if let Some(number) = moodle_participant(person.id()) {
             person.ids.insert(0, number.to_owned());
             (person.group, site) = (group(row).concat(), CourseSite::Moodle);
+            person.submitted = submitted(row).concat();
         }
         if !is_no_student(&person) {
             people.push((row.line, person));

@@ -53,9 +53,9 @@ pub fn is_given(id: &str) -> bool {
     !matches!(&*folded(id), "" | "n a" | "na" | "none" | "null")
 }
 
-/// An id without what spreadsheets put around one: `="0042"`, `'0042` or `42.0`.
+/// An id without what sheets put around one: `="0042"`, `'0042`, `#0042` or `42.0`.
 pub fn bare_id(id: &str) -> &str {
-    let id = id.trim_start_matches(['=', '\'']).trim_matches('"');
+    let id = id.trim_start_matches(['=', '\'', '#']).trim_matches('"');
     let whole = id.strip_suffix(".0").or(id.strip_suffix(".00"));
     whole.unwrap_or(id)
 }

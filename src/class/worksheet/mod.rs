@@ -1,12 +1,14 @@
-//! The teacher's own Moodle worksheet or Canvas gradebook, and where in it the marks go.
+//! The teacher's own sheet from the course site, and the copy of it that gets the marks.
 
-mod canvas;
-mod columns;
+mod comment;
+mod edits;
 mod filling;
-mod moodle;
-mod number;
+mod history;
+mod placing;
 mod sheet;
 
-pub use columns::Unchangeable;
+pub use super::sites::columns::Unchangeable;
+pub use edits::{COPY, TypedValues};
 pub use filling::{Concern, Filled};
+pub use history::Field;
 pub use sheet::Worksheet;

@@ -2,6 +2,7 @@
 
 mod feedback_files;
 mod moodle_zip;
+mod site_zip;
 mod worksheet;
 
 use std::path::Path;
@@ -37,6 +38,7 @@ pub fn write(dir: &Path, results: &ClassResults, options: &Options) -> Result<Ve
         results,
         options.worksheet.is_some(),
     )?);
+    warnings.extend(site_zip::write(dir, results)?);
     atomic::replace(&dir.join(results::FILE), |out| {
         json::write_class(out, results)
     })?;

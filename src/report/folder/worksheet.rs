@@ -1,51 +1,70 @@
 //! `worksheet.csv`, and the warnings about its rows.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::atomic;
-use crate::class::worksheet::{Concern, Filled, Unchangeable};
+use crate::class::worksheet::{COPY, Concern, Field, Filled, Unchangeable};
 use crate::finding::Finding;
 use crate::report::figures::some_of;
 use crate::report::terminal::layout::one_line;
+use crate::{atomic, text};
 
-const FILE: &str = "worksheet.csv";
 const MOST_NAMES: usize = 25;
+const LONGEST_VALUE: usize = 40;
 
 /// Returns the warnings.
 pub fn write(dir: &Path, filled: Option<&Filled>) -> Result<Vec<String>> {
-    let path = dir.join(FILE);
+    let path = dir.join(COPY);
     let Some(filled) = filled else {
-        let stale = format!("{FILE} has the marks of an earlier run; --worksheet renews it");
+        let stale = format!("{COPY} has the marks of an earlier run; --worksheet renews it");
         return Ok(Vec::from_iter(path.exists().then_some(stale)));
     };
-    let same = (path.canonicalize().ok()).zip(filled.original.canonicalize().ok());
-    ensure!(
-        same.is_none_or(|(copy, original)| copy != original),
-        "{} would be replaced by its own copy; give --worksheet the sheet that you downloaded",
-        path.display()
-    );
+    let mut warnings = Vec::new();
+    if filled.replaces_edited_copy {
+        let name = set_aside(dir)?;
+        warnings.push(format!(
+            "{COPY} was edited, and is kept as {name}; only the assignment's marks and comments carry over to the new one"
+        ));
+    }
     atomic::replace(&path, |out| Ok(out.write_all(&filled.bytes)?))?;
-    let mut names: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    filled.record()?;
+    let mut names: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for (student, concern) in &filled.concerns {
         let (opening, detail) = words(concern);
-        names.entry(opening).or_default().push(match &*detail {
+        let is_typed = matches!(concern, Concern::Kept { .. } | Concern::Overwritten { .. });
+        let most = if is_typed { usize::MAX } else { MOST_NAMES };
+        names.entry((opening, most, remedy(concern))).or_default().push(match &*detail {
             "" => one_line(student),
             _ => one_line(&format!("{student} ({detail})")),
         });
     }
-    let warning =
-        |(opening, names): (_, Vec<_>)| format!("{FILE} {opening} {}", some_of(&names, MOST_NAMES));
-    Ok(names.into_iter().map(warning).collect())
+    for ((opening, most, remedy), names) in names {
+        warnings.push(format!("{COPY} {opening} {}{remedy}", some_of(&names, most)));
+    }
+    Ok(warnings)
+}
+
+/// Copies the edited sheet to a name that is free, and returns that.
+fn set_aside(dir: &Path) -> Result<String> {
+    let mut names = (1..).map(|number| format!("worksheet-edited-{number}.csv"));
+    let name = names.find(|name| !dir.join(name).exists()).unwrap_or_default();
+    let bytes = fs::read(dir.join(COPY)).with_context(|| format!("cannot read {COPY}"))?;
+    atomic::replace(&dir.join(&name), |out| Ok(out.write_all(&bytes)?))?;
+    Ok(name)
 }
 
 /// The words before a list of students, and those after one student's name.
 fn words(concern: &Concern) -> (&'static str, String) {
     let sentences =
         |doubts: &[Finding]| Vec::from_iter(doubts.iter().map(Finding::to_string)).join(" ");
+    let short = |value: &str| match value.trim_start_matches("<p>").trim_end_matches("</p>") {
+        "" => "none".to_owned(),
+        value => text::one_line(value, LONGEST_VALUE),
+    };
     match concern {
         Concern::NoRow(doubts) => (
             "has no row that is surely theirs, so no mark, for",
@@ -59,14 +78,39 @@ fn words(concern: &Concern) -> (&'static str, String) {
         Concern::Replaced { old, new } => {
             ("replaces the earlier mark of", format!("{old} to {new}"))
         }
+        Concern::Kept { field, typed, own } => (
+            match field {
+                Field::Mark => "keeps the mark that was entered by hand for",
+                Field::Comment => "keeps the comment that was entered by hand for",
+            },
+            format!("{}; the grader has {}", short(typed), short(own)),
+        ),
+        Concern::Overwritten { field, typed, own } => (
+            match field {
+                Field::Mark => "overwrites the mark that was entered by hand for",
+                Field::Comment => "overwrites the comment that was entered by hand for",
+            },
+            format!("{} to {}", short(typed), short(own)),
+        ),
+        Concern::NoCommentColumn => ("has no column for the comment to", String::new()),
         Concern::Unchangeable(reason) => (unchangeable(*reason), String::new()),
+    }
+}
+
+fn remedy(concern: &Concern) -> &'static str {
+    match concern {
+        Concern::Kept { .. } => {
+            ". Put yours in decisions.csv to have it in the feedback too, or give --overwrite-marks to use the grader's"
+        }
+        Concern::NoCommentColumn => ". Download the sheet with feedback comments, or hand out feedback/",
+        _ => "",
     }
 }
 
 fn unchangeable(reason: Unchangeable) -> &'static str {
     match reason {
         Unchangeable::Locked => "is unchanged, as their grade is locked in Moodle, for",
-        Unchangeable::Excused => "is unchanged, as they are excused (EX), for",
+        Unchangeable::Excused => "is unchanged, as they are excused (EX) or exempt, for",
         Unchangeable::NotAssigned => {
             "is unchanged, as Canvas has the assignment as not theirs, or as anonymous (N/A), for"
         }

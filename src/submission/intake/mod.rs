@@ -17,7 +17,7 @@ use std::path::Path;
 
 pub use entry::Entry;
 pub use limits::Refusal;
-pub use names::{is_document, is_litter, split_extension};
+pub use names::{is_archive, is_document, is_litter, split_extension};
 
 use super::Files;
 use crate::finding::{Finding, IntakeFinding};

@@ -4,16 +4,22 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::columns::{MarkColumn, Row, Unchangeable, choose, quoted};
-use super::number;
-use crate::class::roster::moodle::{is_english_header, people};
-use crate::class::student::CourseSite;
+use crate::class::roster::moodle::{comment_column, is_english_header, people};
+use crate::class::sites::columns::{CommentColumn, MarkColumn, Row, Unchangeable, choose, quoted};
+use crate::class::sites::number;
+use crate::class::sites::site::SheetFormat;
 use crate::table::{Record, Table, title_key};
+
+pub const FORMAT: SheetFormat = SheetFormat {
+    description: "Moodle's grading worksheet (Identifier, Grade, Maximum Grade)",
+    is_header: is_english_header,
+    columns,
+};
 
 const USE_POINTS: &str =
     "set the assignment's grade type to Point, and download the worksheet again";
 
-pub fn find(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
+fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
     let (header, people) = (&table.header, people(table));
     let records: Vec<&Record> = people.iter().map(|&(at, _)| &table.rows[at]).collect();
     ensure!(
@@ -34,13 +40,14 @@ pub fn find(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
         let row = Row {
             index,
             maximum: maximum_of(record, maximum, decimal_signs)?,
+            mark: record.cell(column).to_owned(),
             unchangeable: is_locked.then_some(Unchangeable::Locked),
         };
         Ok((person, row))
     });
     Ok(MarkColumn {
-        site: CourseSite::Moodle,
         column,
+        comments: comment_column(table).map_or(CommentColumn::LeftOut, |column| CommentColumn::Html { column, format: None }),
         written_maximum: records[0].cell(maximum).to_owned(),
         rows: rows.collect::<Result<_>>()?,
     })

@@ -1,4 +1,14 @@
-//! CSV sheets as teachers save them, read so that single cells can be replaced in place.
+//! Sheets as teachers save them, read so that single cells can be replaced in place.
+//!
+//! A workbook's sheet is read as the CSV that says the same, with its rows' numbers for lines.
+
+mod limits;
+mod ods;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod workbook;
+mod xlsx;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,13 +20,9 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 use crate::text;
-use crate::units::ByteSize;
+use limits::{LARGEST, MOST_CELLS, MOST_COLUMNS, MOST_ROWS};
+use sheet::{Sheet, Usage};
 
-const LARGEST: ByteSize = ByteSize::mib(32);
-const MOST_ROWS: usize = 100_000;
-/// As many as a spreadsheet has.
-const MOST_COLUMNS: usize = 16_384;
-const MOST_CELLS: usize = 4_000_000;
 const LONGEST_TITLE: usize = 200;
 /// How many rows of titles may stand above the header.
 const TITLE_ROWS: usize = 30;
@@ -85,6 +91,10 @@ impl Table {
     }
 
     pub fn parse(bytes: &[u8], wanted: &str, is_header: impl Fn(&Record) -> bool) -> Result<Self> {
+        ensure!(bytes.len() as u64 <= LARGEST.0, "it is over {LARGEST}");
+        if workbook::is_workbook(bytes) {
+            return Self::from_workbook(bytes, wanted, is_header);
+        }
         let text = decoded(bytes)?;
         let (start, separators) = match declared_separator(&text) {
             Some((start, separator)) => (start, vec![separator]),
@@ -123,6 +133,47 @@ impl Table {
         table.check(&table.header)?;
         table.rows.iter().try_for_each(|row| table.check(row))?;
         Ok(table)
+    }
+
+    /// The one sheet that has the header. Of two, either could be last year's.
+    fn from_workbook(bytes: &[u8], wanted: &str, is_header: impl Fn(&Record) -> bool) -> Result<Self> {
+        let mut usage = Usage::default();
+        let sheets = workbook::sheets(bytes, &mut usage)?.into_iter();
+        let mut found = Vec::from_iter(sheets.filter_map(|sheet| {
+            let top = sheet_records(&sheet).take(TITLE_ROWS + 1);
+            Some((widest(top.filter(&is_header))?.line, sheet))
+        }));
+        let names = found.iter().map(|(_, sheet)| format!("\"{}\"", text::one_line(&sheet.name, 40)));
+        ensure!(
+            found.len() < 2,
+            "the sheets {} could each be the one to read; hide or delete all but one",
+            Vec::from_iter(names).join(", ")
+        );
+        let Some((header_line, mut sheet)) = found.pop() else {
+            bail!("found no header on any sheet that is not hidden: it needs {wanted}");
+        };
+        if let Some(place) = sheet.uncalculated {
+            bail!(
+                "the formula in cell {} was saved without its result; open the file in a spreadsheet and save it again",
+                sheet::address(place)
+            );
+        }
+        sheet.unmerge_below(header_line - 1, &mut usage)?;
+        let (mut text, mut rows) = (String::new(), Vec::new());
+        for row in sheet_records(&sheet).filter(|row| row.line >= header_line) {
+            let start = text.len();
+            text += &Vec::from_iter(row.cells.iter().map(|cell| written(cell, b',', false))).join(",");
+            let span = start..text.len();
+            rows.push(Record { span, ..row });
+            text += "\r\n";
+        }
+        Ok(Self {
+            text,
+            separator: b',',
+            header: rows.remove(0),
+            rows,
+            marked: Some(UTF_8),
+        })
     }
 
     /// Refuses the two slips of typing that would shift cells or swallow rows unseen.
@@ -201,11 +252,7 @@ impl Table {
                 text.push(separator);
                 spans.push(end..end);
             }
-            if value.contains([separator, '"', '\n', '\r']) {
-                text += &format!("\"{}\"", value.replace('"', "\"\""));
-            } else {
-                text += value;
-            }
+            text += &written(value, self.separator, self.text[span.clone()].starts_with('"'));
             copied = span.end;
         }
         self.encoded(text + &self.text[copied..])
@@ -227,12 +274,32 @@ impl Table {
     }
 }
 
+/// A cell as it stands in a file. Some sites want quotes around every cell.
+fn written(cell: &str, separator: u8, is_quoted: bool) -> String {
+    match is_quoted || cell.contains([separator as char, '"', '\n', '\r']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell.to_owned(),
+    }
+}
+
+/// The rows of a workbook's sheet, all of one length and not yet part of any text.
+fn sheet_records(sheet: &Sheet) -> impl Iterator<Item = Record> {
+    sheet.rows.iter().map(|(row, cells)| {
+        let mut cells = cells.clone();
+        cells.resize(sheet.width, String::new());
+        Record {
+            line: row + 1,
+            span: 0..0,
+            cells,
+        }
+    })
+}
+
 fn decoded(bytes: &[u8]) -> Result<String> {
     const REMEDY: &str = "save it as \"CSV UTF-8\"";
-    ensure!(bytes.len() as u64 <= LARGEST.0, "it is over {LARGEST}");
     ensure!(
-        !bytes.starts_with(b"PK\x03\x04") && !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
-        "this is a spreadsheet's own file (.xlsx, .xls or .ods); {REMEDY}"
+        !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
+        "this is an old .xls workbook, or one with a password; {REMEDY}, or as .xlsx without a password"
     );
     let (text, _, malformed) = UTF_8.decode(bytes);
     let replaced = malformed.then(|| text.find('\u{fffd}')).flatten();
@@ -293,68 +360,4 @@ fn records(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Reco
         })
     })
     .filter(|row| width(row) > 0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn parse(bytes: &[u8]) -> Result<Table> {
-        Table::parse(bytes, "a name", |row| row.column(&["name"]).is_some())
-    }
-
-    fn utf16(text: &str) -> Vec<u8> {
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-    }
-
-    #[test]
-    fn every_way_of_saving_gives_the_same_cells_and_true_lines() {
-        for (bytes, line) in [
-            (b"Name,ID\n\"Alpha, A\",1\n".to_vec(), 2),
-            (b"\xef\xbb\xbfNAME;id\r\n;\r\n\r\nAlpha, A;1".to_vec(), 4),
-            (
-                b"sep=|\rMarks, week 1\r name |ID\rAlpha, A| 1|\r".to_vec(),
-                4,
-            ),
-            (utf16("\u{feff}Name\n\nName\tID\nAlpha, A\t1\n"), 4),
-        ] {
-            let table = parse(&bytes).unwrap();
-            assert_eq!(table.header.column(&["id"]), Some(1));
-            assert_eq!(table.rows.len(), 1);
-            assert_eq!(table.rows[0].cells[..2], ["Alpha, A", "1"]);
-            assert_eq!(table.rows[0].line, line);
-        }
-    }
-
-    #[test]
-    fn a_single_column_is_not_split_at_commas() {
-        assert_eq!(
-            parse(b"name\nAlpha, A\n").unwrap().rows[0].cells,
-            ["Alpha, A"]
-        );
-    }
-
-    #[test]
-    fn replacing_cells_leaves_every_other_byte() {
-        let before = "\u{feff}Name;G;H\r\n\"a;\"\"\r\nb\";\"0\"; x\r\n\r\n5\" c\r\n";
-        let after = "\u{feff}Name;G;H\r\n\"a;\"\"\r\nb\";1,5; x\r\n\r\n5\" c;;\"y;\"\r\n";
-        let values = [((0, 1), "1,5".to_owned()), ((1, 2), "y;".to_owned())].into();
-        let table = parse(&utf16(before)).unwrap();
-        assert_eq!(table.with_cells(&values), utf16(after));
-    }
-
-    #[test]
-    fn a_sheet_that_could_be_misread_is_refused_with_its_line() {
-        for (bytes, words) in [
-            (&b"name,id\nAlpha, A,1\n"[..], "line 2: more cells"),
-            (b"name,id\n\"Alpha,1\nBeta,2\n", "line 2: a quote"),
-            (b"name,id\n\"Alpha,1\n\"Beta\",2\n", "line 2: a quote"),
-            (b"name,id\nAlpha,1\nB\xe9ta,2\n", "line 3 is not UTF-8"),
-            (b"PK\x03\x04", ".xlsx"),
-            (b"Alpha,1\n", "needs a name"),
-        ] {
-            let message = parse(bytes).unwrap_err().to_string();
-            assert!(message.contains(words), "{message}");
-        }
-    }
 }

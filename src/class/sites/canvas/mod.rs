@@ -3,12 +3,43 @@
 //! Three numbers in a row can be read in two ways: `team_1_3145_207799_main.py` is the group
 //! `team_1`, while `leeann_3143_207797_2025_main.py` holds the file `2025_main.py`.
 
+mod sheet;
+mod suffixes;
+
 use std::collections::{HashMap, HashSet};
 
-use super::hand_in::{HandIn, renamed};
-use super::plain;
+use super::files::could_be_program;
+use super::site::{SheetFormat, Site, Upload, renamed};
 use crate::class::student::{CourseSite, Identity};
-use crate::submission::intake::Entry;
+use crate::submission::intake::{self, Entry, Intake};
+
+pub struct Canvas;
+
+impl Site for Canvas {
+    fn kind(&self) -> CourseSite {
+        CourseSite::Canvas
+    }
+
+    fn uploads(&self, entries: &[Entry]) -> Vec<Option<Upload>> {
+        let mut uploads = uploads(entries);
+        if !is_download(entries, &uploads) {
+            uploads.fill_with(|| None);
+        }
+        uploads
+    }
+
+    fn could_have_named(&self, name: &str) -> bool {
+        !readings(name).is_empty()
+    }
+
+    fn restore_names(&self, files: &[Entry], intake: &mut Intake) {
+        suffixes::restore_names(files, intake);
+    }
+
+    fn sheet(&self) -> Option<SheetFormat> {
+        Some(sheet::FORMAT)
+    }
+}
 
 pub struct Reading {
     pub identity: Identity,
@@ -19,27 +50,26 @@ pub struct Reading {
 
 /// Whether most of `entries` have Canvas's names. `ann_2025_01_hw.c` has that shape too, but
 /// then classmates share the "id".
-pub fn is_download(entries: &[Entry]) -> bool {
+fn is_download(entries: &[Entry], uploads: &[Option<Upload>]) -> bool {
     let (mut names, mut named, mut others) = (HashMap::new(), 0, 0);
-    for (entry, part) in entries.iter().zip(parts(entries)) {
-        match part.map(|part| part.identity) {
+    for (entry, upload) in entries.iter().zip(uploads) {
+        match upload.as_ref().map(|upload| &upload.identity) {
             Some(Identity { name, id, .. }) => {
                 named += 1;
-                if *names.entry(id).or_insert_with(|| name.clone()) != name {
+                if *names.entry(id).or_insert(name) != name {
                     return false;
                 }
             }
-            None => others += usize::from(plain::could_be_program(entry)),
+            None => others += usize::from(could_be_program(entry)),
         }
     }
     named > 0 && named >= others
 }
 
-/// For each entry, the hand-in that it would be if the student had no other file.
-pub fn parts(entries: &[Entry]) -> Vec<Option<HandIn>> {
+fn uploads(entries: &[Entry]) -> Vec<Option<Upload>> {
     let all: Vec<Vec<Reading>> = entries.iter().map(|entry| readings(&entry.name)).collect();
     let class = Classmates::of(&all);
-    let part = |(entry, readings): (&Entry, &Vec<Reading>)| {
+    let upload = |(entry, readings): (&Entry, &Vec<Reading>)| {
         let favours_second = match &readings[..] {
             [first, second] => class.favours_second(first, second),
             _ => None,
@@ -48,7 +78,7 @@ pub fn parts(entries: &[Entry]) -> Vec<Option<HandIn>> {
             Some(true) => (readings.get(1)?, readings.first()),
             _ => (readings.first()?, readings.get(1)),
         };
-        Some(HandIn {
+        Some(Upload {
             identity: Identity {
                 other_id: other.map(|other| other.identity.id.clone()),
                 is_other_id_unlikely: favours_second.is_some(),
@@ -56,11 +86,24 @@ pub fn parts(entries: &[Entry]) -> Vec<Option<HandIn>> {
             },
             late: reading.late,
             source: entry.name.clone(),
-            entries: vec![renamed(entry, &reading.file)],
-            ..HandIn::default()
+            file: Some(renamed(entry, &reading.file)),
+            feedback_path: reading.attachment.and(feedback_path(&entry.name, readings)),
+            ..Upload::default()
         })
     };
-    entries.iter().zip(&all).map(part).collect()
+    entries.iter().zip(&all).map(upload).collect()
+}
+
+/// Canvas finds the student by the numbers in a re-uploaded file's name, so all of them stay. It
+/// then gives the file the name of the student's own, so the feedback must open as that would.
+fn feedback_path(name: &str, readings: &[Reading]) -> Option<String> {
+    let last = readings.iter().rfind(|reading| reading.attachment.is_some())?;
+    let extension = match intake::split_extension(name).1 {
+        extension if extension.eq_ignore_ascii_case(".zip") => "zip",
+        _ if intake::is_archive(name) || intake::is_document(name) => return None,
+        _ => "txt",
+    };
+    Some(format!("{}feedback.{extension}", name.strip_suffix(&last.file)?))
 }
 
 /// Canvas removes `_NUMBER_` from inside a name, so only its last word can pass for the id.

@@ -2,11 +2,17 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::columns::{MarkColumn, Row, Unchangeable, choose, quoted};
-use super::number;
 use crate::class::roster::Person;
-use crate::class::student::CourseSite;
+use crate::class::sites::columns::{CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted};
+use crate::class::sites::number;
+use crate::class::sites::site::SheetFormat;
 use crate::table::{Record, Table, title_key};
+
+pub const FORMAT: SheetFormat = SheetFormat {
+    description: "Canvas's gradebook (Student, ID, Section)",
+    is_header,
+    columns,
+};
 
 /// Canvas computes every column whose title holds one of these.
 const TOTALS: [&str; 8] = [
@@ -20,12 +26,12 @@ const TOTALS: [&str; 8] = [
     "overridegrade",
 ];
 
-pub fn is_header(row: &Record) -> bool {
+fn is_header(row: &Record) -> bool {
     let has = |titles: &[&str]| row.column(titles).is_some();
     has(&["student", "lastname"]) && has(&["id"]) && has(&["section"])
 }
 
-pub fn find(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
+fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
     let is_points = |row: &Record| row.column(&["points possible"]).is_some();
     let points = (table.rows.iter().find(|row| is_points(row)))
         .context("it has no \"Points Possible\" row; export the gradebook from Canvas again")?;
@@ -50,6 +56,7 @@ pub fn find(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
         let cell = Row {
             index: at,
             maximum,
+            mark: row.cell(column).to_owned(),
             unchangeable: unchangeable(row, column, &title)?,
         };
         rows.push((
@@ -58,8 +65,8 @@ pub fn find(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
         ));
     }
     Ok(MarkColumn {
-        site: CourseSite::Canvas,
         column,
+        comments: CommentColumn::Never,
         written_maximum: written_maximum.to_owned(),
         rows,
     })
@@ -92,14 +99,9 @@ fn assignment(header: &Record, points: &Record, wanted: Option<&str>) -> Result<
         "line {}: it has no assignment; publish one in Canvas, and export the gradebook again",
         header.line
     );
-    // Punctuation counts: "Lab 1.1" is not "Lab 11".
-    let wanted = wanted.map(|wanted| wanted.trim().to_lowercase());
-    choose(header, &candidates, |title| {
-        let title = title.to_lowercase();
-        wanted.as_deref().is_none_or(|wanted| {
-            wanted == title || name_and_id(&title).is_some_and(|parts| parts.contains(&wanted))
-        })
-    })
+    let names = |&at: &usize| (at, name_and_id(header.cell(at)).map_or(Vec::new(), Vec::from));
+    let names = Vec::from_iter(candidates.iter().map(names));
+    Ok(candidates[choose_named(header, &names, wanted)?])
 }
 
 /// The two parts of "Homework 3 (4711)".
