@@ -50,7 +50,7 @@ pub struct Identity {
     pub name: String,
     /// Empty if the site gave none.
     pub id: String,
-    /// The id under a second reading of the file's name, where Canvas's names allow two.
+    /// The id under a second reading of the file's name, where the site's names allow two.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_id: Option<String>,
     /// Whether the rest of the download speaks against that second reading.

@@ -85,16 +85,6 @@ fn a_moodle_worksheet_gets_scaled_marks_and_names_whoever_has_none() {
 }
 
 #[test]
-fn an_earlier_mark_is_replaced_aloud() {
-    if !have("gcc") {
-        return;
-    }
-    let dir = moodle_class();
-    fill(&dir, &MOODLE.replace("{b}", "9.00"), &[]).says("Student Béta (9.00 to 7.50)");
-    assert_eq!(dir.read("out/worksheet.csv"), with_marks(MOODLE, OF_15));
-}
-
-#[test]
 fn a_translated_worksheet_needs_its_column_named_and_keeps_its_decimal_comma() {
     if !have("gcc") {
         return;

@@ -193,6 +193,9 @@ impl<'a> Matcher<'a> {
         let ids = [&hand_in.id].into_iter().chain(&hand_in.other_id);
         let mut holders: Vec<usize> = ids.flat_map(|id| self.holder(hand_in, id)).collect();
         holders.dedup();
+        if hand_in.site.id_kind() == IdKind::Login && holders.len() > 1 {
+            return Some(self.several_people(holders));
+        }
         // Only a person's name can outweigh what the rest of the download shows.
         let is_rejected =
             |at| hand_in.is_other_id_unlikely && self.holder(hand_in, &hand_in.id) != Some(at);

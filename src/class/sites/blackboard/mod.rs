@@ -137,7 +137,11 @@ impl<'a> Class<'a> {
                 (username, username)
             }
         };
+        // With no receipt at all, the last word of the title may as well start the username.
+        let title = title_and_username.strip_suffix(username).and_then(|it| it.strip_suffix('_'));
+        let last_word = title.filter(|_| self.receipts.is_empty()).and_then(|it| it.rsplit_once('_'));
         Identity {
+            other_id: last_word.map(|(_, word)| format!("{word}_{username}")),
             site: CourseSite::Blackboard,
             name: name.to_owned(),
             id: username.to_owned(),
