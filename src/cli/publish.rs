@@ -76,10 +76,14 @@ impl Publisher<'_> {
 
     pub fn write(&self, results: &mut ClassResults) -> Result<()> {
         if let Some(sheet) = &self.worksheet {
-            let handed_in = results.students.iter_mut().filter(|row| row.judgement.is_some());
+            let handed_in = results
+                .students
+                .iter_mut()
+                .filter(|row| row.judgement.is_some());
             sheet.describe(&mut Vec::from_iter(handed_in.map(|row| &mut row.student)));
         }
-        let fill = |sheet: &Worksheet| sheet.fill(&results.students, &self.out, self.flags.typed_values());
+        let fill =
+            |sheet: &Worksheet| sheet.fill(&results.students, &self.out, self.flags.typed_values());
         let filled = self.worksheet.as_ref().map(fill).transpose()?;
         let options = folder::Options {
             feedback: self.flags.feedback,

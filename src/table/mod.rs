@@ -136,14 +136,20 @@ impl Table {
     }
 
     /// The one sheet that has the header. Of two, either could be last year's.
-    fn from_workbook(bytes: &[u8], wanted: &str, is_header: impl Fn(&Record) -> bool) -> Result<Self> {
+    fn from_workbook(
+        bytes: &[u8],
+        wanted: &str,
+        is_header: impl Fn(&Record) -> bool,
+    ) -> Result<Self> {
         let mut usage = Usage::default();
         let sheets = workbook::sheets(bytes, &mut usage)?.into_iter();
         let mut found = Vec::from_iter(sheets.filter_map(|sheet| {
             let top = sheet_records(&sheet).take(TITLE_ROWS + 1);
             Some((widest(top.filter(&is_header))?.line, sheet))
         }));
-        let names = found.iter().map(|(_, sheet)| format!("\"{}\"", text::one_line(&sheet.name, 40)));
+        let names = found
+            .iter()
+            .map(|(_, sheet)| format!("\"{}\"", text::one_line(&sheet.name, 40)));
         ensure!(
             found.len() < 2,
             "the sheets {} could each be the one to read; hide or delete all but one",
@@ -162,7 +168,8 @@ impl Table {
         let (mut text, mut rows) = (String::new(), Vec::new());
         for row in sheet_records(&sheet).filter(|row| row.line >= header_line) {
             let start = text.len();
-            text += &Vec::from_iter(row.cells.iter().map(|cell| written(cell, b',', false))).join(",");
+            text +=
+                &Vec::from_iter(row.cells.iter().map(|cell| written(cell, b',', false))).join(",");
             let span = start..text.len();
             rows.push(Record { span, ..row });
             text += "\r\n";
@@ -252,7 +259,11 @@ impl Table {
                 text.push(separator);
                 spans.push(end..end);
             }
-            text += &written(value, self.separator, self.text[span.clone()].starts_with('"'));
+            text += &written(
+                value,
+                self.separator,
+                self.text[span.clone()].starts_with('"'),
+            );
             copied = span.end;
         }
         self.encoded(text + &self.text[copied..])

@@ -36,7 +36,9 @@ pub fn sheets(content: &str, usage: &mut Usage) -> Result<Vec<Sheet>> {
             "table:table" if !hidden_styles.contains(&attribute(&tag, "table:style-name")?) => {
                 let name = attribute(&tag, "table:name")?;
                 let sheet = read_sheet(&mut xml, &name, usage);
-                sheets.push(sheet.with_context(|| format!("sheet \"{}\"", text::one_line(&name, 40)))?);
+                sheets.push(
+                    sheet.with_context(|| format!("sheet \"{}\"", text::one_line(&name, 40)))?,
+                );
             }
             _ => {}
         }
@@ -54,7 +56,10 @@ fn read_sheet(xml: &mut Xml, name: &str, usage: &mut Usage) -> Result<Sheet> {
         };
         match tag.name().0 {
             "table:table-row" => {
-                rows = rows.end..rows.end.saturating_add(count(&tag, "table:number-rows-repeated")?);
+                rows = rows.end
+                    ..rows
+                        .end
+                        .saturating_add(count(&tag, "table:number-rows-repeated")?);
                 column = 0;
             }
             "table:table-cell" | "table:covered-table-cell" => {
@@ -91,7 +96,9 @@ fn shown_text(xml: &mut Xml) -> Result<String> {
     let (mut text, mut depth) = (String::new(), 0);
     loop {
         match next(xml)? {
-            Event::Start(tag) if tag.name().0 == "office:annotation" => drop(xml.read_to_end(tag.name())?),
+            Event::Start(tag) if tag.name().0 == "office:annotation" => {
+                drop(xml.read_to_end(tag.name())?)
+            }
             Event::Start(tag) => {
                 depth += 1;
                 match tag.name().0 {
@@ -141,7 +148,9 @@ fn next<'a>(xml: &mut Xml<'a>) -> Result<Event<'a>> {
 /// Empty if the tag has none.
 fn attribute(tag: &BytesStart, name: &str) -> Result<String> {
     Ok(match tag.try_get_attribute(name)? {
-        Some(found) => found.normalized_value(XmlVersion::Implicit1_0)?.into_owned(),
+        Some(found) => found
+            .normalized_value(XmlVersion::Implicit1_0)?
+            .into_owned(),
         None => String::new(),
     })
 }

@@ -67,7 +67,10 @@ impl Sheet {
     pub fn unmerge_below(&mut self, header: usize, usage: &mut Usage) -> Result<()> {
         for ((top, column), height) in std::mem::take(&mut self.merged) {
             let text = self.rows.get(&top).and_then(|cells| cells.get(column));
-            let Some(text) = text.filter(|text| top > header && !text.is_empty()).cloned() else {
+            let Some(text) = text
+                .filter(|text| top > header && !text.is_empty())
+                .cloned()
+            else {
                 continue;
             };
             let covered = self.rows.range(top..top.saturating_add(height)).skip(1);

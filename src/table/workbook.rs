@@ -9,7 +9,8 @@ use super::limits::LARGEST_UNPACKED;
 use super::sheet::{Sheet, Usage};
 use super::{ods, xlsx};
 
-const UNREADABLE: &str = "it cannot be read as an .xlsx or .ods workbook; save it again, without a password";
+const UNREADABLE: &str =
+    "it cannot be read as an .xlsx or .ods workbook; save it again, or as \"CSV UTF-8\"";
 
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")

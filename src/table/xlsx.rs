@@ -28,7 +28,8 @@ pub fn sheets(mut workbook: Workbook, usage: &mut Usage) -> Result<Vec<Sheet>> {
         .filter(|it| it.typ == SheetType::WorkSheet && it.visible == SheetVisible::Visible);
     let names = Vec::from_iter(shown.map(|it| it.name.clone()));
     let read = |name: &String| {
-        read(&mut workbook, name, usage).with_context(|| format!("sheet \"{}\"", text::one_line(name, 40)))
+        read(&mut workbook, name, usage)
+            .with_context(|| format!("sheet \"{}\"", text::one_line(name, 40)))
     };
     names.iter().map(read).collect()
 }
@@ -94,8 +95,12 @@ fn text_of(value: &DataRef, format: Format, epoch: DateTime) -> String {
         DataRef::Bool(value) => value.to_string().to_uppercase(),
         DataRef::Error(error) => error.to_string(),
         DataRef::SharedString(text) => (*text).to_owned(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
-        DataRef::DateTime(days) => date(days.as_f64(), format, epoch).unwrap_or_else(|| "#####".into()),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.clone()
+        }
+        DataRef::DateTime(days) => {
+            date(days.as_f64(), format, epoch).unwrap_or_else(|| "#####".into())
+        }
     }
 }
 

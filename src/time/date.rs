@@ -12,7 +12,8 @@ pub fn read(text: &str) -> Result<Date, Cause> {
     let numbers = text.split(|c: char| !c.is_ascii_digit());
     let numbers: Vec<&str> = numbers.filter(|number| !number.is_empty()).collect();
     let words = text.split(|c: char| !c.is_alphabetic());
-    let words: Vec<&str> = (words.filter(|word| !word.is_empty() && !FILLERS.contains(word))).collect();
+    let words: Vec<&str> =
+        (words.filter(|word| !word.is_empty() && !FILLERS.contains(word))).collect();
     if !(2..=3).contains(&numbers.len()) {
         return Err(Cause::NoDate);
     }
@@ -37,7 +38,10 @@ pub fn read(text: &str) -> Result<Date, Cause> {
         for &(month, day) in &orders {
             for (month, weekday) in meanings(language, month, &words) {
                 match Date::new(year, month, day) {
-                    Ok(date) if weekday.is_none_or(|named| named == date.weekday().to_monday_one_offset()) => {
+                    Ok(date)
+                        if weekday
+                            .is_none_or(|named| named == date.weekday().to_monday_one_offset()) =>
+                    {
                         dates.insert(date);
                     }
                     Ok(date) => failure = Cause::OtherWeekday(date),
@@ -60,7 +64,9 @@ fn is_dotted(text: &str, first_number: &str) -> bool {
 
 /// The months and weekdays, both from 1, that `words` can mean beside a `month` given in digits.
 fn meanings(language: &Language, month: Option<i8>, words: &[&str]) -> Vec<(i8, Option<i8>)> {
-    let both = |month: &str, weekday: &str| Some((language.month(month)?, Some(language.weekday(weekday)?)));
+    let both = |month: &str, weekday: &str| {
+        Some((language.month(month)?, Some(language.weekday(weekday)?)))
+    };
     let meanings = match (month, words) {
         (Some(month), []) => [Some((month, None)), None],
         (Some(month), [word]) => [language.weekday(word).map(|day| (month, Some(day))), None],

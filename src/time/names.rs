@@ -1,29 +1,35 @@
 //! The words of dates, in lower case, in the languages that course sites are commonly set to.
 
 /// The halves of a twelve-hour clock. Where one begins another, the longer comes first.
-pub const MORNING: &[&str] = &["a.m.", "a. m.", "am", "öö", "fm", "π.μ.", "πμ", "午前", "上午", "오전"];
-pub const AFTERNOON: &[&str] = &["p.m.", "p. m.", "pm", "ös", "em", "μ.μ.", "μμ", "午後", "下午", "오후"];
+pub const MORNING: &[&str] = &[
+    "a.m.", "a. m.", "am", "öö", "fm", "π.μ.", "πμ", "午前", "上午", "오전",
+];
+pub const AFTERNOON: &[&str] = &[
+    "p.m.", "p. m.", "pm", "ös", "em", "μ.μ.", "μμ", "午後", "下午", "오후",
+];
 
 /// Words between the parts of a date, which say nothing of it.
 pub const FILLERS: &[&str] = &[
-    "at", "of", "the", "st", "nd", "rd", "th", "den", "um", "uhr", "le", "à", "er", "de", "del", "d",
-    "a", "las", "les", "às", "feira", "alle", "ore", "om", "kl", "klo", "г", "р", "в", "年", "月", "日",
-    "년", "월", "일",
+    "at", "of", "the", "st", "nd", "rd", "th", "den", "um", "uhr", "le", "à", "er", "de", "del",
+    "d", "a", "las", "les", "às", "feira", "alle", "ore", "om", "kl", "klo", "г", "р", "в", "年",
+    "月", "日", "년", "월", "일",
 ];
 
 /// Names are set apart by spaces, and the forms of one name by `/`. Weeks start on Monday.
 pub struct Language {
     months: &'static str,
     weekdays: &'static str,
+    /// The fewest letters to which a name is shortened.
+    shortest: usize,
 }
 
 impl Language {
     pub fn month(&self, word: &str) -> Option<i8> {
-        number_of(word, self.months)
+        number_of(word, self.months, self.shortest)
     }
 
     pub fn weekday(&self, word: &str) -> Option<i8> {
-        number_of(word, self.weekdays)
+        number_of(word, self.weekdays, self.shortest)
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -32,19 +38,23 @@ impl Language {
 }
 
 /// The place, from 1, of the name that `word` is, or else of the only one that it shortens.
-fn number_of(word: &str, names: &str) -> Option<i8> {
+fn number_of(word: &str, names: &str, shortest: usize) -> Option<i8> {
     let only = |fits: &dyn Fn(&str) -> bool| {
         let numbered = (1..).zip(names.split(' '));
         let mut fitting = numbered.filter(|(_, name)| name.split('/').any(fits));
         let (number, _) = fitting.next()?;
         fitting.next().is_none().then_some(number)
     };
-    let is_long_enough = word.chars().count() >= 3;
+    let is_long_enough = word.chars().count() >= shortest;
     only(&|form| form == word).or_else(|| only(&|form| is_long_enough && form.starts_with(word)))
 }
 
 const fn language(months: &'static str, weekdays: &'static str) -> Language {
-    Language { months, weekdays }
+    Language {
+        months,
+        weekdays,
+        shortest: 3,
+    }
 }
 
 pub const LANGUAGES: &[Language] = &[
@@ -98,11 +108,14 @@ pub const LANGUAGES: &[Language] = &[
         "januar februar marts/mars april maj/mai juni juli august september oktober november december/desember",
         "mandag tirsdag onsdag torsdag fredag lørdag søndag",
     ),
-    // Finnish
-    language(
-        "tammikuuta helmikuuta maaliskuuta huhtikuuta toukokuuta kesäkuuta heinäkuuta elokuuta syyskuuta lokakuuta marraskuuta joulukuuta",
-        "maanantaina tiistaina keskiviikkona torstaina perjantaina lauantaina sunnuntaina",
-    ),
+    // Finnish, whose November is never "mar"
+    Language {
+        shortest: 4,
+        ..language(
+            "tammikuuta helmikuuta maaliskuuta huhtikuuta toukokuuta kesäkuuta heinäkuuta elokuuta syyskuuta lokakuuta marraskuuta joulukuuta",
+            "maanantaina tiistaina keskiviikkona torstaina perjantaina lauantaina sunnuntaina",
+        )
+    },
     // Polish
     language(
         "stycznia/styczeń lutego/luty marca/marzec kwietnia/kwiecień maja czerwca/czerwiec lipca/lipiec sierpnia/sierpień września/wrzesień października listopada grudnia/grudzień",

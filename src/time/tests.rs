@@ -64,7 +64,10 @@ fn a_time_keeps_its_precision_and_offset() {
         ("2027-03-01 23:59 +0530", "2027-03-01T23:59:00+05:30"),
         ("2027/03/01 11:59:00 PM GMT+1", "2027-03-01T23:59:00+01:00"),
         ("petak, 1. listopada 2027., 9:00", "2027-10-01T09:00:00"),
-        ("poniedziałek, 1 listopada 2027, 9:00", "2027-11-01T09:00:00"),
+        (
+            "poniedziałek, 1 listopada 2027, 9:00",
+            "2027-11-01T09:00:00",
+        ),
     ] {
         assert_eq!(iso(written), expected, "{written}");
     }
@@ -90,5 +93,17 @@ fn what_would_need_a_guess_is_refused_with_its_cause() {
         let message = written.parse::<Time>().unwrap_err().to_string();
         assert!(message.contains(cause), "{written}: {message}");
         assert!(message.contains("2027-03-01 23:59"), "{message}");
+    }
+}
+
+#[test]
+fn no_other_language_makes_an_english_date_ambiguous() {
+    for day in jiff::civil::date(2027, 1, 1)
+        .series(jiff::Span::new().days(11))
+        .take(34)
+    {
+        for format in ["%-d %b %Y", "%B %-d, %Y", "%a, %d %b %Y", "%A, %-d %B %Y"] {
+            assert_eq!(iso(&day.strftime(format).to_string()), day.to_string());
+        }
     }
 }

@@ -22,7 +22,11 @@ fn each_clone_is_its_login_and_has_no_time() {
     let dir = clones();
     let results = graded(&dir, "class", &[]);
     assert_eq!(marks(&results), ["beta|50", "lab-2|0", "octo-alpha|100"]);
-    assert!(students(&results).iter().all(|it| it["submitted"].is_null()));
+    assert!(
+        students(&results)
+            .iter()
+            .all(|it| it["submitted"].is_null())
+    );
     let plain = graded(&dir, "class", &["--layout", "plain"]);
     assert_eq!(marks(&plain)[1], "lab-2-beta|50");
 }
@@ -33,7 +37,10 @@ fn folders_that_are_no_clones_keep_their_whole_names() {
         return;
     }
     let dir = classroom(&[("van-alpha/a.c", RIGHT), ("van-beta/a.c", HALF)]);
-    assert_eq!(marks(&graded(&dir, "class", &[])), ["van-alpha|100", "van-beta|50"]);
+    assert_eq!(
+        marks(&graded(&dir, "class", &[])),
+        ["van-alpha|100", "van-beta|50"]
+    );
 }
 
 #[test]
@@ -58,6 +65,18 @@ Participant 3,Student Gamma,gamma@example.org,{gamma},10.00
     };
     dir.write("roster.csv", roster);
     dir.write("sheet.csv", sheet("", ""));
-    grade(&dir, &["class", "--out", "out", "--roster", "roster.csv", "--worksheet", "sheet.csv"]).exits(0);
+    grade(
+        &dir,
+        &[
+            "class",
+            "--out",
+            "out",
+            "--roster",
+            "roster.csv",
+            "--worksheet",
+            "sheet.csv",
+        ],
+    )
+    .exits(0);
     assert_eq!(dir.read("out/worksheet.csv"), sheet("10.00", "5.00"));
 }

@@ -18,7 +18,10 @@ Teilnehmer/in3,Student Gamma,c@example.org,-,,\"10,00\",Ja,-,,\"Freitag, 5. Mär
 ";
 
 fn times(results: &Value) -> Value {
-    students(results).iter().map(|it| json!([it["submitted"], it["unreadable_time"]])).collect()
+    students(results)
+        .iter()
+        .map(|it| json!([it["submitted"], it["unreadable_time"]]))
+        .collect()
 }
 
 #[test]
@@ -31,7 +34,11 @@ fn a_time_is_read_unreadable_or_unknown_in_any_language_and_by_either_flag() {
         ("Student Beta_2_assignsubmission_file/a.c", RIGHT),
         ("Student Gamma_3_assignsubmission_file/a.c", RIGHT),
     ]);
-    let expected = json!([["2027-03-01T23:59:00", null], [null, "03/04/2027 10:00"], [null, null]]);
+    let expected = json!([
+        ["2027-03-01T23:59:00", null],
+        [null, "03/04/2027 10:00"],
+        [null, null]
+    ]);
     for sheet in [ENGLISH, GERMAN] {
         dir.write("sheet.csv", sheet);
         for flag in ["--roster", "--worksheet"] {

@@ -45,7 +45,10 @@ impl Course {
     }
 
     fn with(&self, [a, b, c]: [&str; 3]) -> String {
-        self.sheet.replace("{a}", a).replace("{b}", b).replace("{c}", c)
+        self.sheet
+            .replace("{a}", a)
+            .replace("{b}", b)
+            .replace("{c}", c)
     }
 
     fn put(&self, file: &str, marks: [&str; 3]) {
@@ -58,7 +61,14 @@ impl Course {
     }
 
     fn grade(&self, flags: &[&str]) -> Ran {
-        grade(&self.dir, &[&["class", "--out", "out", "--worksheet", "sheet.csv"], flags].concat())
+        grade(
+            &self.dir,
+            &[
+                &["class", "--out", "out", "--worksheet", "sheet.csv"],
+                flags,
+            ]
+            .concat(),
+        )
     }
 
     #[track_caller]
@@ -83,7 +93,8 @@ fn a_regrade_replaces_uploaded_marks_and_keeps_those_typed_on_the_site() {
                 .says("replaces the earlier mark of Student Alpha (5 to 10.00)")
                 .says("by hand for Student Beta (9; the grader has 10.00)");
         }
-        (course.fills(&["--overwrite-marks"], ["10.00", "10.00", "2"])).says("by hand for Student Beta (9 to 10.00)");
+        (course.fills(&["--overwrite-marks"], ["10.00", "10.00", "2"]))
+            .says("by hand for Student Beta (9 to 10.00)");
     }
 }
 
@@ -98,7 +109,8 @@ fn marks_typed_into_the_copy_outlast_every_regrade_until_cleared_or_overwritten(
         let edited = course.dir.read(COPY);
         course.both_hand_in(RIGHT);
         for _ in 0..2 {
-            (course.fills(&[], ["10.00", "8.50", "3.00"])).says("Student Beta (8,5; the grader has 10.00)");
+            (course.fills(&[], ["10.00", "8.50", "3.00"]))
+                .says("Student Beta (8,5; the grader has 10.00)");
         }
         assert_eq!(course.dir.read("out/worksheet-edited-1.csv"), edited);
         assert!(!course.dir.path("out/worksheet-edited-2.csv").exists());
@@ -122,7 +134,9 @@ fn an_older_mark_of_the_graders_that_was_put_back_by_hand_is_kept() {
     course.put("sheet.csv", ["5.00", "5.00", ""]);
     course.fills(&[], ["0.00", "0.00", ""]);
     course.put("sheet.csv", ["0.00", "5.00", ""]);
-    course.fills(&[], ["0.00", "5.00", ""]).says("Student Beta (5.00; the grader has 0.00)");
+    course
+        .fills(&[], ["0.00", "5.00", ""])
+        .says("Student Beta (5.00; the grader has 0.00)");
 }
 
 #[test]
@@ -134,7 +148,10 @@ fn of_two_typed_marks_the_newer_stands_and_two_new_ones_stop_the_run() {
     course.fills(&[], ["5.00", "5.00", ""]);
     course.put(COPY, ["6", "5.00", ""]);
     course.put("sheet.csv", ["7", "", ""]);
-    course.grade(&[]).exits(2).says("line 2: \"Student Alpha\" has \"7\", but you typed \"6\"");
+    course
+        .grade(&[])
+        .exits(2)
+        .says("line 2: \"Student Alpha\" has \"7\", but you typed \"6\"");
     assert_eq!(course.dir.read(COPY), course.with(["6", "5.00", ""]));
     course.put("sheet.csv", [""; 3]);
     course.fills(&[], ["6.00", "5.00", ""]);
@@ -150,8 +167,14 @@ fn a_copy_that_can_no_longer_be_read_is_not_replaced_unasked() {
     let course = Course::new(SHEETS[0]);
     course.fills(&[], ["5.00", "5.00", ""]);
     course.dir.write(COPY, b"Identifier,Grade\nB\xe9ta,9\n");
-    course.grade(&[]).exits(2).says("not UTF-8").says("--overwrite-marks");
-    course.fills(&["--overwrite-marks"], ["5.00", "5.00", ""]).says("kept as worksheet-edited-1.csv");
+    course
+        .grade(&[])
+        .exits(2)
+        .says("not UTF-8")
+        .says("--overwrite-marks");
+    course
+        .fills(&["--overwrite-marks"], ["5.00", "5.00", ""])
+        .says("kept as worksheet-edited-1.csv");
 }
 
 #[test]
@@ -174,10 +197,13 @@ fn a_comment_typed_on_the_site_or_into_the_copy_stays() {
         return;
     }
     let course = Course::new(SHEETS[0]);
-    let sheet = course.with([""; 3]).replace("Alpha,,10.00,", "Alpha,,10.00,<p>Tidy</p>");
+    let sheet = course
+        .with([""; 3])
+        .replace("Alpha,,10.00,", "Alpha,,10.00,<p>Tidy</p>");
     course.dir.write("sheet.csv", sheet);
     course.grade(&[]).exits(0);
-    let edited = (course.dir.read(COPY)).replace("Beta,5.00,10.00,", "Beta,5.00,10.00,\"See me, please\"");
+    let edited =
+        (course.dir.read(COPY)).replace("Beta,5.00,10.00,", "Beta,5.00,10.00,\"See me, please\"");
     course.dir.write(COPY, &edited);
     course.grade(&["--overwrite-marks"]).exits(0);
     assert!(edited.contains("<p>Tidy</p>"));

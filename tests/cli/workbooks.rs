@@ -16,15 +16,27 @@ fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     for (at, (attributes, rows)) in sheets.iter().enumerate() {
         let (rows, after) = rows.split_once('|').unwrap_or((rows, ""));
         listed += &format!(r#"<sheet {attributes} r:id="r{at}"/>"#);
-        links += &format!(r#"<Relationship Id="r{at}" Type="{kind}/worksheet" Target="worksheets/s{at}.xml"/>"#);
+        links += &format!(
+            r#"<Relationship Id="r{at}" Type="{kind}/worksheet" Target="worksheets/s{at}.xml"/>"#
+        );
         let sheet = format!("<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>");
         files.push((format!("xl/worksheets/s{at}.xml"), sheet));
     }
-    let root = format!(r#"<Relationship Id="r" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>"#);
+    let root =
+        format!(r#"<Relationship Id="r" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>"#);
     let others = [
-        ("_rels/.rels", format!("<Relationships>{root}</Relationships>")),
-        ("xl/workbook.xml", format!(r#"<workbook xmlns:r="{kind}"><sheets>{listed}</sheets></workbook>"#)),
-        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>")),
+        (
+            "_rels/.rels",
+            format!("<Relationships>{root}</Relationships>"),
+        ),
+        (
+            "xl/workbook.xml",
+            format!(r#"<workbook xmlns:r="{kind}"><sheets>{listed}</sheets></workbook>"#),
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            format!("<Relationships>{links}</Relationships>"),
+        ),
         ("xl/styles.xml", STYLES.to_owned()),
     ];
     let files = files.iter().map(|(name, text)| (&**name, text.clone()));
@@ -37,18 +49,24 @@ fn row(number: usize, cells: &[&str]) -> String {
         true => cell.to_string(),
         false => format!(r#"<c t="inlineStr"><is><t>{cell}</t></is></c>"#),
     };
-    format!(r#"<row r="{number}">{}</row>"#, String::from_iter(cells.iter().map(cell)))
+    format!(
+        r#"<row r="{number}">{}</row>"#,
+        String::from_iter(cells.iter().map(cell))
+    )
 }
 
 fn ods(rows: &str) -> Vec<u8> {
-    let content = format!(r#"<office:body><table:table table:name="One">{rows}</table:table></office:body>"#);
+    let content =
+        format!(r#"<office:body><table:table table:name="One">{rows}</table:table></office:body>"#);
     zip(&[("content.xml", content)])
 }
 
 /// A row that is repeated `times`. A cell is what it shows, after any attributes and a `|`.
 fn ods_row(times: usize, cells: &[&str]) -> String {
     let cell = |cell: &&str| {
-        let (attributes, shown) = cell.split_once('|').unwrap_or((r#"office:value-type="string""#, cell));
+        let (attributes, shown) = cell
+            .split_once('|')
+            .unwrap_or((r#"office:value-type="string""#, cell));
         format!("<table:table-cell {attributes}><text:p>{shown}</text:p></table:table-cell>")
     };
     let cells = String::from_iter(cells.iter().map(cell));
@@ -62,7 +80,18 @@ fn a_workbooks_cells_read_as_they_are_shown() {
     if !have("gcc") {
         return;
     }
-    let header = ["Identifier", "Full name", "ID number", "Grade", "Maximum Grade", "Last modified (submission)", "A", "B", "C", "D"];
+    let header = [
+        "Identifier",
+        "Full name",
+        "ID number",
+        "Grade",
+        "Maximum Grade",
+        "Last modified (submission)",
+        "A",
+        "B",
+        "C",
+        "D",
+    ];
     let cells = [
         "Participant 1",
         "Alpha &amp; Co",
@@ -77,7 +106,11 @@ fn a_workbooks_cells_read_as_they_are_shown() {
     ];
     let rows = row(1, &["Lab 2"]) + &row(3, &header) + &row(4, &cells);
     let hidden = r#"name="Old" state="hidden""#;
-    let excel = xlsx(&[(r#"name="Notes""#, &row(1, &["Hello"])), (hidden, &rows), (ONE, &rows)]);
+    let excel = xlsx(&[
+        (r#"name="Notes""#, &row(1, &["Hello"])),
+        (hidden, &rows),
+        (ONE, &rows),
+    ]);
     let cells = [
         "Participant 1",
         "Alpha<text:s/>&amp; Co",
@@ -115,18 +148,44 @@ fn a_workbook_that_could_be_misread_or_is_too_large_is_refused_with_its_place() 
     let wide = r#"office:value-type="string" table:number-columns-repeated="16384"|x"#;
     let dir = classroom(&[("a.c", RIGHT)]);
     for (book, words) in [
-        (with(row(4, &["Alpha", "7"]) + &row(9, &["Beta"]) + merged), "lines 4 and 9"),
-        (with(row(7, &["Alpha", "<c><v>1.23456789012346E+17</v></c>"])), "line 7: a spreadsheet has rounded"),
-        (with(row(2, &["Alpha", "<c><f>1+1</f></c>"])), "cell B2 was saved without its result"),
-        (with(row(1_048_576, &[far])), "cell XFD1048576 is beyond the limit"),
-        (xlsx(&[(ONE, &header), (r#"name="Two""#, &header)]), "\"One\", \"Two\" could each"),
-        (ods(&(ods_row(1_048_575, &["|"]) + &ods_row(1, &["x"]))), "cell A1048576 is beyond"),
-        (ods(&ods_row(90_000, &[&"x".repeat(10_000)])), "past the limit"),
-        (ods(&(ods_row(300, &["x"]) + &ods_row(1, &[wide]))), "past the limit"),
+        (
+            with(row(4, &["Alpha", "7"]) + &row(9, &["Beta"]) + merged),
+            "lines 4 and 9",
+        ),
+        (
+            with(row(7, &["Alpha", "<c><v>1.23456789012346E+17</v></c>"])),
+            "line 7: a spreadsheet has rounded",
+        ),
+        (
+            with(row(2, &["Alpha", "<c><f>1+1</f></c>"])),
+            "cell B2 was saved without its result",
+        ),
+        (
+            with(row(1_048_576, &[far])),
+            "cell XFD1048576 is beyond the limit",
+        ),
+        (
+            xlsx(&[(ONE, &header), (r#"name="Two""#, &header)]),
+            "\"One\", \"Two\" could each",
+        ),
+        (
+            ods(&(ods_row(1_048_575, &["|"]) + &ods_row(1, &["x"]))),
+            "cell A1048576 is beyond",
+        ),
+        (
+            ods(&ods_row(90_000, &[&"x".repeat(10_000)])),
+            "past the limit",
+        ),
+        (
+            ods(&(ods_row(300, &["x"]) + &ods_row(1, &[wide]))),
+            "past the limit",
+        ),
         (bomb.finish().unwrap().into_inner(), "unpacks to more than"),
         (zip(&[("a.c", RIGHT)]), "cannot be read as an .xlsx or .ods"),
     ] {
         dir.write("book", book);
-        grade(&dir, &["class", "--out", "out", "--roster", "book"]).exits(2).says(words);
+        grade(&dir, &["class", "--out", "out", "--roster", "book"])
+            .exits(2)
+            .says(words);
     }
 }

@@ -22,9 +22,14 @@ pub fn hand_in(site: &dyn Site, mut uploads: Vec<Upload>) -> (HandIn, usize) {
             hand_in.findings.extend((count > 1).then(|| finding.into()));
         }
         Some(last) => {
-            let earlier = Vec::from_iter(uploads.extract_if(.., |upload| time(upload).as_ref() != Some(last)));
+            let earlier = Vec::from_iter(
+                uploads.extract_if(.., |upload| time(upload).as_ref() != Some(last)),
+            );
             hand_in.submitted = uploads[0].submitted.clone().and_then(Result::ok);
-            let names = names(&earlier).difference(&names(&uploads)).cloned().collect();
+            let names = names(&earlier)
+                .difference(&names(&uploads))
+                .cloned()
+                .collect();
             let finding = IntakeFinding::LastAttempt { count, names };
             hand_in.findings.extend((count > 1).then(|| finding.into()));
         }
@@ -36,10 +41,17 @@ pub fn hand_in(site: &dyn Site, mut uploads: Vec<Upload>) -> (HandIn, usize) {
     hand_in.moodle_folder = first.moodle_folder.clone();
     hand_in.late = uploads.iter().any(|upload| upload.late);
     // Text is easier to open than a zip.
-    let paths = uploads.iter().filter_map(|upload| upload.feedback_path.clone());
+    let paths = uploads
+        .iter()
+        .filter_map(|upload| upload.feedback_path.clone());
     hand_in.feedback_path = paths.min_by_key(|path| intake::is_archive(path));
-    hand_in.entries = uploads.into_iter().filter_map(|upload| upload.file).collect();
-    hand_in.findings.extend(site.choose_files(&mut hand_in.entries));
+    hand_in.entries = uploads
+        .into_iter()
+        .filter_map(|upload| upload.file)
+        .collect();
+    hand_in
+        .findings
+        .extend(site.choose_files(&mut hand_in.entries));
     (hand_in, count)
 }
 
@@ -51,5 +63,7 @@ fn names(uploads: &[Upload]) -> BTreeSet<String> {
         false => vec![entry.clone()],
     });
     let names = files.map(|file| file.name);
-    names.filter(|name| !intake::is_document(name) && !intake::is_litter(name)).collect()
+    names
+        .filter(|name| !intake::is_document(name) && !intake::is_litter(name))
+        .collect()
 }

@@ -148,7 +148,12 @@ impl Search {
     }
 
     /// `uploads` is what `site` makes of each of `entries`. The teacher may have added others.
-    fn split(&mut self, site: &dyn Site, uploads: Vec<Option<Upload>>, entries: Vec<Entry>) -> Vec<HandIn> {
+    fn split(
+        &mut self,
+        site: &dyn Site,
+        uploads: Vec<Option<Upload>>,
+        entries: Vec<Entry>,
+    ) -> Vec<HandIn> {
         self.notes.extend(site.note(&uploads));
         let mut by_student: BTreeMap<(String, String), Vec<Upload>> = BTreeMap::new();
         let mut others = Vec::new();
@@ -172,7 +177,8 @@ impl Search {
         }
         if !repeated.is_empty() {
             let names = repeated.join(", ");
-            self.notes.push(format!("only the last attempt counts for {names}"));
+            self.notes
+                .push(format!("only the last attempt counts for {names}"));
         }
         hand_ins.extend(plain::hand_ins(others, site.kind(), &mut self.notes));
         hand_ins
@@ -180,9 +186,7 @@ impl Search {
 
     /// The class inside the only folder or archive of `entries`, unless that is one student's.
     fn unwrapped(&mut self, entries: &[Entry], depth: usize) -> Option<Vec<Entry>> {
-        let mut candidates = entries
-            .iter()
-            .filter(|entry| could_be_program(entry));
+        let mut candidates = entries.iter().filter(|entry| could_be_program(entry));
         let wrapper = candidates.next().filter(|_| candidates.next().is_none())?;
         let opens = wrapper.is_folder() || wrapper.is_archive();
         if !opens || depth == 0 || is_from_a_site(entries) {

@@ -19,8 +19,14 @@ pub fn add_details<'a>(student: &mut Student, people: impl IntoIterator<Item = &
 }
 
 pub fn add_aliases(student: &mut Student, person: &Person) {
-    for alias in person.ids.iter().chain(&person.logins).chain([&person.name]) {
-        let is_known = [&student.id, &student.name].contains(&alias) || student.aliases.contains(alias);
+    for alias in person
+        .ids
+        .iter()
+        .chain(&person.logins)
+        .chain([&person.name])
+    {
+        let is_known =
+            [&student.id, &student.name].contains(&alias) || student.aliases.contains(alias);
         if !alias.is_empty() && !is_known {
             student.aliases.push(alias.clone());
         }
@@ -31,7 +37,8 @@ pub fn add_aliases(student: &mut Student, person: &Person) {
 fn add_time(student: &mut Student, people: &[&Person]) {
     let cells = people.iter().map(|person| &person.submitted);
     let cells = cells.filter(|cell| !matches!(cell.as_str(), "" | "-"));
-    let times: Result<Vec<Time>, &String> = cells.map(|cell| cell.parse().map_err(|_| cell)).collect();
+    let times: Result<Vec<Time>, &String> =
+        cells.map(|cell| cell.parse().map_err(|_| cell)).collect();
     match times.map(|times| times.into_iter().max_by_key(Time::to_string)) {
         Ok(None) => {}
         Ok(last) => (student.submitted, student.unreadable_time) = (last, None),

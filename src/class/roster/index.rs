@@ -53,7 +53,10 @@ impl Index {
             let bare = folded(&person.name);
             for login in person.logins.iter().filter(|_| person.has_name()) {
                 let login = login.split('@').next().unwrap_or(login);
-                add(Clue::LoginAndName, in_any_order(&folded(&format!("{login} {bare}"))));
+                add(
+                    Clue::LoginAndName,
+                    in_any_order(&folded(&format!("{login} {bare}"))),
+                );
             }
             add(Clue::Name, in_any_order(&person.name));
             add(Clue::NameWithoutAccents, in_any_order(&bare));

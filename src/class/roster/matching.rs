@@ -228,7 +228,12 @@ impl<'a> Matcher<'a> {
 
     /// A roster may have a login as such, as an id, or as the start of an address.
     fn holder_of_login(&self, login: &str) -> Option<usize> {
-        let is_whole = |&at: &usize| self.roster.people[at].logins.iter().any(|own| id_key(own) == login);
+        let is_whole = |&at: &usize| {
+            self.roster.people[at]
+                .logins
+                .iter()
+                .any(|own| id_key(own) == login)
+        };
         let (whole, addresses): (Vec<_>, Vec<_>) = self.index.by_login(login).partition(is_whole);
         let mut holders = [whole, self.index.by_id(login).collect(), addresses].into_iter();
         match holders.find(|holders| !holders.is_empty())?[..] {

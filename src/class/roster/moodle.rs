@@ -55,13 +55,20 @@ pub fn people(table: &Table) -> Vec<(usize, Person)> {
         if is_english {
             let mut person = Person::new(&name(row).concat(), ids, logins(row));
             person.group = group(row).concat();
-            return Some(Person { submitted, ..person });
+            return Some(Person {
+                submitted,
+                ..person
+            });
         }
         let untitled = row.cells[identifier + 1..].to_vec();
         let is_address = |cell: &&String| cell.contains('@') && !cell.contains(' ');
         let address = untitled.iter().find(is_address).cloned();
         let person = Person::new(row.cell(identifier + 1), ids, Vec::from_iter(address));
-        Some(Person { submitted, untitled, ..person })
+        Some(Person {
+            submitted,
+            untitled,
+            ..person
+        })
     };
     (table
         .body()
@@ -87,11 +94,18 @@ fn translated_times(table: &Table) -> Option<(usize, usize)> {
     if is_english_header(&table.header) {
         return None;
     }
-    let holds = |at: usize, fits: &dyn Fn(&str) -> bool| table.body().all(|(_, row)| fits(row.cell(at)));
-    let is_time = |cell: &str| cell == "-" || cell.chars().filter(|c| c.is_numeric()).count() >= TIME_DIGITS;
+    let holds =
+        |at: usize, fits: &dyn Fn(&str) -> bool| table.body().all(|(_, row)| fits(row.cell(at)));
+    let is_time =
+        |cell: &str| cell == "-" || cell.chars().filter(|c| c.is_numeric()).count() >= TIME_DIGITS;
     let is_number = |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok();
-    let last = (1..table.header.cells.len()).rfind(|&at| holds(at, &|cell| is_time(cell) && !cell.contains('<')))?;
-    let maximum = (1..last).rfind(|&at| holds(at, &|cell| is_number(cell) && cell == table.rows[0].cell(at)))?;
+    let last = (1..table.header.cells.len())
+        .rfind(|&at| holds(at, &|cell| is_time(cell) && !cell.contains('<')))?;
+    let maximum = (1..last).rfind(|&at| {
+        holds(at, &|cell| {
+            is_number(cell) && cell == table.rows[0].cell(at)
+        })
+    })?;
     Some(((maximum + 1..last).find(|&at| holds(at, &is_time))?, last))
 }
 

@@ -38,7 +38,11 @@ impl Person {
             name: Vec::from_iter(name.split_ascii_whitespace()).join(" "),
             ids: ids.map(|id| spelling::bare_id(id).to_owned()).collect(),
             // Brightspace puts `#` before a username, as it does before an id.
-            logins: (logins.iter().map(|login| login.trim_start_matches('#').to_owned())).filter(|login| !login.is_empty()).collect(),
+            logins: (logins
+                .iter()
+                .map(|login| login.trim_start_matches('#').to_owned()))
+            .filter(|login| !login.is_empty())
+            .collect(),
             ..Self::default()
         }
     }

@@ -38,7 +38,11 @@ impl Columns {
             titles.filter_map(|title| header.column(&[title])).collect()
         };
         // On GitHub Classroom's roster, the name is the one on the account, and may be anybody's.
-        if let (&[identifier], logins @ [_], [_]) = (&*all("identifier"), &*all("github username"), &*all("github id")) {
+        if let (&[identifier], logins @ [_], [_]) = (
+            &*all("identifier"),
+            &*all("github username"),
+            &*all("github id"),
+        ) {
             return Self {
                 name: vec![identifier],
                 ids: Vec::new(),

@@ -20,7 +20,10 @@ pub struct MarkColumn {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CommentColumn {
     /// `format` is a column that tells the site how to read the comment.
-    Html { column: usize, format: Option<usize> },
+    Html {
+        column: usize,
+        format: Option<usize>,
+    },
     /// The site has one, but this sheet was downloaded without it.
     LeftOut,
     /// The site imports no comments.
@@ -66,7 +69,11 @@ pub fn choose(
 
 /// The place in `items` of the one whose title or other name is `wanted`, or of the only one.
 /// Each item is its column and those names.
-pub fn choose_named(header: &Record, items: &[(usize, Vec<&str>)], wanted: Option<&str>) -> Result<usize> {
+pub fn choose_named(
+    header: &Record,
+    items: &[(usize, Vec<&str>)],
+    wanted: Option<&str>,
+) -> Result<usize> {
     ensure!(
         !items.is_empty(),
         "line {}: it has no column that takes points; download it again with the assignment's",
@@ -74,12 +81,21 @@ pub fn choose_named(header: &Record, items: &[(usize, Vec<&str>)], wanted: Optio
     );
     // Punctuation counts: "Lab 1.1" is not "Lab 11".
     let wanted = wanted.map(|wanted| wanted.trim().to_lowercase());
-    let is_wanted = |name: &str| wanted.as_ref().is_none_or(|wanted| *wanted == name.to_lowercase());
-    let fitting = (items.iter().enumerate())
-        .filter(|(_, (at, names))| is_wanted(header.cell(*at)) || names.iter().any(|name| is_wanted(name)));
+    let is_wanted = |name: &str| {
+        wanted
+            .as_ref()
+            .is_none_or(|wanted| *wanted == name.to_lowercase())
+    };
+    let fitting = (items.iter().enumerate()).filter(|(_, (at, names))| {
+        is_wanted(header.cell(*at)) || names.iter().any(|name| is_wanted(name))
+    });
     match Vec::from_iter(fitting)[..] {
         [(place, _)] => Ok(place),
-        _ => choose(header, &Vec::from_iter(items.iter().map(|&(at, _)| at)), |_| false),
+        _ => choose(
+            header,
+            &Vec::from_iter(items.iter().map(|&(at, _)| at)),
+            |_| false,
+        ),
     }
 }
 

@@ -63,12 +63,14 @@ fn slug(entries: &[Entry]) -> Option<String> {
     let words = Vec::from_iter(clones.iter().map(|it| Vec::from_iter(it.name.split('-'))));
     // The starter's repository is called by the slug alone, so two logins must be left over.
     let is_slug = |length: &usize| {
-        words.iter().all(|own| own.get(..*length).is_some() && own.get(..*length) == words[0].get(..*length))
-            && words.iter().filter(|own| own.len() > *length).count() > 1
+        words.iter().all(|own| {
+            own.get(..*length).is_some() && own.get(..*length) == words[0].get(..*length)
+        }) && words.iter().filter(|own| own.len() > *length).count() > 1
     };
     let length = (1..).take_while(is_slug).last()?;
     let are_most = |count: usize| count * 2 > folders.len();
-    let is_class = are_most(clones.len()) && are_most(clones.iter().filter(|it| is_clone(it)).count());
+    let is_class =
+        are_most(clones.len()) && are_most(clones.iter().filter(|it| is_clone(it)).count());
     is_class.then(|| words[0][..length].join("-") + "-")
 }
 

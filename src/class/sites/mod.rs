@@ -32,7 +32,10 @@ pub const SITES: [&dyn Site; 5] = [
 /// have a name from another site.
 pub fn recognise(entries: &[Entry]) -> Option<(&'static dyn Site, Vec<Option<Upload>>)> {
     let count = |uploads: &[Option<Upload>]| uploads.iter().flatten().count();
-    let readings = SITES.into_iter().rev().map(|site| (site, site.uploads(entries)));
+    let readings = SITES
+        .into_iter()
+        .rev()
+        .map(|site| (site, site.uploads(entries)));
     (readings.filter(|(_, uploads)| count(uploads) > 0)).max_by_key(|(_, uploads)| count(uploads))
 }
 

@@ -104,7 +104,10 @@ impl Worksheet {
         let places = self.places(&Vec::from_iter(outcomes.iter().map(|it| it.student)));
         let mut scores = vec![None; self.rows.len()];
         for (outcome, place) in outcomes.iter().zip(places) {
-            place.rows.into_iter().for_each(|row| scores[row] = outcome.score);
+            place
+                .rows
+                .into_iter()
+                .for_each(|row| scores[row] = outcome.score);
         }
         for value in self.values().filter(|value| value.field == Field::Mark) {
             let row = &self.rows[value.row];
@@ -120,7 +123,10 @@ impl Worksheet {
     fn note_edits(&self, history: &mut History) -> HashSet<(String, Field)> {
         let (title, mut edits) = (history.title.clone(), HashSet::new());
         for value in self.values() {
-            let (cell, key) = (history.cell(&title, &value.id, value.field), value.field.key(value.text));
+            let (cell, key) = (
+                history.cell(&title, &value.id, value.field),
+                value.field.key(value.text),
+            );
             if key != cell.left {
                 cell.typed = (!key.is_empty()).then(|| value.text.to_owned());
                 edits.insert((value.id, value.field));
@@ -134,7 +140,8 @@ impl Worksheet {
         for value in self.values() {
             let cell = past.history.cell(self.title(), &value.id, value.field);
             let given = value.field.key(value.text);
-            let is_newly_typed = !["", &cell.given, &cell.left].contains(&&*given) && !cell.is_graders(&given, past.uploaded);
+            let is_newly_typed = !["", &cell.given, &cell.left].contains(&&*given)
+                && !cell.is_graders(&given, past.uploaded);
             let differs = |typed: &mut String| is_newly_typed && value.field.key(typed) != given;
             if let Some(typed) = cell.typed.take_if(differs) {
                 ensure!(

@@ -35,12 +35,25 @@ pub enum Concern {
     DoubtfulRow(Vec<Finding>),
     Unchangeable(Unchangeable),
     /// The student has no score, so the cell still holds `old`.
-    NoScore { old: String },
+    NoScore {
+        old: String,
+    },
     /// A mark that an earlier run wrote.
-    Replaced { old: String, new: String },
+    Replaced {
+        old: String,
+        new: String,
+    },
     /// `own` is what the grader would have written, if anything.
-    Kept { field: Field, typed: String, own: String },
-    Overwritten { field: Field, typed: String, own: String },
+    Kept {
+        field: Field,
+        typed: String,
+        own: String,
+    },
+    Overwritten {
+        field: Field,
+        typed: String,
+        own: String,
+    },
     /// The student has a comment, and the sheet was downloaded without the column for it.
     NoCommentColumn,
 }
@@ -62,7 +75,12 @@ struct Run {
 impl Worksheet {
     /// A copy for `out` with the marks and comments of `results`. A student without a score keeps
     /// the cell as it is.
-    pub fn fill(&self, results: &[StudentResult], out: &OutDir, typed: TypedValues) -> Result<Filled> {
+    pub fn fill(
+        &self,
+        results: &[StudentResult],
+        out: &OutDir,
+        typed: TypedValues,
+    ) -> Result<Filled> {
         let past = self.past(out, typed)?;
         let (mut history, outcomes) = (past.history, outcomes(results));
         let run = Run {
@@ -79,7 +97,9 @@ impl Worksheet {
             let (new, concern) = run.decide(&value, cell, own);
             let concern = concern.or_else(|| match (value.field, owner?.score, row.unchangeable) {
                 (Field::Mark, _, Some(reason)) => Some(Concern::Unchangeable(reason)),
-                (Field::Mark, None, _) => Some(Concern::NoScore { old: value.text.to_owned() }),
+                (Field::Mark, None, _) => Some(Concern::NoScore {
+                    old: value.text.to_owned(),
+                }),
                 _ => None,
             });
             concerns.extend(concern.map(|concern| (self.name_of(value.row, owner), concern)));
@@ -99,7 +119,11 @@ impl Worksheet {
     }
 
     /// For each row, the outcome that is surely its student's.
-    fn owners<'a>(&self, outcomes: &'a [Outcome], concerns: &mut Vec<(String, Concern)>) -> Vec<Option<&'a Outcome<'a>>> {
+    fn owners<'a>(
+        &self,
+        outcomes: &'a [Outcome],
+        concerns: &mut Vec<(String, Concern)>,
+    ) -> Vec<Option<&'a Outcome<'a>>> {
         let mut owners = vec![None; self.rows.len()];
         let places = self.places(&Vec::from_iter(outcomes.iter().map(|it| it.student)));
         for (outcome, place) in outcomes.iter().zip(places) {
@@ -112,21 +136,29 @@ impl Worksheet {
             if outcome.comment.is_some() && self.comments == CommentColumn::LeftOut {
                 note(Concern::NoCommentColumn);
             }
-            place.rows.into_iter().for_each(|row| owners[row] = Some(outcome));
+            place
+                .rows
+                .into_iter()
+                .for_each(|row| owners[row] = Some(outcome));
         }
         owners
     }
 
     fn name_of(&self, row: usize, owner: Option<&Outcome>) -> String {
         let person = owner.filter(|outcome| outcome.student.owner != Owner::Group);
-        person.map_or(self.roster.people[row].label(), |it| &it.student.name).to_owned()
+        person
+            .map_or(self.roster.people[row].label(), |it| &it.student.name)
+            .to_owned()
     }
 
     /// `None` leaves the cell alone. An empty comment takes back an earlier one.
     fn own_value(&self, outcome: &Outcome, value: &Value) -> Option<String> {
         let row = Some(&self.rows[value.row]).filter(|row| row.unchangeable.is_none())?;
         Some(match value.field {
-            Field::Mark => number::written(marks::scaled(outcome.score?, row.maximum), self.decimal_comma),
+            Field::Mark => number::written(
+                marks::scaled(outcome.score?, row.maximum),
+                self.decimal_comma,
+            ),
             Field::Comment => comment::html(outcome.comment.unwrap_or_default()),
         })
     }
@@ -141,7 +173,14 @@ impl Worksheet {
             None if new == old => return,
             None => new,
         };
-        if let (Field::Comment, CommentColumn::Html { format: Some(format), .. }) = (value.field, self.comments) {
+        if let (
+            Field::Comment,
+            CommentColumn::Html {
+                format: Some(format),
+                ..
+            },
+        ) = (value.field, self.comments)
+        {
             cells.insert((index, format), "HTML".to_owned());
         }
         cells.insert((index, value.column), new);
@@ -150,7 +189,12 @@ impl Worksheet {
 
 impl Run {
     /// What the cell gets, if it changes, and what the teacher should hear of it.
-    fn decide(&self, value: &Value, cell: &mut Cell, own: Option<String>) -> (Option<String>, Option<Concern>) {
+    fn decide(
+        &self,
+        value: &Value,
+        cell: &mut Cell,
+        own: Option<String>,
+    ) -> (Option<String>, Option<Concern>) {
         let (field, given) = (value.field, value.field.key(value.text));
         let is_given_typed = !given.is_empty() && !cell.is_graders(&given, self.uploaded);
         let typed = (cell.typed.clone()).or_else(|| is_given_typed.then(|| value.text.to_owned()));
@@ -160,17 +204,32 @@ impl Run {
             Some(typed) if field.key(&typed) == own_key => (own, None),
             Some(typed) if self.typed == TypedValues::Overwrite && !own_key.is_empty() => {
                 cell.typed = None;
-                (own, Some(Concern::Overwritten { field, typed, own: shown }))
+                (
+                    own,
+                    Some(Concern::Overwritten {
+                        field,
+                        typed,
+                        own: shown,
+                    }),
+                )
             }
             Some(typed) => {
                 let is_news = cell.typed.is_some() || !own_key.is_empty();
-                let kept = Concern::Kept { field, typed, own: shown };
+                let kept = Concern::Kept {
+                    field,
+                    typed,
+                    own: shown,
+                };
                 (cell.typed.clone(), is_news.then_some(kept))
             }
             None => {
-                let is_replaced = field == Field::Mark && own.is_some() && !given.is_empty() && given != own_key;
+                let is_replaced =
+                    field == Field::Mark && own.is_some() && !given.is_empty() && given != own_key;
                 let old = value.text.to_owned();
-                (own, is_replaced.then_some(Concern::Replaced { old, new: shown }))
+                (
+                    own,
+                    is_replaced.then_some(Concern::Replaced { old, new: shown }),
+                )
             }
         };
         cell.left = new.as_deref().map_or(given.clone(), |new| field.key(new));

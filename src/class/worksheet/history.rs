@@ -16,7 +16,7 @@ use crate::class::sites::number;
 pub const FILE: &str = "worksheet.json";
 const FORMAT: u32 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Field {
     Mark,
@@ -61,14 +61,18 @@ pub struct Cell {
 impl Cell {
     /// The first run that wrote `key`.
     pub fn run_of(&self, key: &str) -> Option<u32> {
-        let found = self.written.iter().find(|(_, own)| own == key && !key.is_empty());
+        let found = self
+            .written
+            .iter()
+            .find(|(_, own)| own == key && !key.is_empty());
         found.map(|&(run, _)| run)
     }
 
     /// Whether `key` is there by an upload of run `uploaded` or a later one. A value that such an
     /// upload replaced was put back by hand.
     pub fn is_graders(&self, key: &str, uploaded: u32) -> bool {
-        let is_current = |at: usize| (self.written.get(at + 1)).is_none_or(|&(next, _)| next > uploaded);
+        let is_current =
+            |at: usize| (self.written.get(at + 1)).is_none_or(|&(next, _)| next > uploaded);
         (self.written.iter().enumerate()).any(|(at, (_, own))| own == key && is_current(at))
     }
 
@@ -104,6 +108,9 @@ impl History {
 
     pub fn cell(&mut self, title: &str, row: &str, field: Field) -> &mut Cell {
         let rows = self.cells.entry(title.to_owned()).or_default();
-        rows.entry(row.to_owned()).or_default().entry(field).or_default()
+        rows.entry(row.to_owned())
+            .or_default()
+            .entry(field)
+            .or_default()
     }
 }

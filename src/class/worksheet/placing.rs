@@ -22,7 +22,8 @@ pub(super) fn outcomes(results: &[StudentResult]) -> Vec<Outcome<'_>> {
             score: result.mark().score,
             comment: None,
         };
-        (result.judgement.is_some() || outcome.score.is_some() || outcome.comment.is_some()).then_some(outcome)
+        (result.judgement.is_some() || outcome.score.is_some() || outcome.comment.is_some())
+            .then_some(outcome)
     });
     outcomes.collect()
 }
@@ -56,7 +57,9 @@ impl Worksheet {
     pub(super) fn places(&self, students: &[&Student]) -> Vec<Place> {
         let identities = Vec::from_iter(students.iter().map(|it| it.identity_for_sheet()));
         let matches = self.roster.matches(&identities).hand_ins;
-        (students.iter().zip(matches)).map(|(student, found)| place(student, found)).collect()
+        (students.iter().zip(matches))
+            .map(|(student, found)| place(student, found))
+            .collect()
     }
 }
 

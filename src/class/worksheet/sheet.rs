@@ -46,7 +46,10 @@ impl Worksheet {
     /// `column` is the title of the column for the marks, where the sheet leaves that open.
     pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
         let descriptions = Vec::from_iter(formats().map(|(_, format)| format.description));
-        let wanted = format!("the header of {}; download it again", descriptions.join(", or of "));
+        let wanted = format!(
+            "the header of {}; download it again",
+            descriptions.join(", or of ")
+        );
         let is_header = |row: &Record| formats().any(|(_, format)| (format.is_header)(row));
         let table =
             Table::read(path, &wanted, is_header).or_else(|error| translated(path).ok_or(error))?;
@@ -99,12 +102,16 @@ impl Worksheet {
                 text,
             };
             let comment = match self.comments {
-                CommentColumn::Html { column, .. } => {
-                    Some(value(Field::Comment, column, self.table.rows[row.index].cell(column)))
-                }
+                CommentColumn::Html { column, .. } => Some(value(
+                    Field::Comment,
+                    column,
+                    self.table.rows[row.index].cell(column),
+                )),
                 _ => None,
             };
-            [value(Field::Mark, self.column, &row.mark)].into_iter().chain(comment)
+            [value(Field::Mark, self.column, &row.mark)]
+                .into_iter()
+                .chain(comment)
         })
     }
 }

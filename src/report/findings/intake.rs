@@ -17,8 +17,13 @@ pub(super) fn words(kind: &IntakeFinding) -> Words {
         LeftOut { errors } => list("Left out:", errors),
         Unreadable { error } => error.clone(),
         NotAnUpload { name } => format!("Ignored {name}, as files were handed in too."),
-        LastAttempt { count, names } if names.is_empty() => format!("Took the last of {count} attempts."),
-        LastAttempt { count, names } => list(&format!("Took the last of {count} attempts. Only earlier ones have"), names),
+        LastAttempt { count, names } if names.is_empty() => {
+            format!("Took the last of {count} attempts.")
+        }
+        LastAttempt { count, names } => list(
+            &format!("Took the last of {count} attempts. Only earlier ones have"),
+            names,
+        ),
         UnorderedAttempts { count } => {
             format!("Took the files of all {count} attempts, as their times cannot be read.")
         }

@@ -22,8 +22,11 @@ pub fn write(dir: &Path, results: &ClassResults) -> Result<Vec<String>> {
     for (site, file) in CourseSite::FEEDBACK_ZIPS {
         // A student without a mark is for the teacher to settle before they hear of it.
         let marked = (results.students.iter()).filter(|row| row.mark().score.is_some());
-        let students = marked.map(|row| &row.student).filter(|it| it.site() == site);
-        let (named, unnamed): (Vec<_>, Vec<_>) = students.partition(|it| it.feedback_path.is_some());
+        let students = marked
+            .map(|row| &row.student)
+            .filter(|it| it.site() == site);
+        let (named, unnamed): (Vec<_>, Vec<_>) =
+            students.partition(|it| it.feedback_path.is_some());
         match named.is_empty() {
             true => atomic::remove_if_present(&dir.join(file))?,
             false => atomic::replace(&dir.join(file), |out| pack(out, dir, &named))?,
@@ -57,12 +60,19 @@ fn pack(out: &mut atomic::Writer, dir: &Path, students: &[&Student]) -> Result<(
 
 fn add(zip: &mut ZipWriter<impl Write + Seek>, path: &str, bytes: &[u8]) -> Result<()> {
     // Starting a compressor costs more than a page of text is worth.
-    zip.start_file(path, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+    zip.start_file(
+        path,
+        SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
+    )?;
     Ok(zip.write_all(bytes)?)
 }
 
 /// Merged results come from files, so a path is checked before anybody unpacks it.
 fn harmless(path: &str) -> String {
-    let parts = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
-    Vec::from_iter(parts).join("/").replace(char::is_control, " ")
+    let parts = path
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "." | ".."));
+    Vec::from_iter(parts)
+        .join("/")
+        .replace(char::is_control, " ")
 }

@@ -37,13 +37,19 @@ pub fn write(dir: &Path, filled: Option<&Filled>) -> Result<Vec<String>> {
         let (opening, detail) = words(concern);
         let is_typed = matches!(concern, Concern::Kept { .. } | Concern::Overwritten { .. });
         let most = if is_typed { usize::MAX } else { MOST_NAMES };
-        names.entry((opening, most, remedy(concern))).or_default().push(match &*detail {
-            "" => one_line(student),
-            _ => one_line(&format!("{student} ({detail})")),
-        });
+        names
+            .entry((opening, most, remedy(concern)))
+            .or_default()
+            .push(match &*detail {
+                "" => one_line(student),
+                _ => one_line(&format!("{student} ({detail})")),
+            });
     }
     for ((opening, most, remedy), names) in names {
-        warnings.push(format!("{COPY} {opening} {}{remedy}", some_of(&names, most)));
+        warnings.push(format!(
+            "{COPY} {opening} {}{remedy}",
+            some_of(&names, most)
+        ));
     }
     Ok(warnings)
 }
@@ -51,7 +57,9 @@ pub fn write(dir: &Path, filled: Option<&Filled>) -> Result<Vec<String>> {
 /// Copies the edited sheet to a name that is free, and returns that.
 fn set_aside(dir: &Path) -> Result<String> {
     let mut names = (1..).map(|number| format!("worksheet-edited-{number}.csv"));
-    let name = names.find(|name| !dir.join(name).exists()).unwrap_or_default();
+    let name = names
+        .find(|name| !dir.join(name).exists())
+        .unwrap_or_default();
     let bytes = fs::read(dir.join(COPY)).with_context(|| format!("cannot read {COPY}"))?;
     atomic::replace(&dir.join(&name), |out| Ok(out.write_all(&bytes)?))?;
     Ok(name)
@@ -102,7 +110,9 @@ fn remedy(concern: &Concern) -> &'static str {
         Concern::Kept { .. } => {
             ". Put yours in decisions.csv to have it in the feedback too, or give --overwrite-marks to use the grader's"
         }
-        Concern::NoCommentColumn => ". Download the sheet with feedback comments, or hand out feedback/",
+        Concern::NoCommentColumn => {
+            ". Download the sheet with feedback comments, or hand out feedback/"
+        }
         _ => "",
     }
 }

@@ -21,7 +21,8 @@ use receipt::Receipt;
 pub struct Blackboard;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(.+?_.+?)_([^_\d]+)_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$").expect("a valid pattern")
+    Regex::new(r"^(.+?_.+?)_([^_\d]+)_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$")
+        .expect("a valid pattern")
 });
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,9 @@ impl Site for Blackboard {
             let listed = class.listed.get(&*entry.name);
             // Blackboard gives some files a name of its own, which only the receipt explains.
             let (name, file) = match (*name, listed) {
-                (Some(name), Some(&(by, original))) if by.title_and_username == name.title_and_username => {
+                (Some(name), Some(&(by, original)))
+                    if by.title_and_username == name.title_and_username =>
+                {
                     (name, name.file.map(|_| original))
                 }
                 (Some(name), _) => (name, name.file),
@@ -113,7 +116,9 @@ impl<'a> Class<'a> {
         };
         for (name, receipt) in receipts {
             class.receipts.insert(name.title_and_username, receipt);
-            class.titles.extend(name.title_and_username.strip_suffix(&receipt.username));
+            class
+                .titles
+                .extend(name.title_and_username.strip_suffix(&receipt.username));
             class.words.insert(name.word);
             for (stored, original) in &receipt.files {
                 class.listed.insert(stored, (*name, original));
@@ -121,7 +126,9 @@ impl<'a> Class<'a> {
         }
         if receipts.is_empty() {
             let starts = names.iter().flatten().map(|name| name.title_and_username);
-            class.titles.extend(starts.map(with_last_word_cut).reduce(shared_words));
+            class
+                .titles
+                .extend(starts.map(with_last_word_cut).reduce(shared_words));
         }
         class
     }
@@ -138,8 +145,12 @@ impl<'a> Class<'a> {
             }
         };
         // With no receipt at all, the last word of the title may as well start the username.
-        let title = title_and_username.strip_suffix(username).and_then(|it| it.strip_suffix('_'));
-        let last_word = title.filter(|_| self.receipts.is_empty()).and_then(|it| it.rsplit_once('_'));
+        let title = title_and_username
+            .strip_suffix(username)
+            .and_then(|it| it.strip_suffix('_'));
+        let last_word = title
+            .filter(|_| self.receipts.is_empty())
+            .and_then(|it| it.rsplit_once('_'));
         Identity {
             other_id: last_word.map(|(_, word)| format!("{word}_{username}")),
             site: CourseSite::Blackboard,
@@ -157,5 +168,8 @@ fn with_last_word_cut(text: &str) -> &str {
 /// The words that start both, each with its `_`.
 fn shared_words<'a>(one: &'a str, other: &'a str) -> &'a str {
     let pairs = one.split_inclusive('_').zip(other.split_inclusive('_'));
-    &one[..pairs.take_while(|(a, b)| a == b).map(|(word, _)| word.len()).sum()]
+    &one[..pairs
+        .take_while(|(a, b)| a == b)
+        .map(|(word, _)| word.len())
+        .sum()]
 }

@@ -26,21 +26,28 @@ impl Receipt {
     pub fn read(entry: &Entry, title_and_username: &str) -> Option<Self> {
         let bytes = entry.head(LARGEST).ok()?;
         let text = text::decode(&bytes);
-        let (name, username) = value(text.lines().next()?)?.strip_suffix(')')?.rsplit_once('(')?;
-        title_and_username.strip_suffix(username)?.strip_suffix('_')?;
+        let (name, username) = value(text.lines().next()?)?
+            .strip_suffix(')')?
+            .rsplit_once('(')?;
+        title_and_username
+            .strip_suffix(username)?
+            .strip_suffix('_')?;
         // Only the last block is surely Blackboard's, and only if all of the receipt was read.
         let is_whole = (bytes.len() as u64) < LARGEST;
         let lines = text.lines().rev().filter(|line| !line.trim().is_empty());
         let block = lines.take_while(|line| is_whole && line.starts_with(['\t', ' ']));
         let names = Vec::from_iter(block.filter_map(value));
         let is_safe = |name: &str| {
-            (1..=LONGEST_NAME).contains(&name.len()) && !name.contains(|c: char| c.is_control() || "/\\".contains(c))
+            (1..=LONGEST_NAME).contains(&name.len())
+                && !name.contains(|c: char| c.is_control() || "/\\".contains(c))
         };
         let pairs = names.chunks_exact(2).filter(|pair| is_safe(pair[1]));
         Some(Self {
             name: name.trim().to_owned(),
             username: username.to_owned(),
-            files: pairs.map(|pair| (pair[0].to_owned(), pair[1].to_owned())).collect(),
+            files: pairs
+                .map(|pair| (pair[0].to_owned(), pair[1].to_owned()))
+                .collect(),
         })
     }
 }

@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::class::roster::Person;
-use crate::class::sites::columns::{CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted};
+use crate::class::sites::columns::{
+    CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted,
+};
 use crate::class::sites::number;
 use crate::class::sites::site::SheetFormat;
 use crate::table::{Record, Table, title_key};
@@ -15,7 +17,12 @@ pub const FORMAT: SheetFormat = SheetFormat {
 };
 
 /// What Blackboard shows for an attempt without a mark. An earlier attempt's may follow in brackets.
-const STATES: [&str; 4] = ["needsgrading", "needsmarking", "inprogress", "notparticipating"];
+const STATES: [&str; 4] = [
+    "needsgrading",
+    "needsmarking",
+    "inprogress",
+    "notparticipating",
+];
 const FEEDBACK: [&str; 3] = ["feedbacktolearner", "feedbacktostudent", "feedbacktouser"];
 
 struct Item<'a> {
@@ -45,7 +52,11 @@ fn is_header(row: &Record) -> bool {
 
 fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
     let header = &table.header;
-    let items = header.cells.iter().enumerate().filter_map(|(at, title)| Some((at, item(title)?)));
+    let items = header
+        .cells
+        .iter()
+        .enumerate()
+        .filter_map(|(at, title)| Some((at, item(title)?)));
     let items = Vec::from_iter(items.filter(|(_, it)| it.maximum != "up" && it.display != "Text"));
     let names = Vec::from_iter(items.iter().map(|(at, it)| (*at, vec![it.name, it.id])));
     let chosen = choose_named(header, &names, wanted)?;
@@ -71,7 +82,10 @@ fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
             mark: without_state(cell).to_owned(),
             unchangeable: is_excused.then_some(Unchangeable::Excused),
         };
-        (Person::new(&name(row).join(" "), ids(row), username(row)), cells)
+        (
+            Person::new(&name(row).join(" "), ids(row), username(row)),
+            cells,
+        )
     });
     Ok(MarkColumn {
         column: *column,

@@ -17,7 +17,8 @@ pub struct Brightspace;
 const SEPARATOR: &str = " - ";
 
 /// A file's name cannot hold the colon of a time, so it is dropped or replaced.
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\s(\d\d?)_?(\d\d\D*)$").expect("a valid pattern"));
+static CLOCK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\s(\d\d?)_?(\d\d\D*)$").expect("a valid pattern"));
 
 struct Name<'a> {
     user: &'a str,
@@ -46,8 +47,14 @@ impl<'a> Name<'a> {
 
 /// A year among at least a day and a time, in whatever order the teacher's profile sets.
 fn could_be_time(text: &str) -> bool {
-    let numbers = Vec::from_iter(text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()));
-    numbers.len() >= 3 && numbers.iter().any(|it| it.len() == 4 && it.starts_with("20"))
+    let numbers = Vec::from_iter(
+        text.split(|c: char| !c.is_ascii_digit())
+            .filter(|it| !it.is_empty()),
+    );
+    numbers.len() >= 3
+        && numbers
+            .iter()
+            .any(|it| it.len() == 4 && it.starts_with("20"))
 }
 
 impl Site for Brightspace {

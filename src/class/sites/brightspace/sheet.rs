@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::class::roster::Person;
-use crate::class::sites::columns::{CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted};
+use crate::class::sites::columns::{
+    CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted,
+};
 use crate::class::sites::number;
 use crate::class::sites::site::SheetFormat;
 use crate::table::{Record, Table, title_key};
@@ -36,9 +38,16 @@ fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
         header.column(&[LINE_END]).is_some(),
         "line {line}: Brightspace imports no sheet without the column \"End-of-Line Indicator\"; {EXPORT_AGAIN}"
     );
-    let items = header.cells.iter().enumerate().filter_map(|(at, title)| Some((at, item(title)?)));
+    let items = header
+        .cells
+        .iter()
+        .enumerate()
+        .filter_map(|(at, title)| Some((at, item(title)?)));
     let items = Vec::from_iter(items);
-    ensure!(!items.is_empty(), "line {line}: it has no column of points; {EXPORT_AGAIN}");
+    ensure!(
+        !items.is_empty(),
+        "line {line}: it has no column of points; {EXPORT_AGAIN}"
+    );
     let names = Vec::from_iter(items.iter().map(|(at, (name, _))| (*at, vec![*name])));
     let (column, (_, settings)) = items[choose_named(header, &names, wanted)?];
     let title = quoted(header.cell(column));
@@ -49,7 +58,10 @@ fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
         format!("line {line}: {title} does not end like <Numeric MaxPoints:10>; make it a numeric item, and {EXPORT_AGAIN}")
     })?;
     let name = table.cells_under(&["first name", "last name"]);
-    let (ids, logins) = (table.cells_under(&KEYS), table.cells_under(&["username", "email"]));
+    let (ids, logins) = (
+        table.cells_under(&KEYS),
+        table.cells_under(&["username", "email"]),
+    );
     let rows = table.body().map(|(index, row)| {
         let is_excused = title_key(row.cell(column)) == "exempt";
         let cells = Row {
@@ -58,7 +70,10 @@ fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
             mark: row.cell(column).to_owned(),
             unchangeable: is_excused.then_some(Unchangeable::Excused),
         };
-        (Person::new(&name(row).join(" "), ids(row), logins(row)), cells)
+        (
+            Person::new(&name(row).join(" "), ids(row), logins(row)),
+            cells,
+        )
     });
     Ok(MarkColumn {
         column,

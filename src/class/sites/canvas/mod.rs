@@ -97,13 +97,18 @@ fn uploads(entries: &[Entry]) -> Vec<Option<Upload>> {
 /// Canvas finds the student by the numbers in a re-uploaded file's name, so all of them stay. It
 /// then gives the file the name of the student's own, so the feedback must open as that would.
 fn feedback_path(name: &str, readings: &[Reading]) -> Option<String> {
-    let last = readings.iter().rfind(|reading| reading.attachment.is_some())?;
+    let last = readings
+        .iter()
+        .rfind(|reading| reading.attachment.is_some())?;
     let extension = match intake::split_extension(name).1 {
         extension if extension.eq_ignore_ascii_case(".zip") => "zip",
         _ if intake::is_archive(name) || intake::is_document(name) => return None,
         _ => "txt",
     };
-    Some(format!("{}feedback.{extension}", name.strip_suffix(&last.file)?))
+    Some(format!(
+        "{}feedback.{extension}",
+        name.strip_suffix(&last.file)?
+    ))
 }
 
 /// Canvas removes `_NUMBER_` from inside a name, so only its last word can pass for the id.

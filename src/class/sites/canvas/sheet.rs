@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::class::roster::Person;
-use crate::class::sites::columns::{CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted};
+use crate::class::sites::columns::{
+    CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted,
+};
 use crate::class::sites::number;
 use crate::class::sites::site::SheetFormat;
 use crate::table::{Record, Table, title_key};
@@ -99,7 +101,12 @@ fn assignment(header: &Record, points: &Record, wanted: Option<&str>) -> Result<
         "line {}: it has no assignment; publish one in Canvas, and export the gradebook again",
         header.line
     );
-    let names = |&at: &usize| (at, name_and_id(header.cell(at)).map_or(Vec::new(), Vec::from));
+    let names = |&at: &usize| {
+        (
+            at,
+            name_and_id(header.cell(at)).map_or(Vec::new(), Vec::from),
+        )
+    };
     let names = Vec::from_iter(candidates.iter().map(names));
     Ok(candidates[choose_named(header, &names, wanted)?])
 }

@@ -32,7 +32,9 @@ impl Site for Moodle {
         };
         let has_upload = files.iter().any(is_upload);
         let others = files.extract_if(.., |entry| has_upload && !is_upload(entry));
-        others.map(|entry| IntakeFinding::NotAnUpload { name: entry.name }.into()).collect()
+        others
+            .map(|entry| IntakeFinding::NotAnUpload { name: entry.name }.into())
+            .collect()
     }
 
     fn sheet(&self) -> Option<SheetFormat> {

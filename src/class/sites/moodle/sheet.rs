@@ -47,7 +47,12 @@ fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
     });
     Ok(MarkColumn {
         column,
-        comments: comment_column(table).map_or(CommentColumn::LeftOut, |column| CommentColumn::Html { column, format: None }),
+        comments: comment_column(table).map_or(CommentColumn::LeftOut, |column| {
+            CommentColumn::Html {
+                column,
+                format: None,
+            }
+        }),
         written_maximum: records[0].cell(maximum).to_owned(),
         rows: rows.collect::<Result<_>>()?,
     })
