@@ -97,7 +97,7 @@ fn shown_text(xml: &mut Xml) -> Result<String> {
     loop {
         match next(xml)? {
             Event::Start(tag) if tag.name().0 == "office:annotation" => {
-                drop(xml.read_to_end(tag.name())?)
+                xml.read_to_end(tag.name())?;
             }
             Event::Start(tag) => {
                 depth += 1;
