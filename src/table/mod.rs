@@ -2,8 +2,10 @@
 //!
 //! A workbook's sheet is read as the CSV that says the same, with its rows' numbers for lines.
 
+mod delimited;
 mod limits;
 mod ods;
+mod record;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -20,10 +22,12 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 use crate::text;
+use delimited::{declared_separator, decoded, records, written};
 use limits::{LARGEST, MOST_CELLS, MOST_COLUMNS, MOST_ROWS};
-use sheet::{Sheet, Usage};
+pub use record::{Record, title_key};
+use record::{widest, width};
+use sheet::Usage;
 
-const LONGEST_TITLE: usize = 200;
 /// How many rows of titles may stand above the header.
 const TITLE_ROWS: usize = 30;
 /// Stands for the separator of a sheet of one column, where "Last, First" is one cell.
@@ -39,44 +43,6 @@ pub struct Table {
     pub rows: Vec<Record>,
     /// The encoding that the file's byte-order mark named, if it had one.
     marked: Option<&'static Encoding>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Record {
-    /// The line on which it starts, from 1.
-    pub line: usize,
-    /// Its bytes in `Table::text`, without the line end.
-    pub span: Range<usize>,
-    /// Unquoted and trimmed.
-    pub cells: Vec<String>,
-}
-
-impl Record {
-    /// A cell; empty if the row stops short of it.
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
-
-    /// The column of the first of `titles` that is here, whatever its case, spaces and punctuation.
-    pub fn column(&self, titles: &[&str]) -> Option<usize> {
-        titles.iter().find_map(|title| {
-            let is_title = |cell: &String| {
-                (1..=LONGEST_TITLE).contains(&cell.len())
-                    && key_letters(cell).eq(key_letters(title))
-            };
-            self.cells.iter().position(is_title)
-        })
-    }
-}
-
-/// A column's title as it is compared: "E-mail Address" is `emailaddress`.
-pub fn title_key(title: &str) -> String {
-    key_letters(title).collect()
-}
-
-fn key_letters(title: &str) -> impl Iterator<Item = char> {
-    let letters = title.chars().filter(|letter| letter.is_alphanumeric());
-    letters.flat_map(char::to_lowercase)
 }
 
 impl Table {
@@ -144,7 +110,7 @@ impl Table {
         let mut usage = Usage::default();
         let sheets = workbook::sheets(bytes, &mut usage)?.into_iter();
         let mut found = Vec::from_iter(sheets.filter_map(|sheet| {
-            let top = sheet_records(&sheet).take(TITLE_ROWS + 1);
+            let top = sheet.records().take(TITLE_ROWS + 1);
             Some((widest(top.filter(&is_header))?.line, sheet))
         }));
         let names = found
@@ -166,7 +132,7 @@ impl Table {
         }
         sheet.unmerge_below(header_line - 1, &mut usage)?;
         let (mut text, mut rows) = (String::new(), Vec::new());
-        for row in sheet_records(&sheet).filter(|row| row.line >= header_line) {
+        for row in sheet.records().filter(|row| row.line >= header_line) {
             let start = text.len();
             text +=
                 &Vec::from_iter(row.cells.iter().map(|cell| written(cell, b',', false))).join(",");
@@ -283,92 +249,4 @@ impl Table {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()
         }
     }
-}
-
-/// A cell as it stands in a file. Some sites want quotes around every cell.
-fn written(cell: &str, separator: u8, is_quoted: bool) -> String {
-    match is_quoted || cell.contains([separator as char, '"', '\n', '\r']) {
-        true => format!("\"{}\"", cell.replace('"', "\"\"")),
-        false => cell.to_owned(),
-    }
-}
-
-/// The rows of a workbook's sheet, all of one length and not yet part of any text.
-fn sheet_records(sheet: &Sheet) -> impl Iterator<Item = Record> {
-    sheet.rows.iter().map(|(row, cells)| {
-        let mut cells = cells.clone();
-        cells.resize(sheet.width, String::new());
-        Record {
-            line: row + 1,
-            span: 0..0,
-            cells,
-        }
-    })
-}
-
-fn decoded(bytes: &[u8]) -> Result<String> {
-    const REMEDY: &str = "save it as \"CSV UTF-8\"";
-    ensure!(
-        !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
-        "this is an old .xls workbook, or one with a password; {REMEDY}, or as .xlsx without a password"
-    );
-    let (text, _, malformed) = UTF_8.decode(bytes);
-    let replaced = malformed.then(|| text.find('\u{fffd}')).flatten();
-    if let Some(at) = text.find('\0').into_iter().chain(replaced).min() {
-        let line = 1 + line_ends(&text[..at]);
-        let shown = text::visible(text.lines().nth(line - 1).unwrap_or("").as_bytes(), 40);
-        bail!("line {line} is not UTF-8 text ({shown}); {REMEDY}");
-    }
-    Ok(text.into_owned())
-}
-
-/// Excel's `sep=;` first line: where it ends, and the separator.
-fn declared_separator(text: &str) -> Option<(usize, u8)> {
-    let line = &text[..memchr::memchr2(b'\r', b'\n', text.as_bytes()).unwrap_or(text.len())];
-    match line.trim_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => Some((line.len(), *separator)),
-        _ => None,
-    }
-}
-
-fn line_ends(text: &str) -> usize {
-    text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
-}
-
-fn width(row: &Record) -> usize {
-    row.cells.iter().filter(|cell| !cell.is_empty()).count()
-}
-
-/// The first candidate for the header, unless it is a one-word title above a wider one.
-fn widest(mut candidates: impl Iterator<Item = Record>) -> Option<Record> {
-    let first = candidates.next()?;
-    let wider = candidates.find(|row| width(&first) == 1 && width(row) > 1);
-    Some(wider.unwrap_or(first))
-}
-
-/// The records of `text` from byte `start` on that are not empty.
-fn records(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Record> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(&text.as_bytes()[start..]);
-    let (mut line, mut counted, mut end) = (1, 0, start);
-    let mut cells = csv::StringRecord::new();
-    std::iter::from_fn(move || {
-        // Valid text in memory, with rows of any length, leaves the reader no way to fail.
-        reader.read_record(&mut cells).ok().filter(|&more| more)?;
-        let from = std::mem::replace(&mut end, start + reader.position().byte() as usize);
-        let raw = text[from..end].trim_start_matches(['\r', '\n']);
-        let first = end - raw.len();
-        line += line_ends(&text[std::mem::replace(&mut counted, first)..first]);
-        Some(Record {
-            line,
-            span: first..first + raw.trim_end_matches(['\r', '\n']).len(),
-            cells: (cells.iter().take(MOST_COLUMNS + 1))
-                .map(|cell| cell.trim().to_owned())
-                .collect(),
-        })
-    })
-    .filter(|row| width(row) > 0)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use super::limits::{LARGEST, MOST_CELLS, MOST_COLUMNS, MOST_ROWS};
+use super::record::Record;
 
 /// A row and a column, both from 0.
 pub type Place = (usize, usize);
@@ -61,6 +62,19 @@ impl Sheet {
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text.to_owned();
         Ok(())
+    }
+
+    /// Its rows, all of one length and not yet part of any text.
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        self.rows.iter().map(|(row, cells)| {
+            let mut cells = cells.clone();
+            cells.resize(self.width, String::new());
+            Record {
+                line: row + 1,
+                span: 0..0,
+                cells,
+            }
+        })
     }
 
     /// Gives each row below `header` the text of the merged cells that it is shown with.
