@@ -18,12 +18,12 @@ Student Alpha,1,A,{a}
 Student Beta,2,A,{b}
 Student Gamma,3,A,{c}
 ",
-    "Last Name,First Name,Username,Lab [Total Pts: 10 Score] |7
+    "Last Name,First Name,Username,LAB [TOTAL PTS: 10 SCORE] |7
 Alpha,Student,a,{a}
 Beta,Student,b,{b}
 Gamma,Student,c,{c}
 ",
-    "Username,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator
+    "Username,Last Name,First Name,lab points grade <numeric maxpoints:10>,End-of-Line Indicator
 #a,Alpha,Student,{a},#
 #b,Beta,Student,{b},#
 #c,Gamma,Student,{c},#

@@ -102,3 +102,11 @@ pub fn choose_named(
 pub fn quoted(cell: &str) -> String {
     format!("\"{}\"", text::visible(cell.as_bytes(), 80))
 }
+
+/// What stands before and after the last `words` in a title, whatever their letter case.
+pub fn around<'a>(title: &'a str, words: &str) -> Option<(&'a str, &'a str)> {
+    let at = title
+        .to_ascii_lowercase()
+        .rfind(&words.to_ascii_lowercase())?;
+    Some((&title[..at], &title[at + words.len()..]))
+}

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::class::roster::Person;
 use crate::class::sites::columns::{
-    CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted,
+    CommentColumn, MarkColumn, Row, Unchangeable, around, choose_named, quoted,
 };
 use crate::class::sites::number;
 use crate::class::sites::site::SheetFormat;
@@ -35,7 +35,7 @@ struct Item<'a> {
 }
 
 fn item(title: &str) -> Option<Item<'_>> {
-    let (name, rest) = title.rsplit_once("[Total Pts:")?;
+    let (name, rest) = around(title, "[Total Pts:")?;
     let (points, id) = rest.split_once(']')?;
     let (maximum, display) = points.trim().split_once(' ').unwrap_or((points.trim(), ""));
     Some(Item {
@@ -57,13 +57,15 @@ fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
         .iter()
         .enumerate()
         .filter_map(|(at, title)| Some((at, item(title)?)));
-    let items = Vec::from_iter(items.filter(|(_, it)| it.maximum != "up" && it.display != "Text"));
+    let items = Vec::from_iter(
+        items.filter(|(_, it)| title_key(it.maximum) != "up" && title_key(it.display) != "text"),
+    );
     let names = Vec::from_iter(items.iter().map(|(at, it)| (*at, vec![it.name, it.id])));
     let chosen = choose_named(header, &names, wanted)?;
     let (column, item) = &items[chosen];
     let (line, title) = (header.line, quoted(header.cell(*column)));
     ensure!(
-        matches!(item.display, "" | "Score"),
+        matches!(&*title_key(item.display), "" | "score"),
         "line {line}: {title} is not shown as points; set its primary display to Score, and download it again"
     );
     let maximum = number::maximum(item.maximum, &[]).with_context(|| {

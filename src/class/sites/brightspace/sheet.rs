@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::class::roster::Person;
 use crate::class::sites::columns::{
-    CommentColumn, MarkColumn, Row, Unchangeable, choose_named, quoted,
+    CommentColumn, MarkColumn, Row, Unchangeable, around, choose_named, quoted,
 };
 use crate::class::sites::number;
 use crate::class::sites::site::SheetFormat;
@@ -22,7 +22,7 @@ const EXPORT_AGAIN: &str = "export the grades again, with \"Points grade\" ticke
 
 /// An item's name, and the settings that follow it.
 fn item(title: &str) -> Option<(&str, &str)> {
-    let (name, settings) = title.rsplit_once(" Points Grade")?;
+    let (name, settings) = around(title, " Points Grade")?;
     let settings = settings.trim();
     (settings.is_empty() || settings.starts_with('<')).then_some((name.trim(), settings))
 }
@@ -51,8 +51,8 @@ fn columns(table: &Table, wanted: Option<&str>) -> Result<MarkColumn> {
     let names = Vec::from_iter(items.iter().map(|(at, (name, _))| (*at, vec![*name])));
     let (column, (_, settings)) = items[choose_named(header, &names, wanted)?];
     let title = quoted(header.cell(column));
-    let written_maximum = (settings.strip_prefix("<Numeric MaxPoints:"))
-        .and_then(|rest| rest.split([' ', '>']).next())
+    let written_maximum = around(settings, "<Numeric MaxPoints:")
+        .and_then(|(_, rest)| rest.split([' ', '>']).next())
         .unwrap_or_default();
     let maximum = number::maximum(written_maximum, &['.']).with_context(|| {
         format!("line {line}: {title} does not end like <Numeric MaxPoints:10>; make it a numeric item, and {EXPORT_AGAIN}")
