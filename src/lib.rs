@@ -3,6 +3,7 @@
 //! The interface is the `grader` command and its JSON; this crate only holds the command's code.
 //! Data flows one way: problem and submission, then run, judge, class and report.
 
+mod assignment;
 mod atomic;
 mod bundled;
 mod class;

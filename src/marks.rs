@@ -29,7 +29,11 @@ pub fn percent(score: f64) -> f64 {
 
 /// A score for a cell of a sheet or table: empty if there is none.
 pub fn percent_or_blank(score: Option<f64>) -> String {
-    score.map_or(String::new(), |score| percent(score).to_string())
+    scaled_or_blank(score, 100.0)
+}
+
+pub fn scaled_or_blank(score: Option<f64>, maximum: f64) -> String {
+    score.map_or(String::new(), |score| scaled(score, maximum).to_string())
 }
 
 #[cfg(test)]

@@ -1,7 +1,10 @@
 //! Doing independent pieces of work side by side.
 
+use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
 
 /// The results, in the order of `items`. The calling thread is one of the `threads`.
 pub fn map<T: Sync, R: Send + Sync>(
@@ -34,4 +37,24 @@ pub fn map<T: Sync, R: Send + Sync>(
         .into_iter()
         .filter_map(OnceLock::into_inner)
         .collect()
+}
+
+/// Writes the text of each of `items` in order. Only a few texts are held at a time.
+pub fn write_each<T: Sync>(
+    out: &mut dyn Write,
+    items: &[T],
+    text: impl Fn(usize, &T) -> Result<String> + Sync,
+) -> Result<()> {
+    const AT_ONCE: usize = 128;
+    let places = Vec::from_iter(0..items.len());
+    for places in places.chunks(AT_ONCE) {
+        for text in map(places, cores(), |&at| text(at, &items[at])) {
+            out.write_all(text?.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

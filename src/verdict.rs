@@ -46,6 +46,18 @@ impl Verdict {
         self.name().replace('_', " ")
     }
 
+    /// Of a whole assignment, from those of its parts.
+    pub fn of_parts(parts: impl Iterator<Item = Self> + Clone) -> Self {
+        let any = |test: fn(Self) -> bool| parts.clone().any(test);
+        if any(|part| part == Self::JudgeError) {
+            Self::JudgeError
+        } else if any(Self::is_right) && any(|part| part != Self::Accepted) {
+            Self::Partial
+        } else {
+            parts.min().unwrap_or(Self::Missing)
+        }
+    }
+
     /// Whether the answer was right, for full or partial credit.
     pub fn is_right(self) -> bool {
         matches!(self, Self::Accepted | Self::Partial)

@@ -25,7 +25,7 @@ pub struct Inputs {
     pub hand_in: String,
     /// The name in the store of the problem and flags. Merged shards may differ in it.
     pub setup: String,
-    files: String,
+    pub(super) files: String,
     #[serde(default)]
     test_files: String,
     problem: String,
@@ -33,7 +33,7 @@ pub struct Inputs {
     flags: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     Files,
@@ -47,6 +47,10 @@ pub enum Change {
     /// The judging flags or the isolation.
     Flags,
     GraderVersion,
+    Decisions,
+    Lateness,
+    /// An assignment's parts, manual items or points.
+    Points,
 }
 
 pub(super) fn short(digest: &str) -> String {
@@ -88,7 +92,8 @@ impl Basis {
         // The digest of the tests also covers these, so any of them accounts for a change in it.
         let is_explained = seed || limits || version || flags || problem;
         let tests = self.tests != earlier.tests && (differ(|it| &it.test_files) || !is_explained);
-        let files = differ(|it| &it.files);
+        // An absent part has no inputs.
+        let files = differ(|it| &it.files) || self.inputs.is_some() != earlier.inputs.is_some();
         // Files that cannot be built have no toolchain, which says nothing about the machine.
         let is_unbuilt =
             both.is_some_and(|(a, b)| a.toolchain.is_empty() || b.toolchain.is_empty());

@@ -7,9 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::download::HandIn;
-use super::results::StudentResult;
 use super::roster::{self, Match, Matches, Person, Roster};
 use super::student::{CourseSite, IdKind, Owner, Student};
+use super::student_result::StudentResult;
 use crate::finding::{Finding, StudentFinding};
 
 /// Leaves room in a file name of 255 bytes for letters of four bytes.

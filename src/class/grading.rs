@@ -1,22 +1,19 @@
-//! Finding out what there is to judge, judging what the journal lacks, and gathering the results.
+//! Judging what the journal lacks, and gathering the results.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::basis::Inputs;
-use super::enrolment::Enrolled;
 use super::journal::Journal;
 use super::out_dir::OutDir;
-use super::results::{self, ClassResults, StudentResult};
-use super::shard::Shard;
-use super::store::{Store, StoredSetup};
-use super::student::Student;
-use crate::finding::Finding;
+use super::plan::{GradingPlan, PlannedPart, PlannedStudent, Program};
+use super::results::{ClassResults, PartTests};
+use super::store::Store;
+use super::student_result::{PartResult, StudentResult};
+use crate::assignment::AssignmentJudge;
 use crate::judge::{Judge, Judgement};
 use crate::parallel;
-use crate::submission::{self, Files, intake};
 
 /// How far a run has come, in distinct programs.
 #[derive(Clone, Copy, Default)]
@@ -27,142 +24,114 @@ pub struct Progress {
     pub reused: usize,
 }
 
-pub struct GradingPlan {
-    /// The students of this shard, or all.
-    students: Vec<(Student, Option<Program>)>,
-    /// Covers every student and their files, also those of other shards.
-    pub class_digest: String,
-    pub class_size: usize,
-}
-
-/// A hand-in that has been stored and fingerprinted. Its files are not held in memory.
-struct Program {
-    fingerprint: String,
-    inputs: Inputs,
-    content_digest: Option<String>,
-    /// Kept apart from the judgement, which students with the same fingerprint share.
-    findings: Vec<Finding>,
-}
-
 impl GradingPlan {
-    pub fn new(
-        class: Vec<Enrolled>,
-        shard: Option<Shard>,
-        judge: &Judge,
-        store: &Store,
-        setup: &StoredSetup,
-    ) -> Result<Self> {
-        let is_ours = |student: &Student| shard.is_none_or(|shard| shard.holds(&student.key));
-        let read = |Enrolled { student, hand_in }: &Enrolled| -> Result<_> {
-            let Some(intake) = hand_in.as_ref().map(|hand_in| hand_in.read()) else {
-                return Ok((String::new(), None));
-            };
-            let files = intake.files.digest().to_string();
-            if !is_ours(student) {
-                return Ok((files, None));
-            }
-            let (stored, content_digest) =
-                (store.put_hand_in(&intake)?, content_digest(&intake.files));
-            let prepared = judge.prepare(intake);
-            let fingerprint = judge.fingerprint(&prepared);
-            let program = Program {
-                fingerprint: fingerprint.digest(),
-                inputs: Inputs::new(stored, &files, setup, &fingerprint),
-                content_digest,
-                findings: prepared.findings,
-            };
-            Ok((files, Some(program)))
-        };
-        let read = parallel::map(&class, judge.jobs(), read);
-        let (mut students, mut digests, class_size) = (Vec::new(), Vec::new(), class.len());
-        for (Enrolled { student, .. }, read) in class.into_iter().zip(read) {
-            let (files, program) = read?;
-            digests.push(submission::digest(&(
-                serde_json::to_string(&student)?,
-                files,
-            )));
-            if is_ours(&student) {
-                students.push((student, program));
-            }
-        }
-        Ok(Self {
-            students,
-            class_digest: submission::digest(&digests),
-            class_size,
+    fn programs(&self) -> impl Iterator<Item = &Program> {
+        let parts = self.students.iter().flat_map(|planned| &planned.parts);
+        parts.filter_map(|part| match part {
+            PlannedPart::Found(program) => Some(&**program),
+            PlannedPart::Absent(_) => None,
         })
     }
 
-    /// `advance` hears of the start and of each program judged.
+    /// `advance` hears of the start and of each program judged. The marks are not yet derived.
     pub fn grade(
         &self,
-        judge: &Judge,
+        judge: &AssignmentJudge,
         out: &OutDir,
         mut advance: impl FnMut(Progress) + Send,
     ) -> Result<ClassResults> {
-        let mut journal = Journal::open(out)?;
-        let mut distinct = HashSet::new();
-        let queue: Vec<&Program> = (self.students.iter().flat_map(|(_, program)| program))
-            .filter(|program| distinct.insert(&*program.fingerprint))
-            .filter(|program| journal.get(&program.fingerprint).is_none())
-            .collect();
+        let (mut journal, jobs) = (Journal::open(out)?, judge.judges[0].jobs());
+        let mut wanted = HashSet::new();
+        let distinct = Vec::from_iter(self.programs().filter(|it| wanted.insert(&*it.fingerprint)));
+        let journalled = parallel::map(&distinct, jobs, |it| journal.get(&it.fingerprint));
+        let (mut judgements, mut queue) = (HashMap::new(), Vec::new());
+        for (program, judgement) in distinct.into_iter().zip(journalled) {
+            match judgement {
+                Some(judgement) => drop(judgements.insert(&*program.fingerprint, judgement)),
+                None => queue.push(program),
+            }
+        }
         let mut progress = Progress {
             judged: 0,
             to_judge: queue.len(),
-            reused: distinct.len() - queue.len(),
+            reused: judgements.len(),
         };
         advance(progress);
-        let mut unjournalled: HashMap<&str, Judgement> = HashMap::new();
-        judge_all(
-            &queue,
-            judge,
-            &Store::of(out.path()),
-            |fingerprint, judgement| {
-                if !journal.record(fingerprint, &judgement)? {
-                    unjournalled.insert(fingerprint, judgement);
-                }
-                progress.judged += 1;
-                advance(progress);
-                Ok(())
-            },
-        )?;
-        let judgement_of = |program: &Program| -> Result<Judgement> {
-            let shared = (unjournalled.get(&*program.fingerprint).cloned())
-                .or_else(|| journal.get(&program.fingerprint));
-            let mut judgement = shared.context("cannot read the journal back")?;
-            // Thousands of these are held at once.
+        let store = Store::of(out.path());
+        judge_all(&queue, &judge.judges, &store, |fingerprint, judgement| {
+            journal.record(fingerprint, &judgement)?;
+            judgements.insert(fingerprint, judgement);
+            progress.judged += 1;
+            advance(progress);
+            Ok(())
+        })?;
+        journal.compact(&wanted)?;
+        Ok(class_results(judge, self.results(judge, judgements)?))
+    }
+
+    fn results<'a>(
+        &'a self,
+        judge: &AssignmentJudge,
+        mut judgements: HashMap<&'a str, Judgement>,
+    ) -> Result<Vec<StudentResult>> {
+        let mut owners: HashMap<&str, usize> = HashMap::new();
+        for program in self.programs() {
+            *owners.entry(&program.fingerprint).or_default() += 1;
+        }
+        // Thousands of these are held at once, so the last owner takes the original.
+        let mut judgement_of = |program: &'a Program| {
+            let left = owners.get_mut(&*program.fingerprint)?;
+            *left -= 1;
+            let mut judgement = match left {
+                0 => judgements.remove(&*program.fingerprint)?,
+                _ => judgements.get(&*program.fingerprint)?.clone(),
+            };
             judgement.cases.shrink_to_fit();
-            Ok(judgement.after(&program.findings))
+            // Two parts with the same tests share their judgements.
+            (judgement.problem).clone_from(&judge.judges[program.part].problem.name);
+            Some(judgement.after(&program.findings))
         };
-        let students = self.students.iter().map(|(student, program)| {
-            let program = program.as_ref();
-            Ok(StudentResult {
-                student: student.clone(),
-                content_digest: program.and_then(|program| program.content_digest.clone()),
-                inputs: program.map(|program| program.inputs.clone()),
-                judgement: program.map(judgement_of).transpose()?,
+        let mut result_of = |planned: &'a PlannedStudent| {
+            let parts = planned.parts.iter().enumerate().map(|(at, part)| {
+                let (program, judgement) = match part {
+                    PlannedPart::Found(program) => (Some(program), judgement_of(program)?),
+                    PlannedPart::Absent(why) => (None, judge.judges[at].absent(why.clone())),
+                };
+                Some(PartResult {
+                    name: judge.assignment.parts[at].name.clone(),
+                    content_digest: program.and_then(|it| it.content_digest.clone()),
+                    inputs: program.map(|it| it.inputs.clone()),
+                    judgement,
+                })
+            });
+            Some(StudentResult {
+                student: planned.student.clone(),
+                origin: planned.origin.clone(),
+                parts: parts.collect::<Option<_>>()?,
+                findings: planned.findings.clone(),
+                ..StudentResult::default()
             })
-        });
-        let students = students.collect::<Result<_>>()?;
-        journal.compact(&distinct)?;
-        Ok(class_results(judge, students))
+        };
+        let students = self.students.iter().map(&mut result_of);
+        (students.collect::<Option<_>>()).context("a program was left unjudged; please report it")
     }
 }
 
 /// Hands each judgement to `finish`, one at a time, and starts no more once that fails.
 fn judge_all<'a>(
     queue: &[&'a Program],
-    judge: &Judge,
+    judges: &[Judge],
     store: &Store,
     finish: impl FnMut(&'a str, Judgement) -> Result<()> + Send,
 ) -> Result<()> {
-    let (finish, failure) = (Mutex::new(finish), OnceLock::new());
-    parallel::map(&Vec::from_iter(0..queue.len()), judge.jobs(), |&at| {
+    let (finish, failure, jobs) = (Mutex::new(finish), OnceLock::new(), judges[0].jobs());
+    parallel::map(&Vec::from_iter(0..queue.len()), jobs, |&at| {
         if failure.get().is_some() {
             return;
         }
         // The last few programs share out the cores that would stand idle.
-        let parallel_cases = (judge.jobs() / (queue.len() - at)).max(1);
-        let judgement = judge_stored(queue[at], judge, store, parallel_cases);
+        let parallel_cases = (jobs / (queue.len() - at)).max(1);
+        let judgement = judge_stored(queue[at], &judges[queue[at].part], store, parallel_cases);
         let mut finish = finish.lock().unwrap_or_else(PoisonError::into_inner);
         if let Err(error) = finish(&queue[at].fingerprint, judgement) {
             failure.get_or_init(|| error);
@@ -183,31 +152,19 @@ fn judge_stored(program: &Program, judge: &Judge, store: &Store, parallel: usize
     }
 }
 
-fn class_results(judge: &Judge, students: Vec<StudentResult>) -> ClassResults {
-    let judgements = students.iter().filter_map(|row| row.judgement.as_ref());
+fn class_results(judge: &AssignmentJudge, students: Vec<StudentResult>) -> ClassResults {
+    let judgements = students.iter().flat_map(StudentResult::judgements);
     let toolchains = judgements.filter_map(|it| it.language.clone().zip(it.toolchain.clone()));
+    let first = &judge.judges[0];
     ClassResults {
-        format: results::FORMAT,
         grader_version: env!("CARGO_PKG_VERSION").to_owned(),
-        problem: judge.problem.name.clone(),
-        title: judge.problem.title.clone(),
-        seed: judge.seed(),
-        limits: judge.limits(),
-        isolation: judge.isolation().to_string(),
-        tests_digest: judge.tests_digest().to_string(),
+        problem: judge.name(),
+        title: judge.title(),
+        seed: first.seed(),
+        isolation: first.isolation().to_string(),
         toolchains: toolchains.collect(),
-        groups: judge.group_names(),
+        scheme: judge.assignment.scheme.clone(),
+        tests: judge.judges.iter().map(PartTests::of).collect(),
         students,
     }
-}
-
-/// A digest of the program's bytes, whatever its files are called and whatever report lies beside.
-fn content_digest(files: &Files) -> Option<String> {
-    let program = (files.contents.iter())
-        .filter(|(name, bytes)| !intake::is_document(name) && !bytes.is_empty());
-    let mut hashes: Vec<[u8; 32]> = program
-        .map(|(_, bytes)| blake3::hash(bytes).into())
-        .collect();
-    hashes.sort_unstable();
-    (!hashes.is_empty()).then(|| blake3::hash(hashes.as_flattened()).to_string())
 }

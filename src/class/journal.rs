@@ -105,17 +105,17 @@ impl Journal {
         Ok(line)
     }
 
-    /// Returns whether it was kept. A judgement with no score, or one during which anything
-    /// failed, says nothing lasting about the program, so the next run makes it again.
-    pub fn record(&mut self, fingerprint: &str, judgement: &Judgement) -> Result<bool> {
+    /// A judgement with no score, or one during which anything failed, says nothing lasting about
+    /// the program. It is not kept, so the next run makes it again.
+    pub fn record(&mut self, fingerprint: &str, judgement: &Judgement) -> Result<()> {
         if met_a_fault(judgement) {
-            return Ok(false);
+            return Ok(());
         }
         let body = format!("{fingerprint}\t{}", serde_json::to_string(judgement)?);
         let place = self.append(format!("{body}\t{}\n", checksum_of(&body)).as_bytes())?;
         self.places.insert(fingerprint.to_owned(), place);
         self.lines += 1;
-        Ok(true)
+        Ok(())
     }
 
     fn append(&mut self, line: &[u8]) -> Result<Place> {

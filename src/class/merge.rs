@@ -7,15 +7,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::enrolment::sort_key;
 use super::out_dir::{OutDir, test_data_folder};
-use super::results::ClassResults;
+use super::results::{ClassResults, PartTests};
 use super::shard::{Shard, ShardRecord};
 use super::store::Store;
-use crate::submission::Cache;
+use crate::submission::{self, Cache};
 
 /// How many missing shards a message names.
 const NAMED: usize = 20;
 
-struct Part<'a> {
+struct LoadedShard<'a> {
     folder: &'a Path,
     record: ShardRecord,
     results: ClassResults,
@@ -31,8 +31,7 @@ pub struct Merged<'a> {
 
 impl Merged<'_> {
     /// Copies what the marks were made from, so that the shards' folders can be deleted.
-    pub fn copy_inputs(&self, out: &OutDir) -> Result<()> {
-        let store = Store::of(out.path());
+    pub fn copy_inputs(&self, out: &OutDir, store: &Store) -> Result<()> {
         for (folder, names) in &self.stored {
             for name in names {
                 store.copy_from(&Store::of(folder), name)?;
@@ -44,12 +43,12 @@ impl Merged<'_> {
 }
 
 pub fn merge(folders: &[PathBuf]) -> Result<Merged<'_>> {
-    let parts = load_all(folders)?;
-    let first = parts.first().context("name the shards' folders")?;
-    for part in &parts[1..] {
-        check_alike(first, part)?;
+    let shards = load_all(folders)?;
+    let first = shards.first().context("name the shards' folders")?;
+    for shard in &shards[1..] {
+        check_alike(first, shard)?;
     }
-    check_complete(&parts, first.record.shard.of)?;
+    check_complete(&shards, first.record.shard.of)?;
     let class_size = first.record.class_size;
     let mut merged = ClassResults {
         students: Vec::new(),
@@ -58,9 +57,9 @@ pub fn merge(folders: &[PathBuf]) -> Result<Merged<'_>> {
     let mut isolations = BTreeSet::new();
     let mut toolchains: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let mut stored = Vec::new();
-    for Part {
+    for LoadedShard {
         results, folder, ..
-    } in parts
+    } in shards
     {
         stored.push((folder, results.stored_names().map(str::to_owned).collect()));
         merged.students.extend(results.students);
@@ -98,11 +97,11 @@ pub fn merge(folders: &[PathBuf]) -> Result<Merged<'_>> {
 }
 
 /// Names every folder that is at fault, so that all can be rerun at once.
-fn load_all(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
-    let (mut parts, mut faults) = (Vec::new(), Vec::new());
+fn load_all(folders: &[PathBuf]) -> Result<Vec<LoadedShard<'_>>> {
+    let (mut shards, mut faults) = (Vec::new(), Vec::new());
     for folder in folders {
         match ShardRecord::load(folder) {
-            Ok((record, results)) => parts.push(Part {
+            Ok((record, results)) => shards.push(LoadedShard {
                 folder,
                 record,
                 results,
@@ -111,26 +110,30 @@ fn load_all(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
         }
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
-    Ok(parts)
+    Ok(shards)
 }
 
-fn check_alike(first: &Part, other: &Part) -> Result<()> {
-    let facts = |Part {
+fn check_alike(first: &LoadedShard, other: &LoadedShard) -> Result<()> {
+    let facts = |LoadedShard {
                      record, results, ..
-                 }: &Part| {
+                 }: &LoadedShard| {
         let short = |digest: &str| digest.chars().take(12).collect::<String>();
-        let limits = results.limits;
-        let (time, memory, output) = (limits.time_seconds, limits.memory_mb, limits.output_mb);
+        let of_parts = |fact: &dyn Fn(&PartTests) -> String| {
+            Vec::from_iter(results.tests.iter().map(fact)).join("; ")
+        };
+        let limits = |PartTests { limits, .. }: &PartTests| {
+            let (time, memory, output) = (limits.time_seconds, limits.memory_mb, limits.output_mb);
+            format!("{time} s, {memory} MB, {output} MB of output")
+        };
+        let scheme = submission::digest(&format!("{:?}", results.scheme));
         [
             ("grader versions", results.grader_version.clone()),
             ("problems", results.problem.clone()),
             ("numbers of shards", record.shard.of.to_string()),
             ("seeds", results.seed.to_string()),
-            (
-                "limits",
-                format!("{time} s, {memory} MB, {output} MB of output"),
-            ),
-            ("tests", short(&results.tests_digest)),
+            ("parts, points or deadlines", short(&scheme)),
+            ("limits", of_parts(&limits)),
+            ("tests", of_parts(&|tests| short(&tests.tests_digest))),
             ("classes or rosters", short(&record.class_digest)),
         ]
     };
@@ -146,9 +149,9 @@ fn check_alike(first: &Part, other: &Part) -> Result<()> {
     Ok(())
 }
 
-fn check_complete(parts: &[Part], of: u32) -> Result<()> {
+fn check_complete(shards: &[LoadedShard], of: u32) -> Result<()> {
     let mut folders = BTreeMap::new();
-    for Part { folder, record, .. } in parts {
+    for LoadedShard { folder, record, .. } in shards {
         if let Some(twin) = folders.insert(record.shard.number, folder) {
             let (twin, folder) = (twin.display(), folder.display());
             bail!(

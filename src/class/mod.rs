@@ -1,7 +1,7 @@
 //! A course site's download in, and the class's marks out.
 //!
 //! ```text
-//! download + roster -> enrolment -> grading -> results -> worksheet
+//! download + roster -> enrolment -> plan -> grading -> decisions -> mark -> worksheet
 //! ```
 //!
 //! A [`Student`] is who handed in. A judgement is costly, so the `journal` keeps it. A [`Mark`] is
@@ -9,13 +9,17 @@
 //! can be made again. `shard` and `merge` spread the work over machines.
 
 mod basis;
+pub mod decisions;
 mod download;
+mod earlier;
 mod enrolment;
 mod grading;
 mod journal;
+mod mark;
 mod merge;
 mod moved;
 mod out_dir;
+mod plan;
 mod replay;
 pub mod results;
 mod roster;
@@ -24,18 +28,22 @@ mod shard;
 mod sites;
 mod store;
 mod student;
+mod student_result;
 mod upgrade;
 pub mod worksheet;
 
 pub use basis::{Basis, Change, Inputs};
 pub use download::{Download, Layout};
-pub use enrolment::{enrol, find_student};
-pub use grading::{GradingPlan, Progress};
+pub use earlier::EarlierHandIns;
+pub use enrolment::{Enrolled, enrol, find_student};
+pub use grading::Progress;
+pub use mark::{Decided, Mark};
 pub use merge::merge;
 pub use moved::{Move, ShownMark, ShownMarks};
 pub use out_dir::{OutDir, test_data_folder};
+pub use plan::{GradingPlan, Planner};
 pub use replay::Replay;
-pub use results::{ClassResults, Mark, StudentResult};
+pub use results::ClassResults;
 pub use roster::Roster;
 pub use setup::Setup;
 pub use shard::{Shard, ShardRecord};
@@ -43,3 +51,4 @@ pub use store::Store;
 #[cfg(test)]
 pub use student::Identity;
 pub use student::{CourseSite, Owner, Student};
+pub use student_result::{PartResult, Reason, StudentResult};

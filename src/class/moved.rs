@@ -2,17 +2,19 @@
 //!
 //! They are saved only after the moves are shown, so an interrupted run loses none.
 
-use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::basis::{Basis, Change};
+use super::basis::{Basis, Change, short};
+use super::mark::Mark;
 use super::out_dir::{self, OutDir};
-use super::results::{ClassResults, Mark};
+use super::results::ClassResults;
+use super::student::Student;
 use crate::verdict::Verdict;
-use crate::{atomic, marks};
+use crate::{marks, submission};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "marks.json";
@@ -30,9 +32,17 @@ pub struct ShownMark {
     pub id: String,
     #[serde(flatten)]
     pub mark: Mark,
-    /// Release 0.1 kept none.
+    /// By the part's name. Release 0.1 kept none.
     #[serde(default)]
-    basis: Option<Basis>,
+    parts: BTreeMap<String, Basis>,
+    /// A digest of the decisions that bear on the score.
+    #[serde(default)]
+    decisions: String,
+    #[serde(default)]
+    late_percent: f64,
+    /// A digest of the parts and manual items, with their points.
+    #[serde(default)]
+    points: String,
 }
 
 /// `None` where the student is new to the class, or has left it.
@@ -42,30 +52,47 @@ pub struct Move<'a> {
 }
 
 impl Move<'_> {
-    /// What differs between the two judgements; `None` unless there was a hand-in both times.
+    /// What differs between the two marks; `None` unless there was something to mark both times.
     pub fn changes(&self) -> Option<Vec<Change>> {
-        let (before, after) = (handed_in(self.before)?, handed_in(self.after)?);
-        Some(match before.basis.as_ref().zip(after.basis.as_ref()) {
-            Some((before, after)) => after.changes_since(before),
-            None => vec![Change::GraderVersion],
-        })
+        let (before, after) = (marked(self.before)?, marked(self.after)?);
+        if before.points.is_empty() {
+            return Some(vec![Change::GraderVersion]);
+        }
+        let parts = (after.parts.iter())
+            .filter_map(|(name, basis)| Some(basis.changes_since(before.parts.get(name)?)));
+        let others = [
+            (before.parts.is_empty() != after.parts.is_empty(), Change::Files),
+            (before.decisions != after.decisions, Change::Decisions),
+            (before.late_percent != after.late_percent, Change::Lateness),
+            (before.points != after.points, Change::Points),
+        ];
+        let others = (others.into_iter()).filter_map(|(holds, change)| holds.then_some(change));
+        Some(Vec::from_iter(BTreeSet::from_iter(parts.flatten().chain(others))))
     }
 }
 
-fn handed_in(shown: Option<&ShownMark>) -> Option<&ShownMark> {
-    shown.filter(|shown| shown.mark.verdict != Verdict::Missing)
+fn marked(shown: Option<&ShownMark>) -> Option<&ShownMark> {
+    shown.filter(|shown| shown.mark.verdict != Verdict::Missing || shown.mark.score.is_some())
 }
 
 impl ShownMarks {
     pub fn of(results: &ClassResults) -> Self {
+        let points = short(&submission::digest(&(&results.scheme.parts, &results.scheme.manual)));
         let by_key = results.students.iter().map(|row| {
             let mut mark = row.mark();
             mark.score = mark.score.map(marks::percent);
+            let parts = row.parts.iter().enumerate();
+            let decided = &row.decided;
+            let decisions = (decided.score, &decided.parts, &decided.manual, &row.origin.choices);
             let shown = ShownMark {
                 student: row.student.name.clone(),
                 id: row.student.id.clone(),
                 mark,
-                basis: Some(results.basis_of(row)),
+                parts: (parts.map(|(at, part)| (part.name.clone(), results.basis_of(row, at))))
+                    .collect(),
+                decisions: short(&submission::digest(&decisions)),
+                late_percent: row.breakdown.lateness.map_or(0.0, |late| late.percent),
+                points: points.clone(),
             };
             (row.student.key.clone(), shown)
         });
@@ -76,27 +103,33 @@ impl ShownMarks {
         }
     }
 
-    /// The marks last shown for `out`. Those of another problem are not to be overwritten.
-    pub fn read(out: &OutDir, problem: &str) -> Result<Option<Self>> {
-        let path = out.state(FILE);
-        let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.with_context(|| format!("cannot read {}", path.display()))?,
-        };
-        let marks: Self = out_dir::parse_stored(&bytes, &path, FORMAT)?;
-        ensure!(
-            marks.problem == problem,
-            "{} holds the marks for {}, not {problem}; give --out another folder",
-            out.path().display(),
-            marks.problem
-        );
-        Ok(Some(marks))
+    /// The marks last shown for `folder`. Those of another problem are not to be overwritten.
+    pub fn read(folder: &Path, problem: &str) -> Result<Option<Self>> {
+        let marks: Option<Self> = out_dir::read_state(folder, FILE, FORMAT)?;
+        if let Some(marks) = &marks {
+            ensure!(
+                marks.problem == problem,
+                "{} holds the marks for {}, not {problem}; give --out another folder",
+                folder.display(),
+                marks.problem
+            );
+        }
+        Ok(marks)
     }
 
     pub fn save(&self, out: &OutDir) -> Result<()> {
-        atomic::replace(&out.state(FILE), |file| {
-            Ok(serde_json::to_writer(file, self)?)
-        })
+        out.write_state(FILE, self)
+    }
+
+    /// The names of those who had handed in and are not among `present`, if fewer are present.
+    pub fn lost_among(&self, present: &[&Student]) -> Vec<&str> {
+        let had_hand_in = |(_, shown): &(_, &ShownMark)| {
+            shown.mark.verdict != Verdict::Missing || !shown.parts.is_empty()
+        };
+        let earlier = Vec::from_iter(self.by_key.iter().filter(had_hand_in));
+        let keys = BTreeSet::from_iter(present.iter().map(|student| &student.key));
+        let lost = (earlier.iter()).filter(|(key, _)| present.len() < earlier.len() && !keys.contains(key));
+        lost.map(|(_, shown)| &*shown.student).collect()
     }
 
     /// Somebody with no hand-in who joins or leaves the list has no mark to move.
@@ -110,7 +143,7 @@ impl ShownMarks {
             before: Some(before),
             after: None,
         });
-        let score = |shown| handed_in(shown).map(|shown| shown.mark.score);
+        let score = |shown| marked(shown).map(|shown| shown.mark.score);
         let moves = present.chain(gone);
         moves
             .filter(|it| score(it.before) != score(it.after))

@@ -1,13 +1,14 @@
 //! The folder that results go to: claimed by one run at a time, and never somebody else's folder.
 
 use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io::{ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::atomic;
 use crate::submission::intake;
@@ -42,12 +43,13 @@ pub struct OutDir {
 
 impl OutDir {
     /// Creates or reopens `path`, which must keep apart from the `inputs` that the run reads.
-    pub fn claim(path: &Path, inputs: &[&Path]) -> Result<Self> {
+    /// A new folder may already hold the `teachers_files`.
+    pub fn claim(path: &Path, inputs: &[&Path], teachers_files: &[&Path]) -> Result<Self> {
         let shown = path.display();
         for input in inputs {
             check_apart(path, input)?;
         }
-        if let Some(stranger) = first_file(path).filter(|_| !is_graded_folder(path)) {
+        if let Some(stranger) = first_file(path, teachers_files).filter(|_| !is_graded_folder(path)) {
             bail!(
                 "{shown} already holds other files, such as {stranger}; give --out a new or empty folder"
             );
@@ -90,14 +92,33 @@ impl OutDir {
     /// Notes the seed before anything is judged, so that even a run that is killed leaves it.
     pub fn record_seed(&self, seed: u64) -> Result<()> {
         let started = serde_json::json!({ "format": STARTED_FORMAT, "seed": seed });
-        atomic::replace(&self.state(STARTED), |file| {
-            Ok(serde_json::to_writer(file, &started)?)
-        })
+        self.write_state(STARTED, &started)
+    }
+
+    /// Most runs change little, and waiting for the disk is slow.
+    pub fn write_state(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let (path, bytes) = (self.state(name), serde_json::to_vec(value)?);
+        match fs::read(&path).is_ok_and(|old| old == bytes) {
+            true => Ok(()),
+            false => atomic::replace(&path, |file| Ok(file.write_all(&bytes)?)),
+        }
     }
 
     /// The seed of the last run that began here.
     pub fn recorded_seed(&self) -> Option<u64> {
         seed_in(&self.state(STARTED))
+    }
+}
+
+/// One of the grader's own files in the graded `folder`, if it is there.
+pub fn read_state<T: DeserializeOwned>(folder: &Path, name: &str, newest: u32) -> Result<Option<T>> {
+    let path = folder.join(STATE).join(name);
+    match fs::read(&path) {
+        Ok(bytes) => parse_stored(&bytes, &path, newest).map(Some),
+        Err(error) if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) => {
+            Ok(None)
+        }
+        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
     }
 }
 
@@ -111,8 +132,11 @@ pub fn seed_in(file: &Path) -> Option<u64> {
     Some(stored.seed)
 }
 
-fn first_file(folder: &Path) -> Option<String> {
-    let names = fs::read_dir(folder).ok()?.flatten();
+fn first_file(folder: &Path, apart_from: &[&Path]) -> Option<String> {
+    let apart_from = Vec::from_iter(apart_from.iter().flat_map(|path| path.canonicalize()));
+    let is_allowed = |real: PathBuf| apart_from.iter().any(|path| path.starts_with(&real));
+    let names = (fs::read_dir(folder).ok()?.flatten())
+        .filter(|item| !item.path().canonicalize().is_ok_and(is_allowed));
     let names = names.map(|item| item.file_name().to_string_lossy().into_owned());
     names.filter(|name| !intake::is_litter(name)).min()
 }

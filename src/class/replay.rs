@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::basis::Change;
-use super::results::Mark;
+use super::mark::Mark;
 use crate::finding::Category;
 use crate::judge::{CaseResult, Judgement};
 use crate::marks;
@@ -56,9 +56,9 @@ impl Replay {
         Self {
             stored: match only_case {
                 Some(case) => earlier.get(&*case.name).copied(),
-                None => Some(Mark::of(Some(stored))),
+                None => Some(Mark::of(stored)),
             },
-            fresh: only_case.map_or(Mark::of(Some(fresh)), mark_of),
+            fresh: only_case.map_or(Mark::of(fresh), mark_of),
             is_one_case: only_case.is_some(),
             is_fault: is_fault && fresh.score.is_none(),
             cases: cases.collect(),

@@ -6,96 +6,135 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::basis::{Basis, Inputs};
-use super::student::Student;
+use super::basis::Basis;
+use super::student_result::StudentResult;
 use super::{out_dir, upgrade};
-use crate::finding::{Category, Finding};
-use crate::judge::{Judgement, LimitsInForce};
-use crate::verdict::Verdict;
+use crate::assignment::{Item, LatePolicy, Scheme};
+use crate::judge::{Judge, LimitsInForce};
 
 pub const FORMAT: u32 = 1;
 pub const FILE: &str = "results.json";
 
-/// `report::json` writes the students, with the sentences that are derived from their findings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// `report::json` writes it, with the sentences that are derived from its findings.
+#[derive(Clone, Debug, PartialEq)]
 pub struct ClassResults {
-    pub format: u32,
     pub grader_version: String,
+    /// The name of the assignment, or of the lone problem.
     pub problem: String,
     pub title: String,
     pub seed: u64,
-    pub limits: LimitsInForce,
     pub isolation: String,
-    /// A digest of the tests and the rules that score them.
-    pub tests_digest: String,
     /// The version line of each toolchain used, by language.
     pub toolchains: BTreeMap<String, String>,
-    /// The names of the groups, in order.
-    pub groups: Vec<String>,
-    #[serde(skip_serializing)]
+    pub scheme: Scheme,
+    /// One for each of the scheme's parts.
+    pub tests: Vec<PartTests>,
     pub students: Vec<StudentResult>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct StudentResult {
-    pub student: Student,
-    /// Equal for byte-identical programs, whatever their files are called.
-    pub content_digest: Option<String>,
-    /// `None` without a hand-in, and in the results of release 0.1.
-    pub inputs: Option<Inputs>,
-    /// `None` without a hand-in.
-    pub judgement: Option<Judgement>,
+/// What one part was judged with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartTests {
+    pub problem: String,
+    pub title: String,
+    pub limits: LimitsInForce,
+    /// A digest of the tests and the rules that score them.
+    pub tests_digest: String,
+    /// The names of the groups, in order.
+    pub groups: Vec<String>,
 }
 
-/// What a student gets. It is derived on every run, and never read back.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
-    pub verdict: Verdict,
-    /// From 0 to 100; `None` for `judge_error` and `missing`.
-    pub score: Option<f64>,
-}
-
-impl Mark {
-    pub fn of(judgement: Option<&Judgement>) -> Self {
+impl PartTests {
+    pub fn of(judge: &Judge) -> Self {
         Self {
-            verdict: judgement.map_or(Verdict::Missing, |judged| judged.verdict),
-            score: judgement.and_then(|judged| judged.score),
+            problem: judge.problem.name.clone(),
+            title: judge.problem.title.clone(),
+            limits: judge.limits(),
+            tests_digest: judge.tests_digest().to_string(),
+            groups: judge.group_names(),
         }
     }
 }
 
-impl StudentResult {
-    pub fn mark(&self) -> Mark {
-        Mark::of(self.judgement.as_ref())
-    }
-
-    /// Why a person should look at this student. A fault counts, as it leaves no mark.
-    pub fn reasons_to_look(&self) -> impl Iterator<Item = &Finding> {
-        let score = self.mark().score;
-        (self.judgement.iter().flat_map(|judged| &judged.findings))
-            .chain(&self.student.findings)
-            .filter(move |found| found.needs_look(score) || found.category() == Category::Fault)
-    }
+#[derive(Deserialize)]
+struct Stored {
+    grader_version: String,
+    seed: u64,
+    isolation: String,
+    toolchains: BTreeMap<String, String>,
+    problem: String,
+    title: String,
+    /// A lone problem has these three in place of `parts`.
+    limits: Option<LimitsInForce>,
+    #[serde(default)]
+    tests_digest: String,
+    #[serde(default)]
+    groups: Vec<String>,
+    #[serde(default)]
+    parts: Vec<StoredPart>,
+    #[serde(default)]
+    manual: Vec<Item>,
+    late: Option<LatePolicy>,
+    students: Vec<StoredStudent>,
 }
 
-impl<'de> Deserialize<'de> for StudentResult {
+#[derive(Deserialize)]
+struct StoredPart {
+    #[serde(flatten)]
+    item: Item,
+    #[serde(flatten)]
+    tests: PartTests,
+}
+
+struct StoredStudent(StudentResult);
+
+impl<'de> Deserialize<'de> for StoredStudent {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        struct Rest {
-            content_digest: Option<String>,
-            inputs: Option<Inputs>,
-            judgement: Option<Judgement>,
-        }
         let mut row = serde_json::Map::deserialize(deserializer)?;
         upgrade::student(&mut row);
-        let student = Student::deserialize(&row).map_err(serde::de::Error::custom)?;
-        let rest = Rest::deserialize(row).map_err(serde::de::Error::custom)?;
-        Ok(Self {
-            student,
-            content_digest: rest.content_digest,
-            inputs: rest.inputs,
-            judgement: rest.judgement,
-        })
+        let read = StudentResult::from_stored(row);
+        read.map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for ClassResults {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = Stored::deserialize(deserializer)?;
+        let parts = stored.parts.into_iter();
+        let (parts, mut tests): (_, Vec<_>) = parts.map(|it| (it.item, it.tests)).unzip();
+        let mut scheme = Scheme {
+            parts,
+            manual: stored.manual,
+            late: stored.late,
+        };
+        if let Some(limits) = stored.limits {
+            scheme = Scheme::of_lone_problem();
+            tests = vec![PartTests {
+                problem: stored.problem.clone(),
+                title: stored.title.clone(),
+                limits,
+                tests_digest: stored.tests_digest,
+                groups: stored.groups,
+            }];
+        }
+        let students = Vec::from_iter(stored.students.into_iter().map(|row| row.0));
+        let fits = |row: &StudentResult| [0, tests.len()].contains(&row.parts.len());
+        if tests.is_empty() || !students.iter().all(fits) {
+            return Err(serde::de::Error::custom("its parts do not agree"));
+        }
+        let mut results = Self {
+            grader_version: stored.grader_version,
+            problem: stored.problem,
+            title: stored.title,
+            seed: stored.seed,
+            isolation: stored.isolation,
+            toolchains: stored.toolchains,
+            scheme,
+            tests,
+            students,
+        };
+        results.derive_marks();
+        Ok(results)
     }
 }
 
@@ -112,20 +151,30 @@ impl ClassResults {
         out_dir::parse_stored(&bytes, &path, FORMAT)
     }
 
-    /// The hand-ins and setups in the folder's store that these results refer to.
-    pub fn stored_names(&self) -> impl Iterator<Item = &str> {
-        let inputs = self.students.iter().flat_map(|row| &row.inputs);
-        inputs.flat_map(|inputs| [&*inputs.hand_in, &*inputs.setup])
+    /// Must follow any change to the students' judgements, times or decisions.
+    pub fn derive_marks(&mut self) {
+        for row in &mut self.students {
+            row.derive_mark(&self.scheme);
+        }
     }
 
-    /// All that the mark of `row` depends on.
-    pub fn basis_of(&self, row: &StudentResult) -> Basis {
+    /// The hand-ins and setups in the folder's store that these results refer to.
+    pub fn stored_names(&self) -> impl Iterator<Item = &str> {
+        let parts = self.students.iter().flat_map(|row| &row.parts);
+        let inputs = parts.flat_map(|part| &part.inputs);
+        let downloads = self.students.iter().flat_map(|row| &row.origin.download);
+        (inputs.flat_map(|inputs| [&*inputs.hand_in, &*inputs.setup]))
+            .chain(downloads.map(|download| &*download.stored))
+    }
+
+    /// All that the judgement of one part of `row` depends on.
+    pub fn basis_of(&self, row: &StudentResult, part: usize) -> Basis {
         Basis {
             grader_version: self.grader_version.clone(),
             seed: self.seed,
-            limits: self.limits,
-            tests: super::basis::short(&self.tests_digest),
-            inputs: row.inputs.clone(),
+            limits: self.tests[part].limits,
+            tests: super::basis::short(&self.tests[part].tests_digest),
+            inputs: row.parts[part].inputs.clone(),
         }
     }
 }

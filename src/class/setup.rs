@@ -7,11 +7,12 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use super::out_dir;
+use crate::assignment::{self, Assignment};
 use crate::judge::Judge;
 use crate::text;
 
@@ -34,9 +35,10 @@ pub struct Call {
     /// A bundled problem's name, unless `paths` has a problem.
     problem: String,
     seed: u64,
-    /// The limit in force, so that a derived one is not measured again.
-    time_seconds: f64,
-    memory_mb: u64,
+    /// The limit in force, so that a derived one is not measured again. `None` leaves each part
+    /// of an assignment its own.
+    pub time_seconds: Option<f64>,
+    pub memory_mb: Option<u64>,
     /// Such as `--all`.
     pub flags: Vec<String>,
     /// Where the problem and the files of flags are, by flag.
@@ -49,9 +51,9 @@ impl Call {
         let mut arguments: Vec<OsString> = vec![
             self.problem.clone().into(),
             format!("--seed={}", self.seed).into(),
-            format!("--time-limit={}", self.time_seconds).into(),
-            format!("--memory-limit={}", self.memory_mb).into(),
         ];
+        arguments.extend(self.time_seconds.map(|it| format!("--time-limit={it}").into()));
+        arguments.extend(self.memory_mb.map(|it| format!("--memory-limit={it}").into()));
         arguments.extend(self.flags.iter().map(OsString::from));
         for (flag, path) in &self.paths {
             let path = folder.join(path).into_os_string();
@@ -72,8 +74,8 @@ impl Setup {
             call: Call {
                 problem: judge.problem.name.clone(),
                 seed: judge.seed(),
-                time_seconds: limits.time_seconds,
-                memory_mb: limits.memory_mb,
+                time_seconds: Some(limits.time_seconds),
+                memory_mb: Some(limits.memory_mb),
                 flags: Vec::new(),
                 paths: BTreeMap::new(),
             },
@@ -107,22 +109,50 @@ impl Setup {
             path.components().any(|part| part == Component::ParentDir)
                 || path.canonicalize().is_ok_and(is_left_out)
         });
+        self.add_with_named(&root, &root, &named)
+    }
+
+    /// Adds `assignment.toml` and its parts, and nothing else of its folder, such as a class.
+    pub fn add_assignment(&mut self, folder: &Path, assignment: &Assignment) -> Result<()> {
+        let (root, mut named) = (real_path(folder)?, Vec::new());
+        let own = assignment.parts.iter();
+        for part in own.filter(|part| !part.is_bundled()) {
+            let Ok(inside) = Path::new(&part.problem).strip_prefix(folder) else {
+                bail!(
+                    "the part {} has an absolute path, which holds only on this machine; give it from {}",
+                    part.name,
+                    folder.display()
+                );
+            };
+            let mut path = root.join(inside);
+            if SETTINGS_FILES.iter().any(|name| path.ends_with(name)) {
+                path.pop();
+            }
+            named.extend(named_paths(&path));
+            named.push(path);
+        }
+        self.add_with_named(&root, &root.join(assignment::FILE), &named)
+    }
+
+    /// Adds `main`, which is `root` or lies in it, so that paths from `root` still reach the `named`.
+    fn add_with_named(&mut self, root: &Path, main: &Path, named: &[PathBuf]) -> Result<()> {
         let turns = Vec::from_iter(named.iter().flat_map(|path| folders_before_dots(path)));
         let holds_all = |folder: &&Path| {
             let is_inside = |path: &PathBuf| path.starts_with(folder) && path != folder;
             turns.iter().all(is_inside)
         };
-        let base = root.ancestors().skip(1).find(holds_all).unwrap_or(&root);
-        let name = self.add("problem", base, &root)?;
-        for path in &named {
+        let base = root.ancestors().skip(1).find(holds_all).unwrap_or(root);
+        let name = self.add("problem", base, main)?;
+        for path in named {
             self.add("problem", base, path)?;
         }
         // Only files are kept, and a path cannot pass through a folder that is missing.
         for folder in &turns {
             let folder = name_in("problem", base, folder)? + "/";
-            if !self.files.keys().any(|name| name.starts_with(&folder)) {
-                self.files
-                    .insert(folder + ".keep", root.join(SETTINGS_FILES[0]));
+            if !self.files.keys().any(|name| name.starts_with(&folder))
+                && let Some(any_file) = self.files.values().next().cloned()
+            {
+                self.files.insert(folder + ".keep", any_file);
             }
         }
         self.call.paths.insert("problem".to_owned(), name);

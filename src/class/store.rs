@@ -4,10 +4,11 @@
 //! results refer to, and a rerun writes only what is new. A manifest lists the files of one
 //! hand-in, or of one setup, and is stored in the same way.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,8 @@ const NAME_DIGITS: usize = 32;
 
 pub struct Store {
     folder: PathBuf,
+    /// The names that were put through this handle, each of which is compared only once.
+    fresh: Mutex<HashSet<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,6 +38,9 @@ struct Manifest {
     /// Of a hand-in: what reading it found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     findings: Vec<Finding>,
+    /// Of a hand-in: the file that the teacher chose to start from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    entry: Option<String>,
     /// Of a setup.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     call: Option<Call>,
@@ -56,8 +62,14 @@ fn name_of(bytes: &[u8]) -> String {
 
 impl Store {
     pub fn of(graded_folder: &Path) -> Self {
-        let folder = out_dir::store_folder(graded_folder);
-        Self { folder }
+        Self {
+            folder: out_dir::store_folder(graded_folder),
+            fresh: Mutex::default(),
+        }
+    }
+
+    fn fresh(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.fresh.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn put_hand_in(&self, intake: &Intake) -> Result<String> {
@@ -67,6 +79,7 @@ impl Store {
             format: FORMAT,
             files: files.collect::<Result<_>>()?,
             findings: intake.findings.clone(),
+            entry: intake.entry.clone(),
             call: None,
         })?)
     }
@@ -77,6 +90,7 @@ impl Store {
         Ok(Intake {
             files: Files::from(files.collect::<Result<Contents>>()?),
             findings: manifest.findings,
+            entry: manifest.entry,
         })
     }
 
@@ -87,6 +101,7 @@ impl Store {
             format: FORMAT,
             files: files.collect::<Result<_>>()?,
             findings: Vec::new(),
+            entry: None,
             call: Some(setup.call.clone()),
         };
         let name = self.put(&serde_json::to_vec(&manifest)?)?;
@@ -115,14 +130,9 @@ impl Store {
         Ok(())
     }
 
-    /// Removes everything but the hand-ins and setups of these names.
-    pub fn keep_only(&self, names: BTreeSet<&str>) {
-        let mut wanted: HashSet<String> = HashSet::new();
-        for name in names {
-            let manifest = self.manifest(name).into_iter();
-            wanted.extend(manifest.flat_map(|manifest| manifest.files.into_values()));
-            wanted.insert(name.to_owned());
-        }
+    /// Removes everything that was not put through this handle.
+    pub fn remove_others(&self) {
+        let wanted = self.fresh();
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             if !wanted.contains(&*entry.file_name().to_string_lossy()) {
                 // A file that stays only takes room.
@@ -133,7 +143,10 @@ impl Store {
 
     fn put(&self, bytes: &[u8]) -> Result<String> {
         let name = name_of(bytes);
-        atomic::update(&self.folder.join(&name), bytes)?;
+        if !self.fresh().contains(&name) {
+            atomic::update(&self.folder.join(&name), bytes)?;
+            self.fresh().insert(name.clone());
+        }
         Ok(name)
     }
 
@@ -154,6 +167,7 @@ impl Store {
                 Ok(out.flush()?)
             })?;
         }
+        self.fresh().insert(name.to_owned());
         Ok(name.to_owned())
     }
 

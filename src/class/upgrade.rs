@@ -15,7 +15,15 @@ pub fn student(row: &mut Object) {
     if !row.contains_key("findings") {
         student_of_release_one(row);
     }
-    let Some(Value::Object(judgement)) = row.get_mut("judgement") else {
+    complete_judgement(row);
+    let parts = row.get_mut("parts").and_then(Value::as_array_mut);
+    for part in parts.into_iter().flatten().filter_map(Value::as_object_mut) {
+        complete_judgement(part);
+    }
+}
+
+fn complete_judgement(holder: &mut Object) {
+    let Some(Value::Object(judgement)) = holder.get_mut("judgement") else {
         return;
     };
     let measures = list(judgement, "measures").iter();

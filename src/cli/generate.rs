@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
+use super::assignment::in_part;
 use super::console;
-use super::setup::{HostFlags, Opened};
+use super::setup::HostFlags;
 use super::status::Status;
-use crate::problem::PlannedCase;
+use crate::problem::{Blob, PlannedCase};
 use crate::random::Seed;
 use crate::report::own_files;
 use crate::text::counted;
@@ -20,7 +21,7 @@ use crate::text::counted;
 
 `grader list --json` names each bundled problem's families and their parameters.")]
 pub struct Args {
-    /// A bundled name, or the path of a problem
+    /// A bundled name, or the path of a problem or an assignment
     problem: String,
     /// Where to write NAME.in and NAME.ans, a folder a group. With --family the default is stdout
     #[arg(long, value_name = "DIR", required_unless_present = "family")]
@@ -47,37 +48,39 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let opened = args.host.open_problem(&args.problem)?;
-    let Opened { host, problem } = &opened;
-    let seed = Seed(args.seed);
-    let cases = match &args.family {
-        Some(family) => {
-            let planned = PlannedCase {
-                name: family.clone(),
-                generator: family.clone(),
-                size: args.size,
-                args: args.args.clone().into(),
-            };
-            vec![problem.generated_case(host, &planned, seed)?]
+    let (flags, seed) = (args.host.judge_flags(), Seed(args.seed));
+    if let Some(family) = &args.family {
+        let opened = flags.open_problem(&args.problem, &[])?;
+        let planned = PlannedCase {
+            name: family.clone(),
+            generator: family.clone(),
+            size: args.size,
+            args: args.args.clone().into(),
+        };
+        let cases = [opened.problem.generated_case(&opened.host, &planned, seed)?];
+        opened.refuse_invalid(&cases)?;
+        if args.out.is_none() {
+            console::print_bytes(&cases[0].input.bytes()?)?;
+            return Ok(Status::Success);
         }
-        None => problem.tests(host, seed)?.cases,
-    };
-    opened.refuse_invalid(&cases)?;
-    match (&args.out, &cases[..]) {
-        (Some(folder), _) => {
-            let writer = args
-                .family
-                .as_ref()
-                .map_or("gen".to_owned(), |family| format!("gen --family {family}"));
-            own_files::write(folder, &writer, &problem.case_files(&cases, ""))?;
-            console::note(&format!(
-                "wrote {} to {}",
-                counted(cases.len(), "case"),
-                folder.display()
-            ));
-        }
-        (None, [case]) => console::print_bytes(&case.input.bytes()?)?,
-        (None, _) => bail!("name a folder with --out"),
+        let writer = format!("gen --family {family}");
+        return write(args, &writer, &opened.problem.case_files(&cases, ""), 1);
     }
+    let (assignment, opened) = flags.load(&args.problem)?.open(&flags, &[]);
+    let (mut files, mut count) = (Vec::new(), 0);
+    for (part, opened) in assignment.parts.iter().zip(&opened) {
+        let cases = in_part(part, opened.problem.tests(&opened.host, seed))?.cases;
+        in_part(part, opened.refuse_invalid(&cases))?;
+        files.extend(opened.problem.case_files(&cases, &part.in_folder("")));
+        count += cases.len();
+    }
+    write(args, "gen", &files, count)
+}
+
+fn write(args: &Args, writer: &str, files: &[(String, Blob)], cases: usize) -> Result<Status> {
+    let folder = args.out.as_ref().context("name a folder with --out")?;
+    own_files::write(folder, writer, files)?;
+    let cases = counted(cases, "case");
+    console::note(&format!("wrote {cases} to {}", folder.display()));
     Ok(Status::Success)
 }

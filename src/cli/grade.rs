@@ -8,16 +8,18 @@ use super::publish::PublishFlags;
 use super::recorded_flags::RecordedFlags;
 use super::status::Status;
 use super::{console, progress};
+use crate::assignment::AssignmentJudge;
 use crate::class::{
-    self, Download, GradingPlan, Layout, OutDir, Progress, Roster, Shard, ShardRecord, Store,
-    results,
+    self, ClassResults, Download, EarlierHandIns, Enrolled, GradingPlan, Layout, OutDir, Planner,
+    Progress, Roster, Shard, ShardRecord, results,
 };
+use crate::report::summary;
 use crate::text::counted;
 
 const EXAMPLES: &str = "\
 Examples:
   grader grade triples submissions.zip --out marks --seed 4711
-  grader grade triples submissions.zip --out marks --roster sheet.csv --worksheet sheet.csv
+  grader grade lab2 submissions.zip --out marks --roster sheet.csv --worksheet sheet.csv
   grader grade triples submissions.zip --out shards/3 --shard 3/8
 
 Run the same command again to resume, or to grade only what has changed.";
@@ -28,7 +30,7 @@ const RESUME: &str = "grading stopped; what was judged is kept, and the same com
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A bundled problem's name, or a problem's folder
+    /// A bundled problem's name, or the folder of a problem or an assignment
     problem: String,
     /// The course site's download, or a folder or zip with a file, folder, zip or git clone per student
     class: PathBuf,
@@ -48,51 +50,98 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
-    let download = Download::open(&args.class, args.layout, &args.publish.out)?;
-    let mut publisher = args.publish.prepare(&[&args.class])?;
-    settle_seed(args.judging.flags.seed, &publisher.out)?;
     let out = &args.publish.out;
-    let private = [args.class.as_path(), out];
-    let judge = (args.judging).open(&args.problem, &private, class::test_data_folder(out))?;
-    publisher.begin(&judge.problem.name)?;
-    publisher.out.record_seed(judge.seed())?;
-    download.notes.iter().for_each(|text| console::note(text));
-    if judge.seed() == 0 && args.judging.flags.cases.is_none() {
+    let flags = args.judging.keeping_tests_in(class::test_data_folder(out));
+    let loaded = flags.load(&args.problem)?;
+    let (mut class, keeps_earlier) = enrolled(args)?;
+    let handed_in = class.iter_mut().filter(|it| it.hand_in.is_some());
+    let worksheet = (args.publish).read_worksheet(handed_in.map(|it| &mut it.student).collect())?;
+    let (name, students) = (loaded.name(), Vec::from_iter(class.iter().map(|it| &it.student)));
+    let in_force = (args.publish.decisions).read(out, &loaded.assignment.scheme, &name, &students)?;
+    let mut publisher = (args.publish).claim(&name, &[&args.class], worksheet, in_force)?;
+    if !keeps_earlier && args.shard.is_none() {
+        let handed_in = class.iter().filter(|it| it.hand_in.is_some());
+        publisher.refuse_fewer(&Vec::from_iter(handed_in.map(|it| &it.student)))?;
+    }
+    settle_seed(flags.seed, &publisher.out)?;
+    let decisions = &publisher.in_force.decisions;
+    let private = Vec::from_iter([args.class.as_path(), out].into_iter().chain(decisions.paths()));
+    let judge = loaded.judge(&flags, &private)?;
+    publisher.begin()?;
+    publisher.out.record_seed(flags.seed().0)?;
+    if flags.seed().0 == 0 && flags.cases.is_none() {
         console::note(
             "seed 0 is public, so anybody can generate these tests; for marks, give --seed a number of your own",
         );
     }
 
-    let students = class::enrol(download.hand_ins, roster.as_ref());
-    let store = Store::of(out);
-    let setup = args.judging.setup(&args.problem, &judge, &private)?;
-    let plan = (store.put_setup(&setup))
-        .and_then(|setup| GradingPlan::new(students, args.shard, &judge, &store, &setup))
-        .context(RESUME)?;
+    let parts = judge.assignment.parts.iter().zip(&judge.judges);
+    let setups = parts.map(|(part, judge)| {
+        let setup = args.judging.setup(part, judge, &private)?;
+        publisher.store.put_setup(&setup).context(RESUME)
+    });
+    let planner = Planner {
+        setups: &setups.collect::<Result<Vec<_>>>()?,
+        judge: &judge,
+        decisions,
+        store: &publisher.store,
+        shard: args.shard,
+    };
+    let plan = planner.plan(&class).context(RESUME)?;
+    let mut results = graded(&plan, &judge, &publisher.out).context(RESUME)?;
+    publisher.write(&mut results).context(RESUME)?;
+    match args.shard {
+        None => EarlierHandIns::save(&publisher.out, &class, &results).context(RESUME)?,
+        Some(shard) => {
+            let (held, size) = (results.students.len(), plan.class_size);
+            EarlierHandIns::forget(&publisher.out)?;
+            ShardRecord::write(&publisher.out, shard, plan.class_digest, size).context(RESUME)?;
+            console::note(&format!(
+                "shard {shard} holds {held} of {size} students; `grader merge` joins the shards"
+            ));
+        }
+    }
+    publisher.show(&results)?;
+    Ok(Status::Success)
+}
+
+/// The class, and whether it includes the folder's earlier hand-ins that the download lacks.
+fn enrolled(args: &Args) -> Result<(Vec<Enrolled>, bool)> {
+    let out = &args.publish.out;
+    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let mut download = Download::open(&args.class, args.layout, out)?;
+    download.notes.iter().for_each(|text| console::note(text));
+    // Shards must agree on the class, and each knows only its own earlier hand-ins.
+    let earlier = match args.publish.forget_absent || args.shard.is_some() {
+        true => None,
+        false => EarlierHandIns::read(out)?,
+    };
+    let keeps_earlier = earlier.is_some();
+    if let Some(earlier) = earlier {
+        let kept = earlier.lacking_in(&download.hand_ins, out)?;
+        if !kept.is_empty() {
+            let names = Vec::from_iter(kept.iter().map(|it| &*it.identity.name));
+            console::warn(&summary::kept_hand_ins(&names));
+        }
+        download.hand_ins.extend(kept);
+    }
+    Ok((class::enrol(download.hand_ins, roster.as_ref()), keeps_earlier))
+}
+
+fn graded(plan: &GradingPlan, judge: &AssignmentJudge, out: &OutDir) -> Result<ClassResults> {
     let (bar, mut done) = (progress::bar(), Progress::default());
-    let graded = plan.grade(&judge, &publisher.out, |progress| {
+    let graded = plan.grade(judge, out, |progress| {
         bar.set_length(progress.to_judge as u64);
         bar.set_position(progress.judged as u64);
         done = progress;
     });
     bar.finish_and_clear();
-    let mut results = graded.context(RESUME)?;
+    let results = graded?;
     let (judged, reused) = (counted(done.judged, "program"), done.reused);
     console::note(&format!(
         "judged {judged}; {reused} unchanged since an earlier run"
     ));
-
-    publisher.write(&mut results).context(RESUME)?;
-    if let Some(shard) = args.shard {
-        let (held, size) = (results.students.len(), plan.class_size);
-        ShardRecord::write(&publisher.out, shard, plan.class_digest, size).context(RESUME)?;
-        console::note(&format!(
-            "shard {shard} holds {held} of {size} students; `grader merge` joins the shards"
-        ));
-    }
-    publisher.show(&results)?;
-    Ok(Status::Success)
+    Ok(results)
 }
 
 /// A forgotten `--seed` would replace the marks with those on the public tests.

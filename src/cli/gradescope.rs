@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Parser;
 
 use super::recorded_flags::RecordedFlags;
 use super::setup::JudgeFlags;
 use super::status::Status;
 use super::{console, judge};
+use crate::assignment::AssignmentJudge;
 use crate::judge::Judge;
 use crate::report::autograder::{self, Autograder};
 
@@ -26,14 +27,14 @@ const SPARE_MEMORY_MB: u64 = 384;
 
 The zip holds the seed and the tests: keep it from students.")]
 pub struct Args {
-    /// A bundled name, or the path of a problem
+    /// A bundled name, or the path of a problem or an assignment
     problem: String,
     /// The zip to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The assignment's Autograder Points: what a score of 100 is worth
-    #[arg(long, value_name = "N", default_value_t = 100.0)]
-    points: f64,
+    /// The assignment's Autograder Points: what a score of 100 is worth [default: the parts' points, or 100]
+    #[arg(long, value_name = "N", value_parser = judge::parse_points)]
+    points: Option<f64>,
     /// The grader to run there, built for x86-64 Linux [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
@@ -42,17 +43,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    ensure!(
-        args.points.is_finite() && args.points > 0.0,
-        "--points must be a number above 0"
-    );
     let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok)?;
     let autograder = Autograder::running(&binary)?;
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let test_data = scratch.path().join("generated");
     // A broken problem is found now, and not by the first student.
-    let judge = args.judging.open(&args.problem, &[], test_data.clone())?;
-    let mut setup = args.judging.setup(&args.problem, &judge, &[])?;
+    let flags = args.judging.keeping_tests_in(test_data.clone());
+    let judge = flags.load(&args.problem)?.judge(&flags, &[])?;
+    let mut setup = args.judging.whole_setup(&judge)?;
+    let points = (args.points).unwrap_or(judge.assignment.scheme.judged_points());
     // Each submission gets a new container, where a generator might print other tests.
     if test_data.exists() {
         setup.add_path("test-data", &test_data)?;
@@ -60,34 +59,39 @@ pub fn run(args: &Args) -> Result<Status> {
     let more_arguments = [
         "submission".to_owned(),
         "--gradescope=results/results.json".to_owned(),
-        format!("--points={}", args.points),
+        format!("--points={points}"),
         // A container sees all the cores of its host, and gets part of one.
         format!("--jobs={}", args.judging.flags.jobs.unwrap_or(1)),
     ];
     autograder.write(&args.out, &setup, &more_arguments)?;
     warn_of_risks(&args.judging.flags, &judge);
     console::note(&format!(
-        "wrote {}; upload it under Configure Autograder, with Autograder Points set to {}",
-        args.out.display(),
-        args.points
+        "wrote {}; upload it under Configure Autograder, with Autograder Points set to {points}",
+        args.out.display()
     ));
     Ok(Status::Success)
 }
 
-fn warn_of_risks(flags: &JudgeFlags, judge: &Judge) {
+fn warn_of_risks(flags: &JudgeFlags, judge: &AssignmentJudge) {
+    let AssignmentJudge { assignment, judges } = judge;
+    if !assignment.scheme.manual.is_empty() || assignment.scheme.late.is_some() {
+        console::warn("the autograder marks the parts alone; set manual items and the deadline in Gradescope");
+    }
     if flags.seed().0 == 0 && flags.cases.is_none() {
         console::warn("seed 0 is public, so anybody can generate its tests; give --seed");
     }
     if flags.host.unconfined {
         console::warn("with --unconfined, a submission can read the tests and write its own mark");
     }
-    let needed_mb = flags.jobs.unwrap_or(1) * (judge.limits().memory_mb + SPARE_MEMORY_MB);
+    let most_mb = judges.iter().map(|judge| judge.limits().memory_mb).max();
+    let needed_mb = flags.jobs.unwrap_or(1) * (most_mb.unwrap_or_default() + SPARE_MEMORY_MB);
     if needed_mb > USUAL_MEMORY_MB {
         console::warn(&format!(
             "Gradescope's usual container has {USUAL_MEMORY_MB} MB; choose one of {needed_mb} MB or more"
         ));
     }
-    let longest = judge.options.limits.for_run().wall * judge.tests.cases.len() as u32;
+    let longest = |judge: &Judge| judge.options.limits.for_run().wall * judge.tests.cases.len() as u32;
+    let longest: Duration = judges.iter().map(longest).sum();
     if longest > USUAL_TIMEOUT {
         console::warn(&format!(
             "a slow program can take {} minutes, and Gradescope gives 0 after 10; raise its timeout",

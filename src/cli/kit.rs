@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::assignment::in_part;
 use super::console;
 use super::setup::{HostFlags, Opened};
 use super::status::Status;
@@ -15,7 +16,7 @@ use crate::text::counted;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grader kit guess-the-ball --out handout")]
 pub struct Args {
-    /// A bundled name, or the path of a problem
+    /// A bundled name, or the path of a problem or an assignment
     problem: String,
     /// The folder to write
     #[arg(long, value_name = "DIR")]
@@ -25,12 +26,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let Opened { host, problem } = args.host.open_problem(&args.problem)?;
-    let files = problem.handout(&host)?;
+    let flags = args.host.judge_flags();
+    let (assignment, opened) = flags.load(&args.problem)?.open(&flags, &[]);
+    let mut files = assignment.handout()?;
+    for (part, Opened { host, problem }) in assignment.parts.iter().zip(&opened) {
+        let own = in_part(part, problem.handout(host))?.into_iter();
+        files.extend(own.map(|(name, file)| (part.in_folder(&name), file)));
+    }
     ensure!(
         !files.is_empty(),
         "{} has nothing to hand out: no statement.md, sample cases or kit folder",
-        problem.name
+        opened[0].problem.name
     );
     let files: Vec<_> = files.into_iter().collect();
     own_files::write(&args.out, "kit", &files)?;

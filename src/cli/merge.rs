@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::console;
 use super::publish::PublishFlags;
 use super::status::Status;
-use crate::class;
+use crate::class::{self, EarlierHandIns};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,11 +28,21 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let mut merged = class::merge(&args.shards)?;
     let shards: Vec<&Path> = args.shards.iter().map(PathBuf::as_path).collect();
-    let mut publisher = args.publish.prepare(&shards)?;
-    publisher.begin(&merged.results.problem)?;
+    let results = &mut merged.results;
+    let handed_in = results.students.iter_mut().filter(|row| row.was_downloaded());
+    let worksheet = (args.publish).read_worksheet(handed_in.map(|row| &mut row.student).collect())?;
+    let (scheme, problem) = (&results.scheme, &results.problem);
+    let students = Vec::from_iter(results.students.iter().map(|row| &row.student));
+    let in_force = (args.publish.decisions).read(&args.publish.out, scheme, problem, &students)?;
+    (args.publish.decisions).check_against_shards(&in_force, results)?;
+    let mut publisher = args.publish.claim(problem, &shards, worksheet, in_force)?;
+    let handed_in = results.students.iter().filter(|row| row.has_hand_in());
+    publisher.refuse_fewer(&Vec::from_iter(handed_in.map(|row| &row.student)))?;
+    publisher.begin()?;
     merged.warnings.iter().for_each(|text| console::warn(text));
-    merged.copy_inputs(&publisher.out)?;
+    merged.copy_inputs(&publisher.out, &publisher.store)?;
     publisher.write(&mut merged.results)?;
+    EarlierHandIns::forget(&publisher.out)?;
     publisher.show(&merged.results)?;
     Ok(Status::Success)
 }

@@ -1,6 +1,8 @@
 //! The command line: arguments, one file a command, and the exit status.
 
+mod assignment;
 mod console;
+mod decisions;
 mod doctor;
 mod generate;
 mod grade;
@@ -10,6 +12,7 @@ mod kit;
 mod list;
 mod merge;
 mod new;
+mod new_assignment;
 mod progress;
 mod publish;
 mod recorded_flags;
@@ -40,7 +43,7 @@ use status::Status;
   grader judge triples solution.c
   grader grade triples download.zip --out marks
 
-PROBLEM is a bundled name (see `grader list`) or the path of a problem.
+PROBLEM is a bundled name (see `grader list`) or the path of a problem or an assignment.
 Exit status: 0 accepted or done; 1 not accepted, or a check failed; 2 a wrong call or a fault."
 )]
 struct Cli {

@@ -1,11 +1,11 @@
 //! `grader new`
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::console;
+use super::{console, new_assignment};
 use super::setup::unknown_problem;
 use super::status::Status;
 use crate::bundled;
@@ -17,7 +17,8 @@ use crate::report::own_files;
 #[command(after_help = "Examples:
   grader new homework3
   grader new homework4 --interactive
-  grader new our-triples --from triples")]
+  grader new our-triples --from triples
+  grader new lab2 --from tests/lab2")]
 pub struct Args {
     /// The folder to write, which must be new or empty
     #[arg(value_name = "DIR")]
@@ -25,17 +26,29 @@ pub struct Args {
     /// Start from a problem in which the program talks to an interactor
     #[arg(long)]
     interactive: bool,
-    /// Start from a copy of this bundled problem
-    #[arg(long, value_name = "NAME", conflicts_with = "interactive")]
+    /// Copy this bundled problem, or make an assignment of this folder of test folders
+    #[arg(long, value_name = "NAME|FOLDER", conflicts_with = "interactive")]
     from: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let shown = args.folder.display();
+    let tests = (args.from.as_deref().filter(|name| bundled::source(name).is_none()))
+        .map(Path::new)
+        .filter(|path| path.is_dir());
+    let is_in_place = tests.is_some_and(|it| it.canonicalize().ok() == args.folder.canonicalize().ok());
     ensure!(
-        fs::read_dir(&args.folder).map_or(!args.folder.exists(), |mut held| held.next().is_none()),
+        is_in_place || fs::read_dir(&args.folder).map_or(!args.folder.exists(), |mut held| held.next().is_none()),
         "{shown} already holds something. Name a new or empty folder"
     );
+    if let Some(tests) = tests {
+        let files = new_assignment::files(tests, &args.folder, is_in_place)?;
+        own_files::write_over(&args.folder, &files)?;
+        console::note(&format!(
+            "wrote {shown}. Set the points and any deadline in its assignment.toml"
+        ));
+        return Ok(Status::Success);
+    }
     let files = match &args.from {
         Some(name) => copy_of(name)?,
         None => bundled::template(args.interactive).files_under("")?,

@@ -1,16 +1,17 @@
-//! What `grade` and `merge` share: writing a class's results, and telling the teacher of them.
+//! What `grade` and `merge` share: deriving a class's marks, writing them, and telling the teacher.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::console;
+use super::decisions::{DecisionFlags, InForce};
 use crate::class::worksheet::{TypedValues, Worksheet};
-use crate::class::{ClassResults, OutDir, ShardRecord, ShownMarks, Store, results};
+use crate::class::{ClassResults, OutDir, ShardRecord, ShownMarks, Store, Student, decisions, results};
 use crate::report::feedback::Level;
-use crate::report::{folder, moves, summary};
+use crate::report::{folder, moves, style, summary};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -27,6 +28,11 @@ pub struct PublishFlags {
     /// Replace marks and comments that were typed into the sheet or its copy
     #[arg(long, requires = "worksheet")]
     overwrite_marks: bool,
+    #[command(flatten)]
+    pub decisions: DecisionFlags,
+    /// Drop the hand-ins of earlier runs that this one lacks
+    #[arg(long)]
+    pub forget_absent: bool,
     /// What feedback files show: score, public (no secret data) or full
     #[arg(long, value_name = "LEVEL", default_value_t)]
     feedback: Level,
@@ -37,25 +43,45 @@ pub struct PublishFlags {
 
 pub struct Publisher<'a> {
     pub out: OutDir,
+    pub store: Store,
+    pub in_force: InForce,
     flags: &'a PublishFlags,
     worksheet: Option<Worksheet>,
     last_shown: Option<ShownMarks>,
 }
 
 impl PublishFlags {
-    /// Checks the worksheet and claims the folder, before any time is spent on judging.
-    pub fn prepare(&self, inputs: &[&Path]) -> Result<Publisher<'_>> {
+    /// Reads the worksheet, and gives those who `handed_in` what it knows of them.
+    pub fn read_worksheet(&self, mut handed_in: Vec<&mut Student>) -> Result<Option<Worksheet>> {
         let read = |path| Worksheet::read(path, self.worksheet_column.as_deref());
         let worksheet = self.worksheet.as_deref().map(read).transpose()?;
-        let out = OutDir::claim(&self.out, inputs)?;
+        if let Some(sheet) = &worksheet {
+            sheet.describe(&mut handed_in);
+        }
+        Ok(worksheet)
+    }
+
+    /// Claims the folder, before any time is spent on judging.
+    pub fn claim(
+        &self,
+        problem: &str,
+        inputs: &[&Path],
+        worksheet: Option<Worksheet>,
+        in_force: InForce,
+    ) -> Result<Publisher<'_>> {
+        let unused = decisions::usual_file(&self.out).ok().flatten();
+        let teachers_files = Vec::from_iter(in_force.decisions.paths().chain(unused.as_deref()));
+        let out = OutDir::claim(&self.out, inputs, &teachers_files)?;
         if let Some(sheet) = &worksheet {
             sheet.check_copy(&out, self.typed_values())?;
         }
         Ok(Publisher {
+            last_shown: ShownMarks::read(&self.out, problem)?,
+            store: Store::of(&self.out),
             worksheet,
+            in_force,
             out,
             flags: self,
-            last_shown: None,
         })
     }
 
@@ -68,22 +94,31 @@ impl PublishFlags {
 }
 
 impl Publisher<'_> {
+    /// For a run that cannot keep the folder's earlier hand-ins beside those who `handed_in`.
+    pub fn refuse_fewer(&self, handed_in: &[&Student]) -> Result<()> {
+        let earlier = self.last_shown.as_ref();
+        let lost = earlier.map_or(Vec::new(), |marks| marks.lost_among(handed_in));
+        ensure!(
+            lost.is_empty() || self.flags.forget_absent,
+            "{} has marks for {} whom this run lacks, such as {}. Grade the whole download, give \
+             --out another folder, or drop them with --forget-absent",
+            self.out.path().display(),
+            text::counted(lost.len(), "student"),
+            text::one_line(lost[0], 80)
+        );
+        Ok(())
+    }
+
     /// From here on the folder counts as unfinished.
-    pub fn begin(&mut self, problem: &str) -> Result<()> {
-        self.last_shown = ShownMarks::read(&self.out, problem)?;
+    pub fn begin(&self) -> Result<()> {
         ShardRecord::remove(&self.out)
     }
 
-    pub fn write(&self, results: &mut ClassResults) -> Result<()> {
-        if let Some(sheet) = &self.worksheet {
-            let handed_in = results
-                .students
-                .iter_mut()
-                .filter(|row| row.judgement.is_some());
-            sheet.describe(&mut Vec::from_iter(handed_in.map(|row| &mut row.student)));
-        }
-        let fill =
-            |sheet: &Worksheet| sheet.fill(&results.students, &self.out, self.flags.typed_values());
+    pub fn write(&mut self, results: &mut ClassResults) -> Result<()> {
+        let warnings = self.in_force.mark(results);
+        warnings.into_iter().for_each(console::warn);
+        let typed = self.flags.typed_values();
+        let fill = |sheet: &Worksheet| sheet.fill(&results.students, &self.out, typed);
         let filled = self.worksheet.as_ref().map(fill).transpose()?;
         let options = folder::Options {
             feedback: self.flags.feedback,
@@ -92,12 +127,12 @@ impl Publisher<'_> {
         for warning in folder::write(self.out.path(), results, &options)? {
             console::warn(&warning);
         }
-        // Not before: until now, the older results referred to the older copies.
-        Store::of(self.out.path()).keep_only(results.stored_names().collect());
-        Ok(())
+        self.in_force.history.save(&self.out)
     }
 
     pub fn show(&self, results: &ClassResults) -> Result<()> {
+        // Not before: until now, the older results referred to the older copies.
+        self.store.remove_others();
         let marks = ShownMarks::of(results);
         let moved =
             (self.last_shown.as_ref()).map(|earlier| moves::list(&marks.moves_since(earlier)));
@@ -110,7 +145,9 @@ impl Publisher<'_> {
                 let length = chunk.len();
                 stored.consume(length);
             }
-            moved.inspect(|moved| console::note(moved.trim_end()));
+            let waiting = style::unpainted(&summary::waiting(results));
+            let remarks = [Some(waiting), moved].into_iter().flatten();
+            remarks.filter(|it| !it.is_empty()).for_each(|it| console::note(it.trim()));
         } else {
             let report = self.out.path().join("index.html");
             let report = text::printable(&report.to_string_lossy());

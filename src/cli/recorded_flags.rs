@@ -9,7 +9,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::setup::JudgeFlags;
-use crate::bundled;
+use crate::assignment::{AssignmentJudge, Part};
 use crate::class::Setup;
 use crate::judge::Judge;
 
@@ -24,20 +24,37 @@ pub struct RecordedFlags {
 }
 
 impl RecordedFlags {
-    /// Opens a judge that keeps its generated tests and measured limits in `test_data`.
-    pub fn open(&self, problem: &str, private: &[&Path], test_data: PathBuf) -> Result<Judge> {
+    /// The flags of a judge that keeps its generated tests and measured limits in `test_data`.
+    pub fn keeping_tests_in(&self, test_data: PathBuf) -> JudgeFlags {
         let mut flags = self.flags.clone();
         (flags.host.test_data, flags.host.extends_test_data) = (Some(test_data), true);
-        flags.open(problem, private)
+        flags
     }
 
-    /// All that it takes to open `judge` again. `left_out` is as for [`Setup::new`].
-    pub fn setup(&self, problem: &str, judge: &Judge, left_out: &[&Path]) -> Result<Setup> {
+    /// All that it takes to open the `judge` of `part` again. `left_out` is as for [`Setup::new`].
+    pub fn setup(&self, part: &Part, judge: &Judge, left_out: &[&Path]) -> Result<Setup> {
         let mut setup = Setup::new(judge, left_out);
-        setup.call.flags.clone_from(&self.words);
-        if bundled::source(problem).is_none() {
-            setup.add_problem(Path::new(problem))?;
+        if !part.is_bundled() {
+            setup.add_problem(Path::new(&part.problem))?;
         }
+        self.with_flags(setup)
+    }
+
+    /// All that it takes to open the whole of `judge` again.
+    pub fn whole_setup(&self, judge: &AssignmentJudge) -> Result<Setup> {
+        let AssignmentJudge { assignment, judges } = judge;
+        let Some(folder) = &assignment.folder else {
+            return self.setup(&assignment.parts[0], &judges[0], &[]);
+        };
+        let (mut setup, given) = (Setup::new(&judges[0], &[]), &self.flags.limits);
+        setup.call.time_seconds = given.time_limit.map(|time| time.as_secs_f64());
+        setup.call.memory_mb = given.memory_limit;
+        setup.add_assignment(folder, assignment)?;
+        self.with_flags(setup)
+    }
+
+    fn with_flags(&self, mut setup: Setup) -> Result<Setup> {
+        setup.call.flags.clone_from(&self.words);
         let languages = self.flags.host.languages_file();
         let languages = languages.map(|path| ("languages".to_owned(), path));
         for (flag, path) in self.paths.iter().chain(&languages) {

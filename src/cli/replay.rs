@@ -4,15 +4,16 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 
 use super::console;
 use super::setup::JudgeFlags;
 use super::status::Status;
-use crate::class::{self, Basis, ClassResults, Inputs, Replay, Store};
-use crate::judge::Options;
+use crate::class::{self, Basis, ClassResults, Inputs, Replay, Store, StudentResult};
+use crate::judge::Judgement;
 use crate::report;
+use crate::verdict::Verdict;
 
 /// Judge one student of a graded class again, and compare with the stored mark
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub struct Args {
     folder: PathBuf,
     /// A student's key or id, or a name that only one student has
     student: String,
+    /// Replay only this part of an assignment
+    #[arg(long, value_name = "NAME")]
+    part: Option<String>,
     /// Replay this one case, with the whole dialogue if it is interactive
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
@@ -48,13 +52,51 @@ pub fn run(args: &Args) -> Result<Status> {
     let results = ClassResults::read(&args.folder)?;
     let row = class::find_student(&results.students, &args.student)?;
     let name = &row.student.name;
-    let (stored, inputs) = match (&row.judgement, &row.inputs) {
-        (Some(stored), Some(inputs)) => (stored, inputs),
-        (None, _) => bail!("{name} handed in nothing, so there is no mark to replay"),
-        (_, None) => bail!(
-            "grader {} kept no copy of {name}'s hand-in; grade the class again with this version",
-            results.grader_version
-        ),
+    ensure!(row.has_hand_in(), "{name} handed in nothing, so there is no mark to replay");
+    let only = results.scheme.chosen_part(args.part.as_deref())?;
+    ensure!(
+        only.is_some() || args.case.is_none(),
+        "--case is about one part of an assignment; name it with --part"
+    );
+    let (mut status, mut objects) = (Status::Success, Vec::new());
+    for (at, part) in row.parts.iter().enumerate() {
+        let is_absent = part.judgement.verdict == Verdict::Missing;
+        ensure!(!is_absent || only != Some(at), "{name} did not hand in {}", part.name);
+        if is_absent || only.is_some_and(|only| only != at) {
+            continue;
+        }
+        let (judgement, replay, every_case) = replayed(args, &results, row, at)?;
+        let banner = only.map_or_else(|| report::parts::banner(&part.name), |_| String::new());
+        let conclusion = report::replay::conclusion(name, &replay);
+        if args.json {
+            objects.push((&*part.name, report::json::replay(&judgement, &replay)));
+            console::note(conclusion.trim_end());
+        } else {
+            let shown = report::terminal::judgement(&judgement, every_case);
+            console::print(&format!("{banner}{shown}\n{conclusion}"))?;
+        }
+        status = status.max(match (replay.is_fault, replay.is_same()) {
+            (true, _) => Status::Fault,
+            (_, Some(false)) => Status::Failure,
+            _ => Status::Success,
+        });
+    }
+    match (args.json, only) {
+        (true, Some(_)) => console::print_json(&objects[0].1)?,
+        (true, None) => console::print_json(&report::json::replay_of_parts(objects, status == Status::Success))?,
+        (false, _) => console::print(&report::replay::stored_mark(&results.scheme, row))?,
+    }
+    Ok(status)
+}
+
+/// The fresh judgement of one part, how it compares, and whether the run skipped no case.
+fn replayed(args: &Args, results: &ClassResults, row: &StudentResult, part: usize) -> Result<(Judgement, Replay, bool)> {
+    let Some(inputs) = &row.parts[part].inputs else {
+        bail!(
+            "grader {} kept no copy of {}'s hand-in; grade the class again with this version",
+            results.grader_version,
+            row.student.name
+        );
     };
     let store = Store::of(&args.folder);
     let intake = store.hand_in(&inputs.hand_in)?;
@@ -77,15 +119,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
 
     let opened = flags.open_problem(&problem, &[&args.folder, unpacked.path()])?;
-    let mut tests = flags.tests(&opened)?;
-    if let Some(name) = &args.case {
-        tests = tests.only(name)?;
-    }
-    let options = Options {
-        keep_dialogue: args.case.is_some(),
-        ..flags.options(&opened)?
-    };
-    let judge = opened.judge(tests, options)?;
+    let judge = flags.judge(opened, args.case.as_deref())?;
     let files = intake.files.digest().to_string();
     let prepared = judge.prepare(intake);
     let fresh_inputs = Inputs::new(
@@ -94,7 +128,7 @@ pub fn run(args: &Args) -> Result<Status> {
         &setup,
         &judge.fingerprint(&prepared),
     );
-    let (mut basis, stored_basis) = (Basis::new(&judge, fresh_inputs), results.basis_of(row));
+    let (mut basis, stored_basis) = (Basis::new(&judge, fresh_inputs), results.basis_of(row, part));
     if args.case.is_some() {
         // One case has no digest to set against that of all the tests.
         basis.tests.clone_from(&stored_basis.tests);
@@ -103,21 +137,9 @@ pub fn run(args: &Args) -> Result<Status> {
         .test(&prepared, judge.jobs())
         .after(&prepared.findings);
     let changes = basis.changes_since(&stored_basis);
+    let stored = &row.parts[part].judgement;
     let replay = Replay::compare(stored, &judgement, args.case.is_some(), changes);
-
-    let conclusion = report::replay::conclusion(name, &replay);
-    if args.json {
-        console::print_json(&report::json::replay(&judgement, &replay))?;
-        console::note(conclusion.trim_end());
-    } else {
-        let shown = report::terminal::judgement(&judgement, flags.all);
-        console::print(&format!("{shown}\n{conclusion}"))?;
-    }
-    Ok(match (replay.is_fault, replay.is_same()) {
-        (true, _) => Status::Fault,
-        (_, Some(false)) => Status::Failure,
-        _ => Status::Success,
-    })
+    Ok((judgement, replay, flags.all))
 }
 
 /// Takes the place of a default `languages.toml` that has appeared since the class was graded.

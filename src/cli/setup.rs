@@ -62,12 +62,11 @@ impl HostFlags {
     }
 
     /// For a command that has no other flags about judging.
-    pub fn open_problem(&self, name: &str) -> Result<Opened> {
+    pub fn judge_flags(&self) -> JudgeFlags {
         JudgeFlags {
             host: self.clone(),
             ..JudgeFlags::default()
         }
-        .open_problem(name, &[])
     }
 }
 
@@ -203,34 +202,19 @@ impl JudgeFlags {
         Seed(self.seed.unwrap_or_default())
     }
 
-    pub fn open(&self, problem: &str, private: &[&Path]) -> Result<Judge> {
-        let opened = self.open_problem(problem, private)?;
-        let (tests, options) = (self.tests(&opened)?, self.options(&opened)?);
-        opened.judge(tests, options)
-    }
-
-    /// `private` is what submissions must not be able to read, beside the problem and `--cases`.
-    pub fn open_problem(&self, name: &str, private: &[&Path]) -> Result<Opened> {
-        let (source, languages) = (find_source(name)?, self.host.languages()?);
-        let mut private = private.to_vec();
-        private.extend(self.cases.as_deref());
-        private.extend(source.on_disk().map(|_| Path::new(name)));
+    pub fn load_problem(&self, name: &str, languages: &Languages) -> Result<Problem> {
+        let source = find_source(name)?;
         let overrides = Overrides {
             time: self.limits.time_limit,
             memory: self.limits.memory_limit.map(ByteSize::mib),
             repairs_off: self.no_repair.clone(),
             encoding: self.encoding,
         };
-        let problem = problem::load(source, &languages, bundled::BUILTINS, &overrides)?;
+        let problem = problem::load(source, languages, bundled::BUILTINS, &overrides)?;
         for warning in &problem.notes().warnings {
             console::warn(warning);
         }
-        let usual_jobs = || Host::usual_jobs(problem.limits.memory);
-        let jobs = self.jobs.map_or_else(usual_jobs, |jobs| jobs as usize);
-        Ok(Opened {
-            host: self.host.host(languages, &private, jobs),
-            problem: Arc::new(problem),
-        })
+        Ok(problem)
     }
 
     /// Refuses if a validator rejects an input.

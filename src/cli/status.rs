@@ -1,7 +1,7 @@
 //! The exit status.
 
 /// How a command ended. An error is a `Fault`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Success = 0,
     /// Not accepted, or a check failed.

@@ -6,6 +6,8 @@
 mod build;
 mod habit;
 mod intake;
+mod mark;
+mod part;
 mod run;
 mod student;
 
@@ -14,6 +16,8 @@ use serde::{Deserialize, Serialize};
 pub use build::{BuildFinding, CompileLimit, Programs, RenameReason, SetAsideReason};
 pub use habit::{HabitFinding, Platform};
 pub use intake::IntakeFinding;
+pub use mark::MarkFinding;
+pub use part::PartFinding;
 pub use run::{BlockedAction, RunFinding};
 pub use student::{ClassList, StudentFinding};
 
@@ -37,6 +41,8 @@ pub enum Kind {
     Build(BuildFinding),
     Intake(IntakeFinding),
     Habit(HabitFinding),
+    Part(PartFinding),
+    Mark(MarkFinding),
     Student(StudentFinding),
     General(GeneralFinding),
 }
@@ -95,6 +101,8 @@ impl Finding {
             Kind::Intake(kind) => kind.category(),
             Kind::Habit(kind) => kind.category(),
             Kind::Student(kind) => kind.category(),
+            Kind::Part(kind) => kind.category(),
+            Kind::Mark(_) => Category::UncertainMark,
             Kind::General(GeneralFinding::Fault { .. }) => Category::Fault,
             Kind::General(GeneralFinding::Migrated { category, .. }) => *category,
         }
@@ -129,6 +137,8 @@ into_finding!(
     Build(BuildFinding),
     Intake(IntakeFinding),
     Habit(HabitFinding),
+    Part(PartFinding),
+    Mark(MarkFinding),
     Student(StudentFinding),
     General(GeneralFinding)
 );

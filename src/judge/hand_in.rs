@@ -10,7 +10,7 @@ use super::{chance, habits};
 use crate::finding::{BuildFinding, Finding, Kind};
 use crate::problem::Reference;
 use crate::submission::intake::Intake;
-use crate::submission::{BuildError, Plan, Program};
+use crate::submission::{BuildError, BuildSettings, Plan, Program};
 
 /// A hand-in with its repairs made, ready to be fingerprinted and tested.
 pub struct Prepared {
@@ -37,9 +37,15 @@ impl Judge {
         Intake {
             files,
             mut findings,
+            entry,
         }: Intake,
     ) -> Prepared {
-        let plan = || guarded(|| self.builder()?.plan(&files, &self.build_settings))?;
+        let chosen = entry.map(|entry| BuildSettings {
+            entry: Some(entry),
+            ..self.build_settings.clone()
+        });
+        let settings = chosen.as_ref().unwrap_or(&self.build_settings);
+        let plan = || guarded(|| self.builder()?.plan(&files, settings))?;
         let mut plan = (!files.contents.is_empty()).then(plan);
         if let Some(Ok(plan)) = &mut plan {
             findings.append(&mut plan.findings);

@@ -123,6 +123,15 @@ impl Judge {
         self.unscored(vec![Finding::fault(error)])
     }
 
+    /// The judgement of an assignment's part that the hand-in lacks.
+    pub fn absent(&self, findings: Vec<Finding>) -> Judgement {
+        Judgement {
+            verdict: Verdict::Missing,
+            score: Some(0.0),
+            ..self.unscored(findings)
+        }
+    }
+
     pub(super) fn unscored(&self, findings: Vec<Finding>) -> Judgement {
         Judgement {
             format: result::FORMAT,

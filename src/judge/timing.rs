@@ -54,10 +54,7 @@ pub fn derive(
     };
     let judge = judge_with(TimeRule::WHILE_MEASURING)?;
     let fingerprint = |known: &KnownSubmission| {
-        let intake = Intake {
-            files: known.files.clone(),
-            findings: Vec::new(),
-        };
+        let intake = Intake::from(known.files.clone());
         judge.fingerprint(&judge.prepare(intake)).digest()
     };
     let describe = |known: &KnownSubmission| {

@@ -1,6 +1,8 @@
 //! Made-up results for the reports' tests. Secret data always holds the word `SECRET`.
 
-use crate::class::{ClassResults, CourseSite, Identity, Owner, Student, StudentResult};
+use crate::assignment::Scheme;
+use crate::class::results::PartTests;
+use crate::class::{PartResult, ClassResults, CourseSite, Identity, Owner, Student, StudentResult};
 use crate::finding::{BuildFinding, Finding, IntakeFinding, RunFinding};
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
 use crate::measure::Quantity;
@@ -201,7 +203,7 @@ pub fn student(name: &str, id: usize, judgement: Option<Judgement>) -> StudentRe
         other_id: None,
         is_other_id_unlikely: false,
     };
-    StudentResult {
+    let mut row = StudentResult {
         student: Student {
             name: name.into(),
             id: id.to_string(),
@@ -212,10 +214,16 @@ pub fn student(name: &str, id: usize, judgement: Option<Judgement>) -> StudentRe
             owner: Owner::Person,
             ..Student::default()
         },
-        inputs: None,
-        content_digest: judged.map(|judged| judged.verdict.name().into()),
-        judgement,
-    }
+        parts: Vec::from_iter(judgement.clone().map(|judgement| PartResult {
+            name: String::new(),
+            content_digest: Some(judgement.verdict.name().into()),
+            inputs: None,
+            judgement,
+        })),
+        ..StudentResult::default()
+    };
+    row.derive_mark(&Scheme::of_lone_problem());
+    row
 }
 
 pub fn class() -> ClassResults {
@@ -234,18 +242,22 @@ pub fn class() -> ClassResults {
     ];
     students[1].student.late = true;
     students[2].student.unmatched = true;
-    students[4].judgement.as_mut().unwrap().findings = vec![Finding::fault("The checker failed.")];
+    students[4].parts[0].judgement.findings = vec![Finding::fault("The checker failed.")];
     ClassResults {
-        format: 1,
         grader_version: "0.1.0".into(),
-        problem: like.problem,
+        problem: like.problem.clone(),
         title: "Drop the Triples".into(),
         seed: like.seed,
-        limits: like.limits,
         isolation: like.isolation,
-        tests_digest: "0123abcd".into(),
         toolchains: [("C".into(), "gcc 12.2.0".into())].into(),
-        groups: like.groups.into_iter().map(|group| group.name).collect(),
+        scheme: Scheme::of_lone_problem(),
+        tests: vec![PartTests {
+            problem: like.problem,
+            title: "Drop the Triples".into(),
+            limits: like.limits,
+            tests_digest: "0123abcd".into(),
+            groups: like.groups.into_iter().map(|group| group.name).collect(),
+        }],
         students,
     }
 }

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use super::terminal::{self, Audience, layout::one_line};
-use super::{figures, findings, style};
-use crate::class::StudentResult;
+use super::findings::{self, Reader};
+use super::{breakdown, parts, style};
+use crate::class::{ClassResults, StudentResult};
 use crate::finding::{Category, RunFinding};
 use crate::judge::{CaseResult, Judgement};
 use crate::verdict::Verdict;
@@ -50,23 +51,30 @@ impl std::fmt::Display for Level {
 }
 
 /// The text of a student's feedback file.
-pub fn text(title: &str, student: &StudentResult, level: Level) -> String {
-    let mark = student.mark();
-    let body = match (&student.judgement, level) {
-        (Some(judgement), Level::Full) => {
-            terminal::report(judgement, true, Audience::StudentWithSecrets)
-        }
-        (Some(judgement), Level::Public) => {
-            terminal::report(&without_secrets(judgement), false, Audience::Student)
-        }
-        (Some(_), Level::Score) => terminal::score_line(mark.verdict, mark.score, 100.0),
-        (None, _) => format!("{}\n", figures::meaning(mark.verdict)),
-    };
-    let (title, name) = (one_line(title), one_line(&student.student.name));
-    format!(
-        "{title}: feedback for {name}\n\n{}",
-        style::unpainted(&body)
-    )
+pub fn text(results: &ClassResults, row: &StudentResult, level: Level) -> String {
+    let mut body = String::new();
+    if breakdown::is_needed(&results.scheme, row) || !row.has_hand_in() {
+        body += &breakdown::text(&results.scheme, row);
+    }
+    body += &breakdown::comment(row);
+    if level != Level::Score {
+        body += &parts::hand_in_notes(&row.findings, Reader::Student);
+    }
+    if level != Level::Score || !breakdown::is_needed(&results.scheme, row) {
+        let sections = parts::sections(row, Reader::Student, |judged| section(judged, level));
+        body = format!("{body}\n{}", sections.trim_start_matches('\n'));
+    }
+    let (title, name) = (one_line(&results.title), one_line(&row.student.name));
+    let body = style::unpainted(body.trim_start_matches('\n'));
+    format!("{title}: feedback for {name}\n\n{body}")
+}
+
+fn section(judgement: &Judgement, level: Level) -> String {
+    match level {
+        Level::Full => terminal::report(judgement, true, Audience::StudentWithSecrets),
+        Level::Public => terminal::report(&without_secrets(judgement), false, Audience::Student),
+        Level::Score => terminal::score_line(judgement.verdict, judgement.score, 100.0),
+    }
 }
 
 /// `judgement` without anything that could quote a secret case.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::class::StudentResult;
+use crate::class::{Mark, StudentResult};
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
 use crate::marks;
 use crate::measure::{Measure, Measured, Quantity};
@@ -27,11 +27,12 @@ pub fn by_group(judgement: &Judgement) -> Vec<(&GroupResult, Vec<&CaseResult>)> 
         .collect()
 }
 
-/// A student's verdict and score from 0 to 100 in each of `groups`. No mark, no group scores.
+/// The verdict and the score from 0 to 100 in each of a lone problem's `groups`, as judged.
 pub fn group_scores(student: &StudentResult, groups: &[String]) -> Vec<(Verdict, Option<f64>)> {
-    let judged = student.judgement.iter().flat_map(|judged| &judged.groups);
+    let judgement = student.judgements().next();
+    let judged = judgement.iter().flat_map(|judged| &judged.groups);
     let judged: HashMap<&str, _> = judged.map(|group| (&*group.name, group)).collect();
-    let mark = student.mark();
+    let mark = judgement.map_or(Mark { verdict: Verdict::Missing, score: None }, Mark::of);
     let score_in = |name: &String| match (judged.get(&**name), mark.score) {
         (_, None) => (mark.verdict, None),
         _ if mark.verdict == Verdict::CompileError => (mark.verdict, Some(0.0)),

@@ -3,19 +3,17 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::figures;
+use super::{breakdown, figures};
+use crate::assignment::Scheme;
 use crate::class::{ClassResults, StudentResult};
 use crate::{marks, text};
 
-const COLUMNS: [&str; 7] = [
-    "student",
-    "id",
-    "verdict",
-    "score",
-    "late",
-    "language",
-    "needs_look",
-];
+const PROBLEM_COLUMNS: [&str; 7] = ["student", "id", "verdict", "score", "late", "language", "needs_look"];
+/// After a lone problem's groups, if anybody has a decided score or a comment.
+const DECIDED_COLUMNS: [&str; 2] = ["judged_score", "comment"];
+const ASSIGNMENT_COLUMNS: [&str; 7] = ["student", "id", "score", "points", "late_percent", "needs_look", "comment"];
+/// After an assignment's parts and manual items.
+const DETAIL_COLUMNS: [&str; 2] = ["judged_score", "submitted"];
 /// Without it Excel reads UTF-8 in a local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const LONGEST_CELL: usize = 2000;
@@ -23,38 +21,90 @@ const LONGEST_CELL: usize = 2000;
 pub fn write(out: &mut dyn Write, results: &ClassResults) -> io::Result<()> {
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut sheet = csv::Writer::from_writer(out);
-    let mut taken: HashSet<String> = COLUMNS.map(String::from).into();
-    let groups = results.groups.iter().map(|group| {
-        let mut title = inert(group);
-        while !taken.insert(title.to_lowercase()) {
-            title.insert_str(0, "group ");
+    if results.scheme.is_lone_problem() {
+        let groups = &results.tests[0].groups;
+        let is_decided = |row: &StudentResult| row.decided.sets_marks() || row.comment().is_some();
+        let has_decisions = results.students.iter().any(is_decided);
+        let last: &[&str] = if has_decisions { &DECIDED_COLUMNS } else { &[] };
+        sheet.write_record(header(&PROBLEM_COLUMNS, groups, "group ", last))?;
+        for row in &results.students {
+            sheet.write_record(problem_row(row, groups, has_decisions))?;
         }
-        title
-    });
-    sheet.write_record(COLUMNS.map(String::from).into_iter().chain(groups))?;
-    for student in &results.students {
-        sheet.write_record(row(student, &results.groups))?;
+    } else {
+        let items = results.scheme.parts.iter().chain(&results.scheme.manual);
+        let names = Vec::from_iter(items.map(|item| item.name.clone()));
+        sheet.write_record(header(&ASSIGNMENT_COLUMNS, &names, "part ", &DETAIL_COLUMNS))?;
+        for row in &results.students {
+            sheet.write_record(assignment_row(row, &results.scheme))?;
+        }
     }
     sheet.flush()
 }
 
-fn row(result: &StudentResult, groups: &[String]) -> impl Iterator<Item = String> {
-    let (student, mark) = (&result.student, result.mark());
-    let language = (result.judgement.as_ref()).and_then(|judged| judged.language.as_deref());
-    let reasons = Vec::from_iter(result.reasons_to_look().map(ToString::to_string));
-    let cells = [
+/// The teacher's `names` stand between the fixed columns, with `prefix` where they would repeat one.
+fn header(first: &[&str], names: &[String], prefix: &str, last: &[&str]) -> Vec<String> {
+    let owned = |titles: &[&str]| Vec::from_iter(titles.iter().map(|title| title.to_string()));
+    let mut taken = HashSet::<String>::from_iter([owned(first), owned(last)].concat());
+    let names = names.iter().map(|name| {
+        let mut title = inert(name);
+        while !taken.insert(title.to_lowercase()) {
+            title.insert_str(0, prefix);
+        }
+        title
+    });
+    [owned(first), names.collect(), owned(last)].concat()
+}
+
+fn reasons(row: &StudentResult) -> String {
+    inert(&Vec::from_iter(row.reasons_to_look().map(|it| it.sentence())).join(" "))
+}
+
+fn comment(row: &StudentResult) -> String {
+    inert(&row.decided.comment.replace(['\n', '\t'], " "))
+}
+
+fn problem_row(row: &StudentResult, groups: &[String], has_decisions: bool) -> Vec<String> {
+    let (student, mark) = (&row.student, row.mark());
+    let language = row.judgements().find_map(|judged| judged.language.as_deref());
+    let mut cells = vec![
         inert(&student.name),
         inert(&student.id),
         mark.verdict.name().to_owned(),
         marks::percent_or_blank(mark.score),
         student.late.to_string(),
         inert(language.unwrap_or("")),
-        inert(&reasons.join(" ")),
+        reasons(row),
     ];
-    let scores = figures::group_scores(result, groups).into_iter();
+    let scores = figures::group_scores(row, groups).into_iter();
+    cells.extend(scores.map(|(_, score)| marks::percent_or_blank(score)));
+    if has_decisions {
+        cells.extend([marks::percent_or_blank(row.breakdown.judged_score), comment(row)]);
+    }
     cells
-        .into_iter()
-        .chain(scores.map(|(_, score)| marks::percent_or_blank(score)))
+}
+
+fn assignment_row(row: &StudentResult, scheme: &Scheme) -> Vec<String> {
+    let breakdown = &row.breakdown;
+    let mut cells = vec![
+        inert(&row.student.name),
+        inert(&row.student.id),
+        marks::percent_or_blank(breakdown.score),
+        marks::scaled_or_blank(breakdown.score, scheme.points()),
+        marks::percent_or_blank(breakdown.late_percent()),
+        reasons(row),
+        comment(row),
+    ];
+    let parts = scheme.parts.iter().enumerate();
+    cells.extend(parts.map(|(at, part)| marks::scaled_or_blank(breakdown.part(at), part.points)));
+    let manual = (0..scheme.manual.len()).map(|at| row.decided.manual(at));
+    cells.extend(manual.map(|points| points.map(|it| it.to_string()).unwrap_or_default()));
+    cells.push(marks::percent_or_blank(breakdown.judged_score));
+    cells.push(match row.decided.submitted.or(row.student.submitted) {
+        Some(time) => breakdown::time(time),
+        None if row.has_hand_in() => "unknown".to_owned(),
+        None => String::new(),
+    });
+    cells
 }
 
 /// `raw` as a cell that no spreadsheet takes for a formula, even one that splits at semicolons.

@@ -6,7 +6,10 @@ use super::feedback::without_secrets;
 
 use super::style::unpainted;
 use super::terminal::{self, Audience, failures};
-use super::{figures, figures::group_marks};
+use super::findings::Reader;
+use super::{breakdown, figures, figures::group_marks, parts};
+use crate::assignment::Scheme;
+use crate::class::StudentResult;
 use crate::judge::{CaseResult, GroupResult, Judgement};
 use crate::verdict::Verdict;
 use crate::{marks, text};
@@ -16,14 +19,7 @@ use crate::{marks, text};
 /// A judge error has neither `score` nor `tests`. The format demands one of them, so the file
 /// is no valid result, where any valid one would record a mark.
 pub fn results(judgement: &Judgement, points: f64) -> Value {
-    let mut results = json!({
-        "output": overview(&without_secrets(judgement), points),
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "visibility": "visible",
-        "stdout_visibility": "hidden",
-    });
+    let mut results = without_mark(overview(&without_secrets(judgement), points));
     if let Some(score) = judgement.score {
         let groups = figures::by_group(judgement).into_iter();
         results["score"] = json!(marks::scaled(score, points));
@@ -32,6 +28,53 @@ pub fn results(judgement: &Judgement, points: f64) -> Value {
             .collect();
     }
     results
+}
+
+/// The same for an assignment: each part's tests have its number and its name.
+pub fn results_of_parts(scheme: &Scheme, row: &StudentResult, points: f64) -> Value {
+    let mut output = breakdown::text(scheme, row) + &parts::hand_in_notes(&row.findings, Reader::Student);
+    let mut tests = Vec::new();
+    for (number, (part, judgement)) in (1..).zip(scheme.parts.iter().zip(row.judgements())) {
+        let (name, worth) = (text::printable(&part.name), part.points * (points / scheme.points()));
+        let told = overview(&without_secrets(judgement), marks::rounded(worth, points));
+        let groups = figures::by_group(judgement).into_iter();
+        let mut own = Vec::from_iter(groups.map(|(group, cases)| test(group, &cases, worth)));
+        for test in &mut own {
+            test["name"] = format!("{name}: {}", test["name"].as_str().unwrap_or_default()).into();
+        }
+        if own.is_empty() {
+            own.push(json!({
+                "name": name,
+                "status": "failed",
+                "score": 0.0,
+                "max_score": marks::rounded(worth, points),
+                "output": told.trim(),
+                "output_format": "text",
+                "visibility": "visible",
+            }));
+        }
+        for (within, mut test) in (1..).zip(own) {
+            (test["number"], test["tags"]) = (format!("{number}.{within}").into(), json!([name]));
+            tests.push(test);
+        }
+        output += &(parts::banner(&part.name) + &told);
+    }
+    let mut results = without_mark(unpainted(&output));
+    if let Some(score) = row.mark().score {
+        (results["score"], results["tests"]) = (json!(marks::scaled(score, points)), tests.into());
+    }
+    results
+}
+
+fn without_mark(output: String) -> Value {
+    json!({
+        "output": output,
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+    })
 }
 
 /// What every student reads, whatever is hidden.

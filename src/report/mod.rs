@@ -1,6 +1,7 @@
 //! Results as people and other programs read them, one format a file.
 
 pub mod autograder;
+mod breakdown;
 pub mod doctor;
 #[cfg(test)]
 mod examples;
@@ -15,6 +16,7 @@ pub mod json;
 pub mod moves;
 mod overview;
 pub mod own_files;
+pub mod parts;
 pub mod replay;
 mod similar_failures;
 pub mod style;

@@ -1,8 +1,9 @@
 //! The list of marks that a regrade moved, each with what changed.
 
 use super::terminal::layout::one_line;
-use crate::class::{Change, Move, ShownMark};
+use crate::class::{Change, Mark, Move, ShownMark};
 use crate::text::counted;
+use crate::verdict::Verdict;
 
 pub fn list(moves: &[Move]) -> String {
     if moves.is_empty() {
@@ -36,7 +37,9 @@ pub fn list(moves: &[Move]) -> String {
 fn score(shown: Option<&ShownMark>) -> String {
     match shown.map(|shown| shown.mark) {
         None => "not listed".to_owned(),
-        Some(mark) => (mark.score).map_or(mark.verdict.words(), |score| score.to_string()),
+        Some(Mark { score: Some(score), .. }) => score.to_string(),
+        Some(Mark { verdict: verdict @ (Verdict::Missing | Verdict::JudgeError), .. }) => verdict.words(),
+        Some(_) => "not marked yet".to_owned(),
     }
 }
 
@@ -51,6 +54,9 @@ pub(super) fn changes(changes: &[Change]) -> String {
         Change::Toolchain => "the toolchain",
         Change::Flags => "the flags or isolation",
         Change::GraderVersion => "the grader version",
+        Change::Decisions => "your decisions",
+        Change::Lateness => "the lateness",
+        Change::Points => "the parts or their points",
     };
     match &Vec::from_iter(changes.iter().map(name))[..] {
         [] => "nothing changed, so chance or the machine's load decided".to_owned(),

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::findings::{self, Reader};
 use crate::class::{ClassResults, StudentResult};
 use crate::marks;
 use crate::verdict::Verdict;
@@ -60,24 +59,24 @@ pub fn verdicts(results: &ClassResults) -> BTreeMap<Verdict, usize> {
     counts
 }
 
-pub struct HardTest<'a> {
-    pub name: &'a str,
+pub struct HardTest {
+    /// With its part's name in front, in an assignment.
+    pub name: String,
     /// How many students lost marks on it, and on how many it was run.
     pub lost: usize,
     pub ran: usize,
 }
 
 /// The tests that cost anybody marks, those that cost the most students first.
-pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest<'_>> {
+pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest> {
     let (mut tests, mut places) = (Vec::new(), HashMap::new());
-    let marked = results.students.iter().filter(|s| s.mark().score.is_some());
-    let cases = marked.flat_map(|s| &s.judgement).flat_map(|j| &j.cases);
-    for case in
-        cases.filter(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::CompileError))
-    {
-        let place = *places.entry(&case.name).or_insert(tests.len());
+    let parts = results.students.iter().flat_map(|row| &row.parts);
+    let cases = (parts.filter(|part| part.judgement.score.is_some()))
+        .flat_map(|part| part.judgement.cases.iter().map(|case| (&*part.name, case)));
+    for (part, case) in cases.filter(|(_, case)| !matches!(case.verdict, Verdict::Skipped | Verdict::CompileError)) {
+        let place = *places.entry((part, &case.name)).or_insert(tests.len());
         if place == tests.len() {
-            let name = &case.name;
+            let name = format!("{part} {}", case.name).trim_start().to_owned();
             tests.push(HardTest {
                 name,
                 lost: 0,
@@ -92,20 +91,57 @@ pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest<'_>> {
     tests
 }
 
-/// The sets of students with byte-identical programs, largest first.
-pub fn identical(results: &ClassResults) -> Vec<Vec<&StudentResult>> {
-    let mut by_digest: BTreeMap<&str, Vec<&StudentResult>> = BTreeMap::new();
+/// The sets of students with byte-identical programs, largest first, each after its part's name.
+pub fn identical(results: &ClassResults) -> Vec<(&str, Vec<&StudentResult>)> {
+    let mut by_digest: BTreeMap<(&str, &str), Vec<&StudentResult>> = BTreeMap::new();
     for student in &results.students {
-        if let Some(digest) = &student.content_digest {
-            by_digest.entry(digest).or_default().push(student);
+        for part in &student.parts {
+            if let Some(digest) = &part.content_digest {
+                by_digest.entry((&part.name, digest)).or_default().push(student);
+            }
         }
     }
-    let mut sets: Vec<_> = by_digest
-        .into_values()
-        .filter(|set| set.len() > 1)
-        .collect();
-    sets.sort_by_key(|set| Reverse(set.len()));
+    let sets = by_digest.into_iter().filter(|(_, set)| set.len() > 1);
+    let mut sets = Vec::from_iter(sets.map(|((part, _), set)| (part, set)));
+    sets.sort_by_key(|(_, set)| Reverse(set.len()));
     sets
+}
+
+/// How the class did on one part of an assignment, after decisions.
+pub struct PartSpread<'a> {
+    pub name: &'a str,
+    /// Of those who have a score for it; an absent part counts as 0.
+    pub mean: Option<f64>,
+    pub full: usize,
+    pub absent: usize,
+}
+
+/// Empty for a lone problem.
+pub fn parts(results: &ClassResults) -> Vec<PartSpread<'_>> {
+    let parts = results.scheme.parts.iter().enumerate();
+    let spreads = parts.filter(|(_, part)| !part.name.is_empty()).map(|(at, part)| {
+        let scores = Vec::from_iter(results.students.iter().filter_map(|row| row.breakdown.part(at)));
+        let judged = results.students.iter().filter_map(|row| row.parts.get(at));
+        PartSpread {
+            name: &part.name,
+            mean: (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64),
+            full: scores.iter().filter(|score| **score == 100.0).count(),
+            absent: judged.filter(|it| it.judgement.verdict == Verdict::Missing).count(),
+        }
+    });
+    spreads.collect()
+}
+
+/// The students whose mark lacks something that the teacher can give, under a title for each lack.
+pub fn waiting(results: &ClassResults) -> Vec<(String, Vec<&StudentResult>)> {
+    let those = |test: &dyn Fn(&StudentResult) -> bool| Vec::from_iter(results.students.iter().filter(|row| test(row)));
+    let manual = results.scheme.manual.iter().enumerate().map(|(at, item)| {
+        let title = format!("No final mark until {} is marked", item.name);
+        (title, those(&|row| row.breakdown.unmarked.contains(&at)))
+    });
+    let untimed = "Time of hand-in unknown, so nothing deducted".to_owned();
+    let lists = manual.chain([(untimed, those(&|row| row.breakdown.is_time_unknown))]);
+    lists.filter(|(_, rows)| !rows.is_empty()).collect()
 }
 
 /// The reasons for a look, with each cause that several students share listed once.
@@ -120,19 +156,18 @@ pub struct Attention<'a> {
 
 impl<'a> Attention<'a> {
     pub fn of(results: &'a ClassResults) -> Self {
-        let cause = |finding| findings::cause(finding, Reader::Teacher);
         let flagged =
             || (results.students.iter()).filter(|row| row.reasons_to_look().next().is_some());
         let mut by_cause: BTreeMap<String, Vec<&StudentResult>> = BTreeMap::new();
         for row in flagged() {
-            for cause in BTreeSet::from_iter(row.reasons_to_look().map(cause)) {
+            for cause in BTreeSet::from_iter(row.reasons_to_look().map(|it| it.cause())) {
                 by_cause.entry(cause).or_default().push(row);
             }
         }
         by_cause.retain(|_, rows| rows.len() > 1);
         let own = flagged().filter_map(|row| {
-            let own = (row.reasons_to_look()).filter(|found| !by_cause.contains_key(&cause(found)));
-            let sentences = Vec::from_iter(own.map(ToString::to_string));
+            let own = (row.reasons_to_look()).filter(|it| !by_cause.contains_key(&it.cause()));
+            let sentences = Vec::from_iter(own.map(|it| it.sentence()));
             (!sentences.is_empty()).then(|| (row, sentences.join(" ")))
         });
         let own = own.collect();

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use super::breakdown;
 use super::moves::changes;
 use super::terminal::layout::one_line;
-use crate::class::{Mark, Replay};
+use crate::assignment::Scheme;
+use crate::class::{Mark, Replay, StudentResult};
 use crate::marks;
 
 const MOST_CASES: usize = 10;
@@ -39,6 +41,14 @@ pub fn conclusion(student: &str, replay: &Replay) -> String {
         text += &format!("  and {more} more\n");
     }
     text
+}
+
+/// How the stored scores made the mark, where it is more than one of them.
+pub fn stored_mark(scheme: &Scheme, row: &StudentResult) -> String {
+    match breakdown::is_needed(scheme, row) {
+        true => format!("\nAs the class was graded:\n{}", breakdown::text(scheme, row)),
+        false => String::new(),
+    }
 }
 
 fn mark(Mark { verdict, score }: Mark) -> String {

@@ -1,10 +1,13 @@
 //! A graded class on the terminal: the spread, and everybody whom the teacher must see to.
 
+use std::collections::BTreeSet;
+
 use super::figures::some_of;
 use super::overview::{self, Attention, Spread};
 use super::style::{self, paint};
-use super::terminal::layout::{heading, one_line};
+use super::terminal::layout::{Align, heading, one_line, table};
 use crate::class::{ClassResults, StudentResult};
+use crate::marks;
 use crate::text::counted;
 
 const BAR_WIDTH: usize = 30;
@@ -26,19 +29,51 @@ pub fn class_summary(results: &ClassResults) -> String {
         verdicts.join(", ")
     );
     shown.extend(Spread::of(results).as_ref().map(spread));
+    shown += &parts(results);
     shown += &needing_a_look(results);
+    shown += &waiting(results);
     let those = |test: fn(&StudentResult) -> bool| results.students.iter().filter(move |s| test(s));
-    let missing = those(|s| s.judgement.is_none()).map(|s| &s.student.name);
+    let missing = those(|s| !s.has_hand_in()).map(|s| &s.student.name);
     shown += &listed("Handed in nothing", missing);
     let unmatched = those(|s| s.student.unmatched).map(|s| &s.student.source);
     shown += &listed("Match nobody on the roster", unmatched);
     let sets = overview::identical(results);
     if !sets.is_empty() {
-        let students = counted(sets.iter().map(Vec::len).sum(), "student");
+        let keys = sets.iter().flat_map(|(_, set)| set).map(|row| &row.student.key);
+        let students = counted(BTreeSet::from_iter(keys).len(), "student");
         let sets = counted(sets.len(), "set");
         shown += &format!("\nByte-identical programs: {students} in {sets}.\n");
     }
     shown
+}
+
+/// Those whose mark waits for the teacher, or was made without a time.
+pub fn waiting(results: &ClassResults) -> String {
+    let lists = overview::waiting(results).into_iter();
+    lists.map(|(title, rows)| listed(&one_line(&title), rows.iter().map(|row| &row.student.name))).collect()
+}
+
+/// The warning that the hand-ins of these students are an earlier run's.
+pub fn kept_hand_ins(names: &[&str]) -> String {
+    let names = Vec::from_iter(names.iter().map(|name| one_line(name)));
+    format!(
+        "kept {} of an earlier run that this download lacks: {}. --forget-absent drops them",
+        counted(names.len(), "hand-in"),
+        some_of(&names, MOST_NAMES)
+    )
+}
+
+fn parts(results: &ClassResults) -> String {
+    let rows = Vec::from_iter(overview::parts(results).into_iter().map(|part| {
+        let mean = marks::percent_or_blank(part.mean);
+        let cells = [part.name.to_owned(), mean, part.full.to_string(), part.absent.to_string()];
+        cells.map(|cell| (style::PLAIN, cell)).into()
+    }));
+    let columns = [("Part", Align::Left), ("Mean score", Align::Right), ("Full marks", Align::Right), ("Absent", Align::Right)];
+    match rows.is_empty() {
+        true => String::new(),
+        false => format!("\n{}", table(&columns, &rows)),
+    }
 }
 
 fn spread(spread: &Spread) -> String {
@@ -106,7 +141,7 @@ mod tests {
             let kind = HabitFinding::MissingPackage {
                 name: "numpy".into(),
             };
-            let findings = &mut row.judgement.as_mut().unwrap().findings;
+            let findings = &mut row.parts[0].judgement.findings;
             findings.push(Finding::on_line(kind, "main.py", line));
         }
         let summary = style::unpainted(&class_summary(&class));

@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
 use super::files::Contents;
+use super::handout;
 use crate::finding::{BuildFinding, Finding, Kind};
 use crate::units::ByteSize;
 
@@ -59,6 +60,10 @@ impl Default for BuildSettings {
 impl BuildSettings {
     pub fn allows(&self, repair: Repair) -> bool {
         !self.repairs_off.contains(&repair)
+    }
+
+    pub fn is_handed_out(&self, bytes: &[u8]) -> bool {
+        !self.handout.is_empty() && self.handout.contains(&handout::digest(bytes))
     }
 
     pub fn library_for(&self, language: &str) -> Option<&Library> {

@@ -23,5 +23,5 @@ pub use cache::{Cache, TestData, digest};
 pub use files::{Contents, Files};
 pub use host::Host;
 pub use languages::{Language, Languages};
-pub use prepare::Plan;
+pub use prepare::{FileKind, Plan, References};
 pub use program::Program;

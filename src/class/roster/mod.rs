@@ -7,6 +7,7 @@ pub(super) mod moodle;
 mod person;
 mod reading;
 mod spelling;
+mod students;
 #[cfg(test)]
 mod tests;
 mod untitled;
@@ -15,3 +16,4 @@ pub use details::{add_aliases, add_details};
 pub use matching::{Match, Matches};
 pub use person::{Person, Roster};
 pub use spelling::{folded, id_key, in_any_order};
+pub use students::StudentIndex;

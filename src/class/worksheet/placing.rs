@@ -1,7 +1,7 @@
 //! Which rows of a sheet are surely whose.
 
 use super::sheet::Worksheet;
-use crate::class::results::StudentResult;
+use crate::class::student_result::StudentResult;
 use crate::class::roster::{self, Match};
 use crate::class::student::{IdKind, Owner, Student};
 use crate::finding::Finding;
@@ -16,16 +16,13 @@ pub(super) struct Outcome<'a> {
 
 /// Those who handed something in, and those who have a mark or a comment all the same.
 pub(super) fn outcomes(results: &[StudentResult]) -> Vec<Outcome<'_>> {
-    let outcomes = results.iter().filter_map(|result| {
-        let outcome = Outcome {
-            student: &result.student,
-            score: result.mark().score,
-            comment: None,
-        };
-        (result.judgement.is_some() || outcome.score.is_some() || outcome.comment.is_some())
-            .then_some(outcome)
-    });
-    outcomes.collect()
+    let outcomes = results.iter().filter(|result| result.has_feedback());
+    let outcome = |result| Outcome {
+        score: StudentResult::mark(result).score,
+        student: &result.student,
+        comment: result.comment(),
+    };
+    outcomes.map(outcome).collect()
 }
 
 pub(super) struct Place {

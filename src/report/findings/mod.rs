@@ -5,12 +5,15 @@
 mod build;
 mod habit;
 mod intake;
+mod mark;
+mod part;
 mod run;
 mod student;
 mod words;
 
 use std::fmt;
 
+use crate::class::Reason;
 use crate::finding::{Category, Finding, GeneralFinding, Kind, RunFinding};
 use crate::judge::{CaseResult, Judgement};
 use words::Words;
@@ -31,6 +34,8 @@ pub fn cause(finding: &Finding, reader: Reader) -> String {
         Kind::Intake(kind) => intake::words(kind),
         Kind::Habit(kind) => habit::words(kind),
         Kind::Student(kind) => student::words(kind),
+        Kind::Part(kind) => part::words(kind, file),
+        Kind::Mark(kind) => mark::words(kind),
         Kind::General(GeneralFinding::Fault { error }) => Words::new(error, ""),
         Kind::General(GeneralFinding::Migrated { text, .. }) => Words::same(text),
     };
@@ -52,6 +57,24 @@ pub fn sentence(finding: &Finding, reader: Reader) -> String {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&sentence(self, Reader::Teacher))
+    }
+}
+
+impl Reason<'_> {
+    /// Without its line, so that students who share a cause share the sentence.
+    pub fn cause(&self) -> String {
+        self.in_part(cause(self.finding, Reader::Teacher))
+    }
+
+    pub fn sentence(&self) -> String {
+        self.in_part(sentence(self.finding, Reader::Teacher))
+    }
+
+    fn in_part(&self, sentence: String) -> String {
+        match self.part {
+            "" => sentence,
+            part => format!("{part}: {sentence}"),
+        }
     }
 }
 

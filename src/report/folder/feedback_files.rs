@@ -29,11 +29,11 @@ pub fn write(dir: &Path, results: &ClassResults, level: Level) -> Result<()> {
     for row in results
         .students
         .iter()
-        .filter(|row| row.judgement.is_some())
+        .filter(|row| row.has_feedback())
     {
         let (path, text) = (
             path_of(&row.student)?,
-            feedback::text(&results.title, row, level),
+            feedback::text(results, row, level),
         );
         atomic::update(&dir.join(&path), text.as_bytes())?;
         written.insert(path, blake3::hash(text.as_bytes()).to_string());

@@ -29,7 +29,7 @@ fn names(folder: &Path) -> Vec<String> {
 #[test]
 fn each_level_of_feedback_shows_more_and_only_the_last_shows_secrets() {
     let (dir, mut class) = (tempdir().unwrap(), examples::class());
-    let judged = class.students[2].judgement.as_mut().unwrap();
+    let judged = &mut class.students[2].parts[0].judgement;
     let example = judged.counterexample.as_mut().unwrap();
     (example.secret, example.input) = (true, "SECRET".into());
     let words = [
@@ -82,7 +82,8 @@ fn moodles_zip_has_a_folder_for_each_marked_student() {
 #[test]
 fn a_failed_write_keeps_the_old_results_and_leaves_no_temporary_file() {
     let (dir, mut class) = (tempdir().unwrap(), examples::class());
-    class.students[1].judgement = Some(examples::game());
+    class.students[1].parts[0].judgement = examples::game();
+    class.derive_marks();
     write_at(&dir, &class, Level::Public).unwrap();
     let stored = || fs::read(dir.path().join("results.json")).unwrap();
     let before = (names(dir.path()), stored());

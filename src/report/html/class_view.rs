@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::grid;
 use crate::class::{ClassResults, StudentResult};
 use crate::marks;
 use crate::report::overview::{self, Attention, Spread};
@@ -13,10 +14,6 @@ use crate::text::counted;
 use crate::verdict::Verdict;
 
 const HARDEST_TESTS: usize = 8;
-/// The rows that are laid out before the reader asks for all: a browser is slow with thousands.
-const FIRST_ROWS: usize = 200;
-/// With more groups than this the grid is unreadable, and each student's page has them all.
-const MOST_GROUPS: usize = 40;
 
 #[derive(Serialize)]
 pub struct ClassView<'a> {
@@ -31,14 +28,16 @@ pub struct ClassView<'a> {
     needing_a_look: Vec<Link<'a>>,
     missing: Vec<Link<'a>>,
     unmatched: Vec<Link<'a>>,
-    identical: Vec<Vec<Link<'a>>>,
-    pub groups: &'a [String],
+    waiting: Vec<(String, Vec<Link<'a>>)>,
+    identical: Vec<(&'a str, Vec<Link<'a>>)>,
+    is_assignment: bool,
+    part_means: Vec<Bar>,
+    columns: Vec<String>,
     seed: String,
-    limits: String,
+    parts: Vec<PartView<'a>>,
     isolation: &'a str,
     toolchains: &'a BTreeMap<String, String>,
     version: &'a str,
-    tests_digest: &'a str,
     command: String,
 }
 
@@ -71,23 +70,12 @@ struct Link<'a> {
     note: String,
 }
 
-/// A student's line of the grid.
+/// What one part was judged with.
 #[derive(Serialize)]
-pub struct Row<'a> {
-    key: &'a str,
+struct PartView<'a> {
     name: &'a str,
-    id: &'a str,
-    verdict: Badge,
-    score: String,
-    tags: Vec<&'static str>,
-    groups: Vec<Cell>,
-    hidden: bool,
-}
-
-#[derive(Serialize)]
-struct Cell {
-    tone: &'static str,
-    score: String,
+    limits: String,
+    tests_digest: &'a str,
 }
 
 impl From<Verdict> for Badge {
@@ -97,7 +85,7 @@ impl From<Verdict> for Badge {
     }
 }
 
-fn tone(verdict: Verdict) -> &'static str {
+pub fn tone(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => "good",
         Verdict::Partial => "part",
@@ -110,7 +98,9 @@ fn tone(verdict: Verdict) -> &'static str {
 /// What is unusual about a student's hand-in.
 pub fn tags(student: &StudentResult) -> Vec<&'static str> {
     let tags = [
-        (student.student.late, "late"),
+        (student.student.late || student.breakdown.lateness.is_some_and(|late| late.days > 0), "late"),
+        (student.decided.score.is_some() || !student.decided.parts.is_empty(), "score set by hand"),
+        (!student.breakdown.unmarked.is_empty(), "to mark"),
         (student.student.unmatched, "not on the roster"),
         (student.reasons_to_look().next().is_some(), "needs a look"),
     ];
@@ -138,16 +128,16 @@ impl<'a> ClassView<'a> {
         Self {
             title: &results.title,
             size: counted(results.students.len(), "student"),
-            first_rows: FIRST_ROWS,
+            first_rows: grid::FIRST_ROWS,
             verdicts: verdicts
                 .map(|(verdict, count)| (verdict.into(), count))
                 .collect(),
             spread: Spread::of(results).as_ref().map(SpreadView::of),
             hardest: hardest
                 .map(|test| Bar {
-                    name: test.name.to_owned(),
-                    label: format!("{} of {}", test.lost, test.ran),
+                                        label: format!("{} of {}", test.lost, test.ran),
                     percent: (test.lost * 100).div_ceil(test.ran),
+name: test.name,
                 })
                 .collect(),
             flagged: attention.students,
@@ -157,21 +147,34 @@ impl<'a> ClassView<'a> {
             needing_a_look: (attention.own.into_iter())
                 .map(|(row, reasons)| Link::to(row, reasons))
                 .collect(),
-            missing: links(|s| s.judgement.is_none().then(String::new)),
+            missing: links(|s| (!s.has_hand_in()).then(String::new)),
             unmatched: links(|s| s.student.unmatched.then(|| s.student.source.clone())),
-            identical: (overview::identical(results).into_iter())
-                .map(plain_links)
+            waiting: (overview::waiting(results).into_iter())
+                .map(|(title, rows)| (title, plain_links(rows)))
                 .collect(),
-            groups: match results.groups.len() {
-                ..=MOST_GROUPS => &results.groups,
-                _ => &[],
-            },
+            identical: (overview::identical(results).into_iter())
+                .map(|(part, rows)| (part, plain_links(rows)))
+                .collect(),
+            is_assignment: !results.scheme.is_lone_problem(),
+            part_means: (overview::parts(results).into_iter())
+                .map(|part| Bar {
+                    name: part.name.to_owned(),
+                    label: format!("{} · {} full · {} absent", marks::percent_or_blank(part.mean), part.full, part.absent),
+                    percent: part.mean.unwrap_or_default() as usize,
+                })
+                .collect(),
+            columns: grid::titles(results),
             seed: results.seed.to_string(),
-            limits: figures::limits(&results.limits),
+            parts: (results.scheme.parts.iter().zip(&results.tests))
+                .map(|(part, tests)| PartView {
+                    name: &part.name,
+                    limits: figures::limits(&tests.limits),
+                    tests_digest: &tests.tests_digest,
+                })
+                .collect(),
             isolation: &results.isolation,
             toolchains: &results.toolchains,
             version: &results.grader_version,
-            tests_digest: &results.tests_digest,
             command: replay::command(folder, "STUDENT"),
         }
     }
@@ -197,26 +200,5 @@ impl<'a> Link<'a> {
     fn to(student: &'a StudentResult, note: String) -> Self {
         let (key, name) = (&*student.student.key, &*student.student.name);
         Self { key, name, note }
-    }
-}
-
-impl<'a> Row<'a> {
-    pub fn of(student: &'a StudentResult, place: usize, groups: &[String]) -> Self {
-        let scores = figures::group_scores(student, groups).into_iter();
-        Self {
-            key: &student.student.key,
-            name: &student.student.name,
-            id: &student.student.id,
-            verdict: student.mark().verdict.into(),
-            score: marks::percent_or_blank(student.mark().score),
-            tags: tags(student),
-            groups: scores
-                .map(|(verdict, score)| Cell {
-                    tone: tone(verdict),
-                    score: marks::percent_or_blank(score),
-                })
-                .collect(),
-            hidden: place >= FIRST_ROWS,
-        }
     }
 }

@@ -4,6 +4,7 @@
 //! lets only our own script and style run.
 
 mod class_view;
+mod grid;
 mod student_view;
 
 use std::io::Write;
@@ -17,28 +18,27 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 use sha2::{Digest, Sha256};
 
 use crate::class::ClassResults;
-use crate::text;
-use class_view::{ClassView, Row};
+use crate::{parallel, text};
+use class_view::ClassView;
+use grid::Row;
 use student_view::StudentView;
 
 const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
 /// The `.html` of a name is what turns escaping on.
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 5] = [
     ("overview.html", include_str!("overview.html")),
     ("row.html", include_str!("row.html")),
     ("method.html", include_str!("method.html")),
+    ("part.html", include_str!("part.html")),
     ("student.html", include_str!("student.html")),
 ];
 
-/// Students are rendered one at a time, so that memory does not grow with the class.
+/// Students are rendered a few at a time, so that memory does not grow with the class.
 /// `folder` is the absolute path of the graded folder.
 pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Result<()> {
     let templates = templates()?;
-    let mut render = |name: &str, values: Value| -> Result<()> {
-        let template = templates.get_template(name)?;
-        Ok(out.write_all(template.render(values)?.as_bytes())?)
-    };
+    let render = |name: &str, values: Value| Ok(templates.get_template(name)?.render(values)?);
     let class = ClassView::of(results, folder);
     let whole = context! {
         class => Value::from(Serde(&class)),
@@ -46,18 +46,15 @@ pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Resu
         style => Value::from_safe_string(STYLE.into()),
         script => Value::from_safe_string(SCRIPT.into()),
     };
-    render("overview.html", whole.clone())?;
-    for (place, student) in results.students.iter().enumerate() {
-        let row = Row::of(student, place, class.groups);
-        render("row.html", Serde(row).into())?;
-    }
-    render("method.html", whole)?;
-    for student in &results.students {
-        render(
-            "student.html",
-            Serde(StudentView::of(student, folder)).into(),
-        )?;
-    }
+    out.write_all(render("overview.html", whole.clone())?.as_bytes())?;
+    parallel::write_each(out, &results.students, |place, student| {
+        render("row.html", Serde(Row::of(student, place, results)).into())
+    })?;
+    out.write_all(render("method.html", whole)?.as_bytes())?;
+    parallel::write_each(out, &results.students, |_, student| {
+        let view = StudentView::of(student, &results.scheme, folder);
+        render("student.html", Serde(view).into())
+    })?;
     Ok(out.write_all(b"</body>\n</html>\n")?)
 }
 
@@ -99,7 +96,7 @@ mod tests {
         const HOSTILE: &str = "\"'></script><x-evil>\u{202e}";
         let mut class = examples::class();
         let judged = examples::with_every_text(HOSTILE);
-        class.groups = judged.groups.iter().map(|g| g.name.clone()).collect();
+        class.tests[0].groups = judged.groups.iter().map(|g| g.name.clone()).collect();
         let mut row = examples::student(HOSTILE, 9, Some(judged));
         let (student, source) = (&mut row.student, HOSTILE.into());
         (student.id, student.key, student.unmatched) = (HOSTILE.into(), HOSTILE.into(), true);

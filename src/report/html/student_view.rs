@@ -5,12 +5,12 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::class_view::{Badge, tags};
-use crate::class::StudentResult;
-use crate::judge::{CaseResult, Judgement};
-use crate::marks;
+use crate::assignment::Scheme;
+use crate::class::{PartResult, StudentResult};
+use crate::judge::CaseResult;
 use crate::report::figures::{self, Usage};
 use crate::report::findings::{self, Reader};
-use crate::report::replay;
+use crate::report::{breakdown, replay};
 use crate::report::similar_failures::{SimilarFailures, group_failures};
 use crate::verdict::Counterexample;
 
@@ -25,16 +25,24 @@ pub struct StudentView<'a> {
     source: &'a str,
     verdict: Badge,
     meaning: &'static str,
-    score: String,
+    total: String,
+    /// Name, marks and note of each line of the mark; empty where it is one judgement's score.
+    breakdown: Vec<[String; 3]>,
+    comment: Option<&'a str>,
+    hand_in_notes: Vec<String>,
     tags: Vec<&'static str>,
     needs_look: Vec<String>,
-    judged: Option<Judged<'a>>,
+    parts: Vec<Judged<'a>>,
     /// `None` if the folder has no copy of the hand-in.
     command: Option<String>,
 }
 
 #[derive(Serialize)]
 struct Judged<'a> {
+    /// Empty for a lone problem.
+    name: &'a str,
+    verdict: Badge,
+    meaning: &'static str,
     language: String,
     message: String,
     repairs: Vec<String>,
@@ -83,8 +91,9 @@ struct Failure<'a> {
 }
 
 impl<'a> StudentView<'a> {
-    pub fn of(result: &'a StudentResult, folder: &Path) -> Self {
+    pub fn of(result: &'a StudentResult, scheme: &Scheme, folder: &Path) -> Self {
         let (student, mark) = (&result.student, result.mark());
+        let needs_look = Vec::from_iter(result.reasons_to_look().map(|it| it.sentence()));
         Self {
             key: &student.key,
             name: &student.name,
@@ -92,17 +101,26 @@ impl<'a> StudentView<'a> {
             source: &student.source,
             verdict: mark.verdict.into(),
             meaning: figures::meaning(mark.verdict),
-            score: marks::percent_or_blank(mark.score),
+            total: mark.score.map_or("No score".into(), |_| breakdown::out_of(mark.score, scheme.points())),
+            breakdown: (breakdown::lines(scheme, result).into_iter())
+                .filter(|_| breakdown::is_needed(scheme, result))
+                .map(|line| [line.name, line.marks, line.note])
+                .collect(),
+            comment: result.comment(),
+            hand_in_notes: (result.findings.iter().map(ToString::to_string))
+                .filter(|note| !needs_look.contains(note))
+                .collect(),
             tags: tags(result),
-            needs_look: result.reasons_to_look().map(ToString::to_string).collect(),
-            judged: result.judgement.as_ref().map(Judged::of),
-            command: (result.inputs.as_ref()).map(|_| replay::command(folder, &student.key)),
+            needs_look,
+            parts: result.parts.iter().map(Judged::of).collect(),
+            command: (result.parts.iter().any(|part| part.inputs.is_some()))
+                .then(|| replay::command(folder, &student.key)),
         }
     }
 }
 
 impl<'a> Judged<'a> {
-    fn of(judgement: &'a Judgement) -> Self {
+    fn of(PartResult { name, judgement, .. }: &'a PartResult) -> Self {
         let cases: &[CaseResult] = match figures::ran_tests(judgement) {
             true => &judgement.cases,
             false => &[],
@@ -132,6 +150,9 @@ impl<'a> Judged<'a> {
             .into_iter()
             .flatten();
         Self {
+            name,
+            verdict: judgement.verdict.into(),
+            meaning: figures::meaning(judgement.verdict),
             language: language.cloned().collect::<Vec<_>>().join(": "),
             message: findings::failure(judgement, Reader::Teacher),
             repairs: findings::repairs(judgement, Reader::Teacher),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::sentences;
 use crate::judge::verify::{LibraryCheck, ProgramCheck, Verification};
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 pub fn json(found: &Verification) -> Value {
     json!({

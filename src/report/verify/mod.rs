@@ -1,8 +1,10 @@
 //! What `grader verify` found, for a terminal and as JSON.
 
 mod json;
+mod parts;
 mod sentences;
 mod terminal;
 
 pub use json::json;
 pub use terminal::terminal;
+pub use parts::{part, parts_conclusion, parts_json};

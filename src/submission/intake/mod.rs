@@ -17,25 +17,36 @@ use std::path::Path;
 
 pub use entry::Entry;
 pub use limits::Refusal;
-pub use names::{is_archive, is_document, is_litter, split_extension};
+pub use names::{common_folder, is_archive, is_document, is_litter, split_extension};
 
 use super::Files;
 use crate::finding::{Finding, IntakeFinding};
 use notes::Notes;
 
 /// A hand-in as it was read. If it could not be, it has no files, and a finding says why.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Intake {
     pub files: Files,
     pub findings: Vec<Finding>,
+    /// The file to start from, where the hand-in holds several programs.
+    pub entry: Option<String>,
+}
+
+impl From<Files> for Intake {
+    fn from(files: Files) -> Self {
+        Self {
+            files,
+            ..Self::default()
+        }
+    }
 }
 
 impl From<Refusal> for Intake {
     fn from(refusal: Refusal) -> Self {
         let error = refusal.to_string();
         Self {
-            files: Files::default(),
             findings: vec![IntakeFinding::Unreadable { error }.into()],
+            ..Self::default()
         }
     }
 }
@@ -63,5 +74,19 @@ fn try_gather(entries: &[Entry]) -> Result<Intake, Refusal> {
     Ok(Intake {
         files: Files::from(contents),
         findings: notes.into_findings(),
+        entry: None,
     })
+}
+
+impl Files {
+    /// A digest of the program's bytes, whatever its files are called and whatever report lies beside.
+    pub fn content_digest(&self) -> Option<String> {
+        let program =
+            (self.contents.iter()).filter(|(name, bytes)| !is_document(name) && !bytes.is_empty());
+        let mut hashes: Vec<[u8; 32]> = program
+            .map(|(_, bytes)| blake3::hash(bytes).into())
+            .collect();
+        hashes.sort_unstable();
+        (!hashes.is_empty()).then(|| blake3::hash(hashes.as_flattened()).to_string())
+    }
 }

@@ -58,6 +58,14 @@ pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..slash])
 }
 
+/// The innermost folder that holds all of `paths`, with its closing slash.
+pub fn common_folder(paths: &[&str]) -> Option<String> {
+    folders_of(paths.first()?)
+        .map(|folder| format!("{folder}/"))
+        .take_while(|folder| paths.iter().all(|path| path.starts_with(folder)))
+        .last()
+}
+
 /// The outermost part of `path` that is litter.
 pub fn litter_in(path: &str) -> Option<&str> {
     let mut parts = folders_of(path).chain([path]).map(file_name);

@@ -61,11 +61,9 @@ fn drop_repeated_archives(files: &mut Vec<Loaded>, notes: &mut Notes) {
 fn strip_wrapper(files: &mut [Loaded], notes: &mut Notes) {
     let paths = files.iter().map(|file| file.path.as_str());
     let program: Vec<&str> = paths.filter(|path| !names::is_document(path)).collect();
-    let wrapper = names::folders_of(program.first().unwrap_or(&""))
-        .map(|folder| format!("{folder}/"))
-        .take_while(|folder| program.iter().all(|path| path.starts_with(folder)))
-        .last();
-    let Some(wrapper) = wrapper else { return };
+    let Some(wrapper) = names::common_folder(&program) else {
+        return;
+    };
     for file in files {
         if let Some(rest) = file.path.strip_prefix(&wrapper) {
             file.path = rest.to_owned();

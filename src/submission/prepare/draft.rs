@@ -7,7 +7,6 @@ use std::sync::Arc;
 use crate::finding::{BuildFinding, Finding, RenameReason, SetAsideReason};
 use crate::submission::build_settings::{BuildSettings, Repair};
 use crate::submission::files::Files;
-use crate::submission::handout;
 use crate::submission::languages::{Language, Languages};
 use crate::syntax::Syntax;
 
@@ -57,7 +56,7 @@ impl<'a> Draft<'a> {
             kit_driver: None,
         };
         for (name, bytes) in &files.contents {
-            let is_kit = settings.allows(Repair::KitFiles) && draft.is_handed_out(bytes);
+            let is_kit = settings.allows(Repair::KitFiles) && settings.is_handed_out(bytes);
             draft.put(
                 name,
                 if is_kit { Role::Kit } else { Role::Own },
@@ -65,11 +64,6 @@ impl<'a> Draft<'a> {
             );
         }
         draft
-    }
-
-    pub fn is_handed_out(&self, bytes: &[u8]) -> bool {
-        let handout = &self.settings.handout;
-        !handout.is_empty() && handout.contains(&handout::digest(bytes))
     }
 
     pub fn put(&mut self, name: &str, role: Role, bytes: Vec<u8>) {

@@ -101,7 +101,7 @@ pub fn set_aside_unused_kit(draft: &mut Draft, language: &Language) {
     draft.set_aside(unused, SetAsideReason::KitFile);
 }
 
-fn definitions(draft: &Draft, name: &str) -> BTreeSet<String> {
+pub fn definitions(draft: &Draft, name: &str) -> BTreeSet<String> {
     let defined = draft
         .syntax(name)
         .map(Syntax::definitions)
@@ -110,13 +110,13 @@ fn definitions(draft: &Draft, name: &str) -> BTreeSet<String> {
 }
 
 /// What one source refers to.
-struct Uses {
+pub struct Uses {
     imports: Vec<String>,
-    words: BTreeSet<String>,
+    pub words: BTreeSet<String>,
 }
 
 impl Uses {
-    fn of(draft: &Draft, language: &Language, name: &str) -> Self {
+    pub fn of(draft: &Draft, language: &Language, name: &str) -> Self {
         let header = (language.grammar.filter(|_| is_header(name)))
             .and_then(|grammar| Syntax::parse(grammar, draft.bytes(name)));
         let words = header
@@ -132,8 +132,13 @@ impl Uses {
         }
     }
 
+    /// Windows finds a header in any letter case.
+    pub fn includes(&self, name: &str) -> bool {
+        (self.imports.iter()).any(|import| import.eq_ignore_ascii_case(file_name(name)))
+    }
+
     /// A Python package and a Rust module are imported by their folder's name.
-    fn imports(&self, name: &str) -> bool {
+    pub fn imports(&self, name: &str) -> bool {
         let module = match stem(name) {
             "__init__" | "mod" => file_name(folder_of(name).trim_end_matches('/')),
             stem => stem,
@@ -142,7 +147,7 @@ impl Uses {
     }
 
     /// Whether it needs the source `name`. Linking that must not define any of `defined` twice.
-    fn needs(
+    pub fn needs(
         &self,
         draft: &Draft,
         language: &Language,

@@ -11,9 +11,11 @@ mod language;
 mod library;
 mod patterns;
 mod plan;
+mod references;
 mod source_passes;
 
 pub use plan::Plan;
+pub use references::{FileKind, References};
 pub use source_passes::VOID_PREFIX;
 
 use super::build_settings::{BuildError, BuildSettings, Repair};

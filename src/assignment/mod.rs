@@ -1,0 +1,16 @@
+//! Several problems handed in together, with marks by hand and a rule for lateness.
+//!
+//! A lone problem is an assignment of one part, which takes the whole hand-in.
+
+mod handout;
+mod late;
+mod manifest;
+mod names;
+mod scheme;
+mod split;
+
+pub use late::{LatePolicy, Lateness};
+pub use manifest::{Assignment, FILE, Part};
+pub use names::sort_key;
+pub use scheme::{DECISION_COLUMNS, Item, Scheme};
+pub use split::{AssignmentJudge, Choice, PartFiles, Split};

@@ -1,0 +1,47 @@
+//! Words for what finding an assignment's parts found.
+
+use super::words::{Words, listed};
+use crate::finding::PartFinding::{self, *};
+
+const CHOOSE: &str = "To judge one, give it as a part's `entry` in decisions.csv.";
+const RENAME: &str = "Name each file after its part.";
+
+pub(super) fn words(kind: &PartFinding, file: &str) -> Words {
+    match kind {
+        PartAbsent => Words::same("No program was found for this part, so it scores 0."),
+        NoProgramInPart { names } => Words::same(format!(
+            "Named after this part, but not a program that can be judged: {}.",
+            listed(names)
+        )),
+        NoChosenFile { entry } => Words::new(
+            format!("The decision names {entry}, which is not one program of the hand-in."),
+            "",
+        ),
+        SharedFiles { names } => {
+            Words::same(format!("Added the files that it uses: {}.", listed(names)))
+        }
+        OtherVersions { names } => Words::with_remedies(
+            &format!("Not judged, and perhaps another version: {}.", listed(names)),
+            CHOOSE,
+            "Hand in one version of each part.",
+        ),
+        FitsNone { names } => Words::with_remedies(
+            &format!("Not judged, as they fit no part: {}.", listed(names)),
+            CHOOSE,
+            RENAME,
+        ),
+        FitsSeveral { parts } => Words::with_remedies(
+            &format!("{file} was not judged, as it fits several parts: {}.", listed(parts)),
+            "Give it as one part's `entry` in decisions.csv.",
+            RENAME,
+        ),
+        ReplacementLacksParts { parts } => Words::new(
+            format!(
+                "The decision's `use` replaces the whole hand-in, and lacks {}, which the \
+                 download has. To replace one part, name it under `part`.",
+                listed(parts)
+            ),
+            "",
+        ),
+    }
+}
