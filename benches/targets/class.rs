@@ -9,10 +9,10 @@ use crate::bench::{
 };
 
 /// The grader's own flags that bear on time.
-const C: [&str; 6] = ["gcc", "-O2", "-std=gnu17", "-pipe", "-w", "-lm"];
+pub const C: [&str; 6] = ["gcc", "-O2", "-std=gnu17", "-pipe", "-w", "-lm"];
 const CPP: [&str; 5] = ["g++", "-O2", "-std=gnu++20", "-pipe", "-w"];
 
-fn cores() -> usize {
+pub fn cores() -> usize {
     std::thread::available_parallelism().unwrap().get()
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs them all; `cargo bench -- tiny dialogue` runs the named ones.
 
+mod assignment;
 mod bench;
 mod cases;
 mod class;
@@ -12,7 +13,7 @@ use bench::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 9] = [
+const SECTIONS: &[Section] = &[
     ("tiny", cases::tiny),
     ("compare", cases::compare),
     ("kill", cases::kill),
@@ -22,6 +23,7 @@ const SECTIONS: [Section; 9] = [
     ("header", class::header),
     ("chance", class::chance),
     ("class", class::scale),
+    ("lab", assignment::lab),
 ];
 
 fn main() {
@@ -29,7 +31,7 @@ fn main() {
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))
         .collect();
-    for (name, section) in SECTIONS {
+    for &(name, section) in SECTIONS {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             println!("{name}");
             section(&Bench::new());

@@ -1,5 +1,7 @@
 //! Tests through the real binary, with real compilers and pipes. One crate, so it links once.
 
+mod assignment_commands;
+mod assignment_parts;
 mod browser;
 mod chance;
 mod checkers;
@@ -12,6 +14,7 @@ mod class_state;
 mod class_support;
 mod commands;
 mod confinement;
+mod decisions;
 mod feedback;
 mod gradescope;
 mod guess_clients;
@@ -23,6 +26,8 @@ mod hosts;
 mod interactors;
 mod kattis;
 mod kattis_scoring;
+mod lab_support;
+mod lateness;
 mod leftovers;
 mod own_problems;
 mod package_files;
