@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::lab_support::Sheet;
 use crate::support::{GRADER, Ran, TestDir, have, repository};
 
 fn shell_blocks(page: &str) -> Vec<String> {
@@ -13,7 +14,7 @@ fn shell_blocks(page: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_readme_grades_the_example_class_and_shows_a_counterexample() {
+fn the_readme_grades_the_example_lab_and_shows_a_counterexample() {
     if !have("gcc") || !have("python3") {
         return;
     }
@@ -22,20 +23,24 @@ fn the_readme_grades_the_example_class_and_shows_a_counterexample() {
     dir.copy_in("problems");
     let mut commands = shell_blocks("README.md").into_iter().map(|block| {
         let words = block.strip_prefix("cargo run --release --").unwrap();
-        dir.grader(&words.split_whitespace().collect::<Vec<_>>())
+        dir.grader(&Vec::from_iter(words.split_whitespace().filter(|word| *word != "\\")))
     });
 
     commands.next().unwrap().exits(0);
-    let grades = dir.read("marks/grades.csv");
-    for row in [
-        "Student Alpha,101,accepted,100,",
-        "Student Beta,102,wrong_answer,40,",
-        "Student Delta,104,compile_error,0,",
-        "Student Eta,107,judge_error,,",
-        "Student Theta,108,missing,,",
+    let grades = Sheet::read(&dir, "marks/grades.csv");
+    for (student, cells) in [
+        ("Student Alpha", "0|8|4"),
+        ("Student Beta", "10|3.2|3"),
+        ("Student Gamma", "0|8|2"),
+        ("Student Delta", "0|4.8|3"),
+        ("Student Eta", "0|8|"),
     ] {
-        assert!(grades.contains(row), "no {row} in {grades}");
+        assert_eq!(grades.cells(student, "late_percent,triples,style"), cells);
     }
+    grades.assert_flagged("Student Eta", "game.c");
+    let filled = Sheet::read(&dir, "marks/worksheet.csv");
+    assert_eq!(filled.cells("Participant 101", "Grade"), "20.00");
+    assert_eq!(filled.cells("Participant 103", "Grade"), "10.00");
     assert!(dir.read("marks/index.html").contains("Student Alpha"));
     commands.next().unwrap().exits(1).says("drops");
 }
