@@ -22,7 +22,10 @@ fn write_decisions(bench: &Bench, first_style: usize) {
         let (style, day) = ((first_style + student) % 5, 1 + student % 7);
         format!("student{student},{style},2027-03-0{day} 12:00,Comment {student}\n")
     });
-    let sheet = format!("student,style,submitted,comment\n{}", String::from_iter(rows));
+    let sheet = format!(
+        "student,style,submitted,comment\n{}",
+        String::from_iter(rows)
+    );
     bench.write("decisions.csv", sheet);
 }
 
@@ -30,11 +33,18 @@ fn write_decisions(bench: &Bench, first_style: usize) {
 fn write_lab(bench: &Bench) {
     for part in 0..PARTS {
         for case in 0..CASES {
-            bench.write(&format!("lab/ex{part}/{case}.in"), format!("3\n-1 {case} -7\n"));
-            bench.write(&format!("lab/ex{part}/{case}.out"), format!("{}\n", case + part));
+            bench.write(
+                &format!("lab/ex{part}/{case}.in"),
+                format!("3\n-1 {case} -7\n"),
+            );
+            bench.write(
+                &format!("lab/ex{part}/{case}.out"),
+                format!("{}\n", case + part),
+            );
         }
         for student in 0..STUDENTS {
-            let source = include_str!("../programs/largest.c").replace("ADDED 0", &format!("ADDED {part}"));
+            let source =
+                include_str!("../programs/largest.c").replace("ADDED 0", &format!("ADDED {part}"));
             let marked = format!("{source}\nchar mark[] = \"{student}\";\n");
             bench.write(&format!("class/student{student}/ex{part}.c"), marked);
         }
@@ -44,9 +54,18 @@ fn write_lab(bench: &Bench) {
 /// Compiles and runs each program in turn. Returns the seconds, divided by the cores.
 fn bare(bench: &Bench) -> f64 {
     let took = seconds(|| {
-        for (student, part) in (0..STUDENTS).flat_map(|student| (0..PARTS).map(move |part| (student, part))) {
+        for (student, part) in
+            (0..STUDENTS).flat_map(|student| (0..PARTS).map(move |part| (student, part)))
+        {
             let source = format!("class/student{student}/ex{part}.c");
-            time(bench.command(C[0]).arg(source).args(&C[1..]).args(["-o", "program"]), 0);
+            time(
+                bench
+                    .command(C[0])
+                    .arg(source)
+                    .args(&C[1..])
+                    .args(["-o", "program"]),
+                0,
+            );
             for case in 0..CASES {
                 let input = File::open(bench.path(&format!("lab/ex{part}/{case}.in"))).unwrap();
                 time(bench.command(bench.path("program")).stdin(input), 0);
@@ -61,13 +80,19 @@ pub fn lab(bench: &Bench) {
     write_settings(bench, 1);
     write_decisions(bench, 0);
     let grade = || {
-        let figures = time_and_memory(&mut bench.grader("grade lab class --decisions decisions.csv --out marks"));
+        let figures = time_and_memory(
+            &mut bench.grader("grade lab class --decisions decisions.csv --out marks"),
+        );
         let sheet = fs::read_to_string(bench.path("marks/grades.csv")).unwrap();
         assert_eq!(sheet.matches(&",2".repeat(PARTS)).count(), STUDENTS);
         figures
     };
     let (bare, (first, memory)) = (bare(bench), grade());
-    show("300 students' ten C programs bare, divided by the cores", bare, "s");
+    show(
+        "300 students' ten C programs bare, divided by the cores",
+        bare,
+        "s",
+    );
     at_most("a first run, against that", first / bare, 1.3, "times");
     at_most("the grader's peak memory", memory, 300.0, "MB");
     let mut round = 1;
@@ -78,6 +103,16 @@ pub fn lab(bench: &Bench) {
         write_settings(bench, round);
         [decision, grade().0]
     });
-    at_most("marking again after every student's decision is edited", decision, 1.0, "s");
-    at_most("marking again after the deadline is moved", deadline, 1.0, "s");
+    at_most(
+        "marking again after every student's decision is edited",
+        decision,
+        1.0,
+        "s",
+    );
+    at_most(
+        "marking again after the deadline is moved",
+        deadline,
+        1.0,
+        "s",
+    );
 }

@@ -25,7 +25,8 @@ impl Assignment {
     }
 
     fn names_to_use(&self) -> String {
-        let mut text = "Hand in all parts together. Each is found by the names of its files.\n\n".to_owned();
+        let mut text =
+            "Hand in all parts together. Each is found by the names of its files.\n\n".to_owned();
         for (part, item) in self.parts.iter().zip(&self.scheme.parts) {
             let patterns = Vec::from_iter(part.files.iter().map(ToString::to_string));
             let names = match patterns.is_empty() {

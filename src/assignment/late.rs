@@ -146,7 +146,10 @@ mod tests {
         let deadline = "2027-10-30T23:59:00+01:00";
         assert_eq!(days(deadline, "2027-10-31 23:30", 0, lisbon), "1");
         assert_eq!(days(deadline, "2027-10-30T23:30:00Z", 0, None), "1");
-        assert_eq!(days("2027-10-31T00:30:00Z", "2027-10-31 01:15", 0, lisbon), "0?");
+        assert_eq!(
+            days("2027-10-31T00:30:00Z", "2027-10-31 01:15", 0, lisbon),
+            "0?"
+        );
     }
 
     #[test]

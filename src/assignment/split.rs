@@ -66,9 +66,8 @@ impl AssignmentJudge {
 
     /// `source` is the name of the hand-in's own file or folder. `choices` are in order of part.
     pub fn split(&self, hand_in: Intake, source: &str, choices: Vec<Choice>) -> Split {
-        let is_unreadable = |found: &Finding| {
-            matches!(found.kind, Kind::Intake(IntakeFinding::Unreadable { .. }))
-        };
+        let is_unreadable =
+            |found: &Finding| matches!(found.kind, Kind::Intake(IntakeFinding::Unreadable { .. }));
         let (mut parts, findings) = if self.assignment.folder.is_none() {
             (vec![PartFiles::Found(hand_in)], Vec::new())
         } else if hand_in.findings.iter().any(is_unreadable) {
@@ -167,11 +166,15 @@ impl AssignmentJudge {
             others.retain(|path| references.kind(path) == FileKind::Source);
             if !borrowed.is_empty() {
                 let names = owned(&borrowed);
-                intake.findings.push(PartFinding::SharedFiles { names }.into());
+                intake
+                    .findings
+                    .push(PartFinding::SharedFiles { names }.into());
             }
             if !others.is_empty() && entry.is_none() {
                 let names = owned(&others);
-                intake.findings.push(PartFinding::OtherVersions { names }.into());
+                intake
+                    .findings
+                    .push(PartFinding::OtherVersions { names }.into());
             }
             used.extend(own.iter().chain(&borrowed));
             parts.push(PartFiles::Found(intake));
@@ -205,7 +208,11 @@ impl AssignmentJudge {
                 Some((_, found)) if found.iter().all(|&at| matcher.lists(at, path)) => {
                     found.iter().for_each(|&at| sorted.shared[at].push(path));
                 }
-                other => drop(sorted.unplaced.insert(path, other.unzip().1.unwrap_or_default())),
+                other => drop(
+                    sorted
+                        .unplaced
+                        .insert(path, other.unzip().1.unwrap_or_default()),
+                ),
             }
         }
         // Intake takes off the folder around everything, which may be all that names the part.
@@ -223,7 +230,9 @@ impl AssignmentJudge {
     fn unplaced_findings(&self, unplaced: BTreeMap<&str, Vec<usize>>) -> Vec<Finding> {
         let (mut findings, mut names) = (Vec::new(), Vec::new());
         for (path, fits) in unplaced {
-            let parts = fits.iter().map(|&at| self.assignment.parts[at].name.clone());
+            let parts = fits
+                .iter()
+                .map(|&at| self.assignment.parts[at].name.clone());
             match Vec::from_iter(parts) {
                 parts if parts.is_empty() => names.push(path.to_owned()),
                 parts => findings.push(Finding::in_file(PartFinding::FitsSeveral { parts }, path)),
@@ -273,7 +282,9 @@ fn wrappers(hand_in: &Intake, source: &str) -> String {
 /// Whether a teacher who types `entry` means `path`. Either may have more folders in front.
 fn is_meant(entry: &str, path: &str) -> bool {
     let [entry, path] = [entry, path].map(|it| format!("/{}", it.replace('\\', "/")));
-    entry.ends_with(&path) || path.ends_with(&entry) || intake::split_extension(&path).0.ends_with(&entry)
+    entry.ends_with(&path)
+        || path.ends_with(&entry)
+        || intake::split_extension(&path).0.ends_with(&entry)
 }
 
 /// The only one of `paths` that `entry` means, as written or else in any letter case.
@@ -283,12 +294,12 @@ fn only_meant<'a>(entry: &str, paths: impl Iterator<Item = &'a str> + Clone) -> 
         &|path| is_meant(entry, path),
         &|path| is_meant(&entry.to_lowercase(), &path.to_lowercase()),
     ];
-    (tests.iter()).find_map(
-        |test| match Vec::from_iter(paths.clone().filter(|path| test(path)))[..] {
+    (tests.iter()).find_map(|test| {
+        match Vec::from_iter(paths.clone().filter(|path| test(path)))[..] {
             [only] => Some(only),
             _ => None,
-        },
-    )
+        }
+    })
 }
 
 fn named_by(entry: &str, files: &Files) -> Option<String> {

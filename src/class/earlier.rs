@@ -72,7 +72,8 @@ impl EarlierHandIns {
     /// `results` are those of all of `class`, in its order.
     pub fn save(out: &OutDir, class: &[Enrolled], results: &ClassResults) -> Result<()> {
         let both = class.iter().zip(&results.students);
-        let hand_ins = both.filter_map(|(it, row)| it.hand_in.as_ref().zip(row.origin.download.clone()));
+        let hand_ins =
+            both.filter_map(|(it, row)| it.hand_in.as_ref().zip(row.origin.download.clone()));
         let record = Record {
             format: FORMAT,
             hand_ins: hand_ins.collect(),

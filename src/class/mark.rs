@@ -205,9 +205,13 @@ mod tests {
             let (on_time, mut minutes) = (mark(&student), -600);
             let mut last = scheme.points();
             for _ in 0..30 {
-                student.submitted = Some(Time::Local(DEADLINE + SignedDuration::from_mins(minutes)));
+                student.submitted =
+                    Some(Time::Local(DEADLINE + SignedDuration::from_mins(minutes)));
                 let now = mark(&student);
-                assert!((0.0..=last).contains(&now), "{now} after {last}: {scheme:?}");
+                assert!(
+                    (0.0..=last).contains(&now),
+                    "{now} after {last}: {scheme:?}"
+                );
                 assert!(minutes > 0 || now == on_time);
                 (last, minutes) = (now, minutes + random.below(400) as i64);
             }
@@ -221,10 +225,16 @@ mod tests {
             let scheme = scheme(&mut random);
             let judged = vec![Some(100.0); scheme.parts.len()];
             let mut decided = Decided {
-                manual: scheme.manual.iter().map(|it| it.points).enumerate().collect(),
+                manual: scheme
+                    .manual
+                    .iter()
+                    .map(|it| it.points)
+                    .enumerate()
+                    .collect(),
                 ..Decided::default()
             };
-            let derive = |it: &Decided| Breakdown::derive(&scheme, &Student::default(), &judged, it);
+            let derive =
+                |it: &Decided| Breakdown::derive(&scheme, &Student::default(), &judged, it);
             let full = derive(&decided);
             assert_eq!(full.score.map(marks::percent), Some(100.0));
             assert!(full.is_time_unknown && full.lateness.is_none());

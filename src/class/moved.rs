@@ -61,13 +61,18 @@ impl Move<'_> {
         let parts = (after.parts.iter())
             .filter_map(|(name, basis)| Some(basis.changes_since(before.parts.get(name)?)));
         let others = [
-            (before.parts.is_empty() != after.parts.is_empty(), Change::Files),
+            (
+                before.parts.is_empty() != after.parts.is_empty(),
+                Change::Files,
+            ),
             (before.decisions != after.decisions, Change::Decisions),
             (before.late_percent != after.late_percent, Change::Lateness),
             (before.points != after.points, Change::Points),
         ];
         let others = (others.into_iter()).filter_map(|(holds, change)| holds.then_some(change));
-        Some(Vec::from_iter(BTreeSet::from_iter(parts.flatten().chain(others))))
+        Some(Vec::from_iter(BTreeSet::from_iter(
+            parts.flatten().chain(others),
+        )))
     }
 }
 
@@ -77,13 +82,21 @@ fn marked(shown: Option<&ShownMark>) -> Option<&ShownMark> {
 
 impl ShownMarks {
     pub fn of(results: &ClassResults) -> Self {
-        let points = short(&submission::digest(&(&results.scheme.parts, &results.scheme.manual)));
+        let points = short(&submission::digest(&(
+            &results.scheme.parts,
+            &results.scheme.manual,
+        )));
         let by_key = results.students.iter().map(|row| {
             let mut mark = row.mark();
             mark.score = mark.score.map(marks::percent);
             let parts = row.parts.iter().enumerate();
             let decided = &row.decided;
-            let decisions = (decided.score, &decided.parts, &decided.manual, &row.origin.choices);
+            let decisions = (
+                decided.score,
+                &decided.parts,
+                &decided.manual,
+                &row.origin.choices,
+            );
             let shown = ShownMark {
                 student: row.student.name.clone(),
                 id: row.student.id.clone(),
@@ -128,7 +141,8 @@ impl ShownMarks {
         };
         let earlier = Vec::from_iter(self.by_key.iter().filter(had_hand_in));
         let keys = BTreeSet::from_iter(present.iter().map(|student| &student.key));
-        let lost = (earlier.iter()).filter(|(key, _)| present.len() < earlier.len() && !keys.contains(key));
+        let lost = (earlier.iter())
+            .filter(|(key, _)| present.len() < earlier.len() && !keys.contains(key));
         lost.map(|(_, shown)| &*shown.student).collect()
     }
 

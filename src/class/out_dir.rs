@@ -49,7 +49,8 @@ impl OutDir {
         for input in inputs {
             check_apart(path, input)?;
         }
-        if let Some(stranger) = first_file(path, teachers_files).filter(|_| !is_graded_folder(path)) {
+        if let Some(stranger) = first_file(path, teachers_files).filter(|_| !is_graded_folder(path))
+        {
             bail!(
                 "{shown} already holds other files, such as {stranger}; give --out a new or empty folder"
             );
@@ -111,7 +112,11 @@ impl OutDir {
 }
 
 /// One of the grader's own files in the graded `folder`, if it is there.
-pub fn read_state<T: DeserializeOwned>(folder: &Path, name: &str, newest: u32) -> Result<Option<T>> {
+pub fn read_state<T: DeserializeOwned>(
+    folder: &Path,
+    name: &str,
+    newest: u32,
+) -> Result<Option<T>> {
     let path = folder.join(STATE).join(name);
     match fs::read(&path) {
         Ok(bytes) => parse_stored(&bytes, &path, newest).map(Some),

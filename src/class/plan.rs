@@ -97,10 +97,15 @@ impl Planner<'_> {
                 (self.judge).split(download.unwrap_or_default(), &student.source, choices.parts)
             }
         };
-        let parts = parts.into_iter().enumerate().map(|(at, files)| match files {
-            PartFiles::Found(intake) => Ok(PlannedPart::Found(self.program(at, intake)?.into())),
-            PartFiles::Absent(findings) => Ok(PlannedPart::Absent(findings)),
-        });
+        let parts = parts
+            .into_iter()
+            .enumerate()
+            .map(|(at, files)| match files {
+                PartFiles::Found(intake) => {
+                    Ok(PlannedPart::Found(self.program(at, intake)?.into()))
+                }
+                PartFiles::Absent(findings) => Ok(PlannedPart::Absent(findings)),
+            });
         let planned = PlannedStudent {
             student: student.clone(),
             origin,

@@ -52,8 +52,14 @@ impl Call {
             self.problem.clone().into(),
             format!("--seed={}", self.seed).into(),
         ];
-        arguments.extend(self.time_seconds.map(|it| format!("--time-limit={it}").into()));
-        arguments.extend(self.memory_mb.map(|it| format!("--memory-limit={it}").into()));
+        arguments.extend(
+            self.time_seconds
+                .map(|it| format!("--time-limit={it}").into()),
+        );
+        arguments.extend(
+            self.memory_mb
+                .map(|it| format!("--memory-limit={it}").into()),
+        );
         arguments.extend(self.flags.iter().map(OsString::from));
         for (flag, path) in &self.paths {
             let path = folder.join(path).into_os_string();

@@ -97,13 +97,21 @@ impl StudentResult {
     }
 
     /// Of a hand-in that is judged by itself, with nobody's name and no decisions.
-    pub fn of_judgements(scheme: &Scheme, judgements: Vec<Judgement>, findings: Vec<Finding>) -> Self {
-        let parts = scheme.parts.iter().zip(judgements).map(|(part, judgement)| PartResult {
-            name: part.name.clone(),
-            content_digest: None,
-            inputs: None,
-            judgement,
-        });
+    pub fn of_judgements(
+        scheme: &Scheme,
+        judgements: Vec<Judgement>,
+        findings: Vec<Finding>,
+    ) -> Self {
+        let parts = scheme
+            .parts
+            .iter()
+            .zip(judgements)
+            .map(|(part, judgement)| PartResult {
+                name: part.name.clone(),
+                content_digest: None,
+                inputs: None,
+                judgement,
+            });
         let mut row = Self {
             parts: parts.collect(),
             findings,

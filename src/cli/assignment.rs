@@ -41,7 +41,10 @@ impl Loaded {
         let own = (self.assignment.parts.iter()).filter(|part| !part.is_bundled());
         private.extend(own.map(|part| Path::new(&part.problem)));
         let usual_jobs = || {
-            let each = self.problems.iter().map(|it| Host::usual_jobs(it.limits.memory));
+            let each = self
+                .problems
+                .iter()
+                .map(|it| Host::usual_jobs(it.limits.memory));
             each.min().unwrap_or(1)
         };
         let jobs = flags.jobs.map_or_else(usual_jobs, |jobs| jobs as usize);

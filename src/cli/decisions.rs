@@ -31,7 +31,13 @@ pub struct InForce {
 
 impl DecisionFlags {
     /// Reads the decisions for the graded folder `out`, and writes nothing.
-    pub fn read(&self, out: &Path, scheme: &Scheme, problem: &str, class: &[&Student]) -> Result<InForce> {
+    pub fn read(
+        &self,
+        out: &Path,
+        scheme: &Scheme,
+        problem: &str,
+        class: &[&Student],
+    ) -> Result<InForce> {
         let mut history = History::read(out)?;
         let path = match &self.decisions {
             _ if self.no_decisions => None,
@@ -86,7 +92,10 @@ impl InForce {
         self.history.apply(&self.decisions, results, self.confirm);
         results.derive_marks();
         let deducts_on_canvas = results.students.iter().any(|row| {
-            let is_deducted = row.breakdown.lateness.is_some_and(|late| late.percent > 0.0);
+            let is_deducted = row
+                .breakdown
+                .lateness
+                .is_some_and(|late| late.percent > 0.0);
             is_deducted && row.student.site() == CourseSite::Canvas
         });
         let warnings = [
@@ -99,6 +108,8 @@ impl InForce {
                 "lateness was deducted for the times that you gave; switch Canvas's own late policy off, or it deducts again",
             ),
         ];
-        (warnings.into_iter()).filter_map(|(holds, warning)| holds.then_some(warning)).collect()
+        (warnings.into_iter())
+            .filter_map(|(holds, warning)| holds.then_some(warning))
+            .collect()
     }
 }

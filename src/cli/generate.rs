@@ -57,7 +57,9 @@ pub fn run(args: &Args) -> Result<Status> {
             size: args.size,
             args: args.args.clone().into(),
         };
-        let cases = [opened.problem.generated_case(&opened.host, &planned, seed)?];
+        let cases = [opened
+            .problem
+            .generated_case(&opened.host, &planned, seed)?];
         opened.refuse_invalid(&cases)?;
         if args.out.is_none() {
             console::print_bytes(&cases[0].input.bytes()?)?;

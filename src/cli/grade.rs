@@ -56,8 +56,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let (mut class, keeps_earlier) = enrolled(args)?;
     let handed_in = class.iter_mut().filter(|it| it.hand_in.is_some());
     let worksheet = (args.publish).read_worksheet(handed_in.map(|it| &mut it.student).collect())?;
-    let (name, students) = (loaded.name(), Vec::from_iter(class.iter().map(|it| &it.student)));
-    let in_force = (args.publish.decisions).read(out, &loaded.assignment.scheme, &name, &students)?;
+    let (name, students) = (
+        loaded.name(),
+        Vec::from_iter(class.iter().map(|it| &it.student)),
+    );
+    let in_force =
+        (args.publish.decisions).read(out, &loaded.assignment.scheme, &name, &students)?;
     let mut publisher = (args.publish).claim(&name, &[&args.class], worksheet, in_force)?;
     if !keeps_earlier && args.shard.is_none() {
         let handed_in = class.iter().filter(|it| it.hand_in.is_some());
@@ -65,7 +69,11 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     settle_seed(flags.seed, &publisher.out)?;
     let decisions = &publisher.in_force.decisions;
-    let private = Vec::from_iter([args.class.as_path(), out].into_iter().chain(decisions.paths()));
+    let private = Vec::from_iter(
+        [args.class.as_path(), out]
+            .into_iter()
+            .chain(decisions.paths()),
+    );
     let judge = loaded.judge(&flags, &private)?;
     publisher.begin()?;
     publisher.out.record_seed(flags.seed().0)?;
@@ -125,7 +133,10 @@ fn enrolled(args: &Args) -> Result<(Vec<Enrolled>, bool)> {
         }
         download.hand_ins.extend(kept);
     }
-    Ok((class::enrol(download.hand_ins, roster.as_ref()), keeps_earlier))
+    Ok((
+        class::enrol(download.hand_ins, roster.as_ref()),
+        keeps_earlier,
+    ))
 }
 
 fn graded(plan: &GradingPlan, judge: &AssignmentJudge, out: &OutDir) -> Result<ClassResults> {

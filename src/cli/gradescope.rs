@@ -75,7 +75,9 @@ pub fn run(args: &Args) -> Result<Status> {
 fn warn_of_risks(flags: &JudgeFlags, judge: &AssignmentJudge) {
     let AssignmentJudge { assignment, judges } = judge;
     if !assignment.scheme.manual.is_empty() || assignment.scheme.late.is_some() {
-        console::warn("the autograder marks the parts alone; set manual items and the deadline in Gradescope");
+        console::warn(
+            "the autograder marks the parts alone; set manual items and the deadline in Gradescope",
+        );
     }
     if flags.seed().0 == 0 && flags.cases.is_none() {
         console::warn("seed 0 is public, so anybody can generate its tests; give --seed");
@@ -90,7 +92,8 @@ fn warn_of_risks(flags: &JudgeFlags, judge: &AssignmentJudge) {
             "Gradescope's usual container has {USUAL_MEMORY_MB} MB; choose one of {needed_mb} MB or more"
         ));
     }
-    let longest = |judge: &Judge| judge.options.limits.for_run().wall * judge.tests.cases.len() as u32;
+    let longest =
+        |judge: &Judge| judge.options.limits.for_run().wall * judge.tests.cases.len() as u32;
     let longest: Duration = judges.iter().map(longest).sum();
     if longest > USUAL_TIMEOUT {
         console::warn(&format!(

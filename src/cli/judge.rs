@@ -54,7 +54,10 @@ pub struct Args {
 }
 
 pub fn parse_points(text: &str) -> Result<f64> {
-    let points = text.parse().ok().filter(|it: &f64| it.is_finite() && *it > 0.0);
+    let points = text
+        .parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && *it > 0.0);
     points.context("--points must be a number above 0")
 }
 
@@ -85,13 +88,21 @@ pub fn run(args: &Args) -> Result<Status> {
         verdict = judgement.verdict;
         text = report::terminal::judgement(&judgement, args.flags.all);
         json = args.json.then(|| report::json::judgement(&judgement));
-        gradescope = (args.gradescope.as_ref()).map(|path| (path, report::gradescope::results(&judgement, points)));
+        gradescope = (args.gradescope.as_ref())
+            .map(|path| (path, report::gradescope::results(&judgement, points)));
     } else {
         let row = StudentResult::of_judgements(&scheme, judgements, findings);
         verdict = row.mark().verdict;
         text = report::parts::judged(&scheme, &row, args.flags.all);
-        json = args.json.then(|| report::json::assignment(&judge, &scheme, &row));
-        gradescope = (args.gradescope.as_ref()).map(|path| (path, report::gradescope::results_of_parts(&scheme, &row, points)));
+        json = args
+            .json
+            .then(|| report::json::assignment(&judge, &scheme, &row));
+        gradescope = (args.gradescope.as_ref()).map(|path| {
+            (
+                path,
+                report::gradescope::results_of_parts(&scheme, &row, points),
+            )
+        });
     }
     if let Some((path, results)) = gradescope {
         std::fs::write(path, serde_json::to_vec_pretty(&results)?)
@@ -105,11 +116,20 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// The judgements of the part `only`, or of all, and the findings on the hand-in as a whole.
-fn judged(args: &Args, judge: &AssignmentJudge, only: Option<usize>) -> Result<(Vec<Judgement>, Vec<Finding>)> {
+fn judged(
+    args: &Args,
+    judge: &AssignmentJudge,
+    only: Option<usize>,
+) -> Result<(Vec<Judgement>, Vec<Finding>)> {
     let is_wanted = |at: &usize| only.is_none_or(|only| only == *at);
     let Some(path) = &args.submission else {
         let parts = (0..judge.judges.len()).filter(is_wanted);
-        let judged = parts.map(|at| in_part(&judge.assignment.parts[at], judge.judges[at].judge_reference()));
+        let judged = parts.map(|at| {
+            in_part(
+                &judge.assignment.parts[at],
+                judge.judges[at].judge_reference(),
+            )
+        });
         return Ok((judged.collect::<Result<_>>()?, Vec::new()));
     };
     let choices = (0..judge.judges.len()).map(|at| Choice {
@@ -118,8 +138,16 @@ fn judged(args: &Args, judge: &AssignmentJudge, only: Option<usize>) -> Result<(
     });
     let source = path.file_name().unwrap_or_default().to_string_lossy();
     let Split { parts, findings } = judge.split(intake::read(path), &source, choices.collect());
-    let parts = parts.into_iter().enumerate().filter(|(at, _)| is_wanted(at));
-    Ok((parts.map(|(at, files)| judge.judge_part(at, files)).collect(), findings))
+    let parts = parts
+        .into_iter()
+        .enumerate()
+        .filter(|(at, _)| is_wanted(at));
+    Ok((
+        parts
+            .map(|(at, files)| judge.judge_part(at, files))
+            .collect(),
+        findings,
+    ))
 }
 
 pub fn status_of(verdict: Verdict) -> Status {

@@ -29,8 +29,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut merged = class::merge(&args.shards)?;
     let shards: Vec<&Path> = args.shards.iter().map(PathBuf::as_path).collect();
     let results = &mut merged.results;
-    let handed_in = results.students.iter_mut().filter(|row| row.was_downloaded());
-    let worksheet = (args.publish).read_worksheet(handed_in.map(|row| &mut row.student).collect())?;
+    let handed_in = results
+        .students
+        .iter_mut()
+        .filter(|row| row.was_downloaded());
+    let worksheet =
+        (args.publish).read_worksheet(handed_in.map(|row| &mut row.student).collect())?;
     let (scheme, problem) = (&results.scheme, &results.problem);
     let students = Vec::from_iter(results.students.iter().map(|row| &row.student));
     let in_force = (args.publish.decisions).read(&args.publish.out, scheme, problem, &students)?;

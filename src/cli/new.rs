@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{console, new_assignment};
 use super::setup::unknown_problem;
 use super::status::Status;
+use super::{console, new_assignment};
 use crate::bundled;
 use crate::problem::Blob;
 use crate::report::own_files;
@@ -33,12 +33,18 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let shown = args.folder.display();
-    let tests = (args.from.as_deref().filter(|name| bundled::source(name).is_none()))
-        .map(Path::new)
-        .filter(|path| path.is_dir());
-    let is_in_place = tests.is_some_and(|it| it.canonicalize().ok() == args.folder.canonicalize().ok());
+    let tests = (args
+        .from
+        .as_deref()
+        .filter(|name| bundled::source(name).is_none()))
+    .map(Path::new)
+    .filter(|path| path.is_dir());
+    let is_in_place =
+        tests.is_some_and(|it| it.canonicalize().ok() == args.folder.canonicalize().ok());
     ensure!(
-        is_in_place || fs::read_dir(&args.folder).map_or(!args.folder.exists(), |mut held| held.next().is_none()),
+        is_in_place
+            || fs::read_dir(&args.folder)
+                .map_or(!args.folder.exists(), |mut held| held.next().is_none()),
         "{shown} already holds something. Name a new or empty folder"
     );
     if let Some(tests) = tests {

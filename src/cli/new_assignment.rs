@@ -30,20 +30,33 @@ pub fn files(tests: &Path, folder: &Path, is_in_place: bool) -> Result<Vec<(Stri
     let mut names = Vec::from_iter(folders.map(|it| it.file_name().to_string_lossy().into_owned()));
     names.retain(|name| !intake::is_litter(name));
     names.sort_by_cached_key(|name| assignment::sort_key(name));
-    let is_set_up = ["problem.toml", "problem.yaml", assignment::FILE].iter().any(|name| tests.join(name).exists());
+    let is_set_up = ["problem.toml", "problem.yaml", assignment::FILE]
+        .iter()
+        .any(|name| tests.join(name).exists());
     ensure!(
         !names.is_empty() && !is_set_up,
         "{shown} must hold a folder for each part, with its tests or its problem.toml, and no settings of its own"
     );
-    let title = std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let title = std::path::absolute(folder)?
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     let mut manifest = format!("format = 1\ntitle = {}\n", toml::Value::from(title));
     let (flags, mut files) = (JudgeFlags::default(), Vec::new());
     for name in names {
         let path = tests.join(&name);
         let opened = flags.open_problem(&path.to_string_lossy(), &[]);
-        (opened.and_then(|opened| flags.unvalidated_tests(&opened)))
-            .with_context(|| format!("{} cannot be a part; mend it or move it away", path.display()))?;
-        manifest += &format!("\n[[part]]\nname = {}\npoints = 1\n", toml::Value::from(&*name));
+        (opened.and_then(|opened| flags.unvalidated_tests(&opened))).with_context(|| {
+            format!(
+                "{} cannot be a part; mend it or move it away",
+                path.display()
+            )
+        })?;
+        manifest += &format!(
+            "\n[[part]]\nname = {}\npoints = 1\n",
+            toml::Value::from(&*name)
+        );
         if !is_in_place {
             let own = Source::Disk(path).files_under("")?.into_iter();
             files.extend(own.map(|(file, contents)| (format!("{name}/{file}"), contents)));

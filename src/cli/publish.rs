@@ -9,7 +9,9 @@ use anyhow::{Result, ensure};
 use super::console;
 use super::decisions::{DecisionFlags, InForce};
 use crate::class::worksheet::{TypedValues, Worksheet};
-use crate::class::{ClassResults, OutDir, ShardRecord, ShownMarks, Store, Student, decisions, results};
+use crate::class::{
+    ClassResults, OutDir, ShardRecord, ShownMarks, Store, Student, decisions, results,
+};
 use crate::report::feedback::Level;
 use crate::report::{folder, moves, style, summary};
 use crate::text;
@@ -147,7 +149,9 @@ impl Publisher<'_> {
             }
             let waiting = style::unpainted(&summary::waiting(results));
             let remarks = [Some(waiting), moved].into_iter().flatten();
-            remarks.filter(|it| !it.is_empty()).for_each(|it| console::note(it.trim()));
+            remarks
+                .filter(|it| !it.is_empty())
+                .for_each(|it| console::note(it.trim()));
         } else {
             let report = self.out.path().join("index.html");
             let report = text::printable(&report.to_string_lossy());

@@ -52,7 +52,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let results = ClassResults::read(&args.folder)?;
     let row = class::find_student(&results.students, &args.student)?;
     let name = &row.student.name;
-    ensure!(row.has_hand_in(), "{name} handed in nothing, so there is no mark to replay");
+    ensure!(
+        row.has_hand_in(),
+        "{name} handed in nothing, so there is no mark to replay"
+    );
     let only = results.scheme.chosen_part(args.part.as_deref())?;
     ensure!(
         only.is_some() || args.case.is_none(),
@@ -61,7 +64,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let (mut status, mut objects) = (Status::Success, Vec::new());
     for (at, part) in row.parts.iter().enumerate() {
         let is_absent = part.judgement.verdict == Verdict::Missing;
-        ensure!(!is_absent || only != Some(at), "{name} did not hand in {}", part.name);
+        ensure!(
+            !is_absent || only != Some(at),
+            "{name} did not hand in {}",
+            part.name
+        );
         if is_absent || only.is_some_and(|only| only != at) {
             continue;
         }
@@ -83,14 +90,22 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     match (args.json, only) {
         (true, Some(_)) => console::print_json(&objects[0].1)?,
-        (true, None) => console::print_json(&report::json::replay_of_parts(objects, status == Status::Success))?,
+        (true, None) => console::print_json(&report::json::replay_of_parts(
+            objects,
+            status == Status::Success,
+        ))?,
         (false, _) => console::print(&report::replay::stored_mark(&results.scheme, row))?,
     }
     Ok(status)
 }
 
 /// The fresh judgement of one part, how it compares, and whether the run skipped no case.
-fn replayed(args: &Args, results: &ClassResults, row: &StudentResult, part: usize) -> Result<(Judgement, Replay, bool)> {
+fn replayed(
+    args: &Args,
+    results: &ClassResults,
+    row: &StudentResult,
+    part: usize,
+) -> Result<(Judgement, Replay, bool)> {
     let Some(inputs) = &row.parts[part].inputs else {
         bail!(
             "grader {} kept no copy of {}'s hand-in; grade the class again with this version",
@@ -128,7 +143,10 @@ fn replayed(args: &Args, results: &ClassResults, row: &StudentResult, part: usiz
         &setup,
         &judge.fingerprint(&prepared),
     );
-    let (mut basis, stored_basis) = (Basis::new(&judge, fresh_inputs), results.basis_of(row, part));
+    let (mut basis, stored_basis) = (
+        Basis::new(&judge, fresh_inputs),
+        results.basis_of(row, part),
+    );
     if args.case.is_some() {
         // One case has no digest to set against that of all the tests.
         basis.tests.clone_from(&stored_basis.tests);

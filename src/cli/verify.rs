@@ -43,7 +43,9 @@ pub fn run(args: &Args) -> Result<Status> {
     match (assignment.name(), args.json) {
         (None, true) => console::print_json(&report::verify::json(&parts[0].1))?,
         (None, false) => {}
-        (Some(name), true) => console::print_json(&report::verify::parts_json(&name, status, &parts))?,
+        (Some(name), true) => {
+            console::print_json(&report::verify::parts_json(&name, status, &parts))?
+        }
         (Some(_), false) => console::print(&report::verify::parts_conclusion(&parts))?,
     }
     Ok(match status {

@@ -51,23 +51,40 @@ pub fn lines(scheme: &Scheme, row: &StudentResult) -> Vec<Line> {
                 format!("{SET_BY_HAND}; the tests gave {points} ({verdict})")
             }
         };
-        let name = if part.name.is_empty() { "Tests" } else { &part.name };
+        let name = if part.name.is_empty() {
+            "Tests"
+        } else {
+            &part.name
+        };
         lines.push(line(name, out_of(*score, part.points), note));
     }
-    for (at, item) in scheme.manual.iter().enumerate().filter(|_| !breakdown.parts.is_empty()) {
+    for (at, item) in scheme
+        .manual
+        .iter()
+        .enumerate()
+        .filter(|_| !breakdown.parts.is_empty())
+    {
         let (earned, note) = match decided.manual(at) {
             Some(points) => (points.to_string(), "marked by hand"),
             None if decided.score.is_some() => continue,
             None => ("?".to_owned(), "not marked yet"),
         };
-        lines.push(line(&item.name, format!("{earned} / {}", item.points), note.into()));
+        lines.push(line(
+            &item.name,
+            format!("{earned} / {}", item.points),
+            note.into(),
+        ));
     }
     if decided.score.is_some() {
         let note = format!("{SET_BY_HAND}, in place of the above");
         lines.push(line("Whole", out_of(decided.score, scheme.points()), note));
     }
     if let Some(late) = &breakdown.lateness {
-        let taken = if late.percent > 0.0 { format!("-{}%", marks::percent(late.percent)) } else { String::new() };
+        let taken = if late.percent > 0.0 {
+            format!("-{}%", marks::percent(late.percent))
+        } else {
+            String::new()
+        };
         lines.push(line("Lateness", taken, lateness(late)));
     } else if breakdown.is_time_unknown {
         let note = "the time of hand-in is not known, so nothing was deducted here";
@@ -101,9 +118,16 @@ pub fn total(scheme: &Scheme, row: &StudentResult) -> String {
 
 /// The mark and its lines, for a terminal or a text file.
 pub fn text(scheme: &Scheme, row: &StudentResult) -> String {
-    let cells = |line: Line| [line.name, line.marks, line.note].map(|cell| (style::PLAIN, cell)).into();
+    let cells = |line: Line| {
+        [line.name, line.marks, line.note]
+            .map(|cell| (style::PLAIN, cell))
+            .into()
+    };
     let rows = Vec::from_iter(lines(scheme, row).into_iter().map(cells));
-    let table = table(&[("", Align::Left), ("", Align::Right), ("", Align::Left)], &rows);
+    let table = table(
+        &[("", Align::Left), ("", Align::Right), ("", Align::Left)],
+        &rows,
+    );
     // The table's first line is its titles, and it has none.
     paint(style::HEADING, total(scheme, row)) + &table
 }
@@ -111,5 +135,7 @@ pub fn text(scheme: &Scheme, row: &StudentResult) -> String {
 /// The teacher's comment under a heading, or nothing.
 pub fn comment(row: &StudentResult) -> String {
     let comment = row.comment();
-    comment.map_or(String::new(), |it| heading("Comment from your teacher") + &block(it, 2))
+    comment.map_or(String::new(), |it| {
+        heading("Comment from your teacher") + &block(it, 2)
+    })
 }

@@ -2,7 +2,7 @@
 
 use crate::assignment::Scheme;
 use crate::class::results::PartTests;
-use crate::class::{PartResult, ClassResults, CourseSite, Identity, Owner, Student, StudentResult};
+use crate::class::{ClassResults, CourseSite, Identity, Owner, PartResult, Student, StudentResult};
 use crate::finding::{BuildFinding, Finding, IntakeFinding, RunFinding};
 use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
 use crate::measure::Quantity;

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::terminal::{self, Audience, layout::one_line};
 use super::findings::{self, Reader};
+use super::terminal::{self, Audience, layout::one_line};
 use super::{breakdown, parts, style};
 use crate::class::{ClassResults, StudentResult};
 use crate::finding::{Category, RunFinding};

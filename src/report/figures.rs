@@ -32,7 +32,13 @@ pub fn group_scores(student: &StudentResult, groups: &[String]) -> Vec<(Verdict,
     let judgement = student.judgements().next();
     let judged = judgement.iter().flat_map(|judged| &judged.groups);
     let judged: HashMap<&str, _> = judged.map(|group| (&*group.name, group)).collect();
-    let mark = judgement.map_or(Mark { verdict: Verdict::Missing, score: None }, Mark::of);
+    let mark = judgement.map_or(
+        Mark {
+            verdict: Verdict::Missing,
+            score: None,
+        },
+        Mark::of,
+    );
     let score_in = |name: &String| match (judged.get(&**name), mark.score) {
         (_, None) => (mark.verdict, None),
         _ if mark.verdict == Verdict::CompileError => (mark.verdict, Some(0.0)),

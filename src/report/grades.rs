@@ -8,10 +8,26 @@ use crate::assignment::Scheme;
 use crate::class::{ClassResults, StudentResult};
 use crate::{marks, text};
 
-const PROBLEM_COLUMNS: [&str; 7] = ["student", "id", "verdict", "score", "late", "language", "needs_look"];
+const PROBLEM_COLUMNS: [&str; 7] = [
+    "student",
+    "id",
+    "verdict",
+    "score",
+    "late",
+    "language",
+    "needs_look",
+];
 /// After a lone problem's groups, if anybody has a decided score or a comment.
 const DECIDED_COLUMNS: [&str; 2] = ["judged_score", "comment"];
-const ASSIGNMENT_COLUMNS: [&str; 7] = ["student", "id", "score", "points", "late_percent", "needs_look", "comment"];
+const ASSIGNMENT_COLUMNS: [&str; 7] = [
+    "student",
+    "id",
+    "score",
+    "points",
+    "late_percent",
+    "needs_look",
+    "comment",
+];
 /// After an assignment's parts and manual items.
 const DETAIL_COLUMNS: [&str; 2] = ["judged_score", "submitted"];
 /// Without it Excel reads UTF-8 in a local code page.
@@ -33,7 +49,12 @@ pub fn write(out: &mut dyn Write, results: &ClassResults) -> io::Result<()> {
     } else {
         let items = results.scheme.parts.iter().chain(&results.scheme.manual);
         let names = Vec::from_iter(items.map(|item| item.name.clone()));
-        sheet.write_record(header(&ASSIGNMENT_COLUMNS, &names, "part ", &DETAIL_COLUMNS))?;
+        sheet.write_record(header(
+            &ASSIGNMENT_COLUMNS,
+            &names,
+            "part ",
+            &DETAIL_COLUMNS,
+        ))?;
         for row in &results.students {
             sheet.write_record(assignment_row(row, &results.scheme))?;
         }
@@ -65,7 +86,9 @@ fn comment(row: &StudentResult) -> String {
 
 fn problem_row(row: &StudentResult, groups: &[String], has_decisions: bool) -> Vec<String> {
     let (student, mark) = (&row.student, row.mark());
-    let language = row.judgements().find_map(|judged| judged.language.as_deref());
+    let language = row
+        .judgements()
+        .find_map(|judged| judged.language.as_deref());
     let mut cells = vec![
         inert(&student.name),
         inert(&student.id),
@@ -78,7 +101,10 @@ fn problem_row(row: &StudentResult, groups: &[String], has_decisions: bool) -> V
     let scores = figures::group_scores(row, groups).into_iter();
     cells.extend(scores.map(|(_, score)| marks::percent_or_blank(score)));
     if has_decisions {
-        cells.extend([marks::percent_or_blank(row.breakdown.judged_score), comment(row)]);
+        cells.extend([
+            marks::percent_or_blank(row.breakdown.judged_score),
+            comment(row),
+        ]);
     }
     cells
 }

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::feedback::without_secrets;
 
+use super::findings::Reader;
 use super::style::unpainted;
 use super::terminal::{self, Audience, failures};
-use super::findings::Reader;
 use super::{breakdown, figures, figures::group_marks, parts};
 use crate::assignment::Scheme;
 use crate::class::StudentResult;
@@ -32,10 +32,14 @@ pub fn results(judgement: &Judgement, points: f64) -> Value {
 
 /// The same for an assignment: each part's tests have its number and its name.
 pub fn results_of_parts(scheme: &Scheme, row: &StudentResult, points: f64) -> Value {
-    let mut output = breakdown::text(scheme, row) + &parts::hand_in_notes(&row.findings, Reader::Student);
+    let mut output =
+        breakdown::text(scheme, row) + &parts::hand_in_notes(&row.findings, Reader::Student);
     let mut tests = Vec::new();
     for (number, (part, judgement)) in (1..).zip(scheme.parts.iter().zip(row.judgements())) {
-        let (name, worth) = (text::printable(&part.name), part.points * (points / scheme.points()));
+        let (name, worth) = (
+            text::printable(&part.name),
+            part.points * (points / scheme.points()),
+        );
         let told = overview(&without_secrets(judgement), marks::rounded(worth, points));
         let groups = figures::by_group(judgement).into_iter();
         let mut own = Vec::from_iter(groups.map(|(group, cases)| test(group, &cases, worth)));

@@ -17,7 +17,11 @@ use crate::{marks, parallel};
 /// `results.json`, a student at a time, so that a large class is not held in memory twice.
 pub fn write_class(out: &mut dyn Write, results: &ClassResults) -> Result<()> {
     let class = serde_json::to_string(&class(results))?;
-    write!(out, "{},\"students\":[", class.strip_suffix('}').unwrap_or(&class))?;
+    write!(
+        out,
+        "{},\"students\":[",
+        class.strip_suffix('}').unwrap_or(&class)
+    )?;
     parallel::write_each(out, &results.students, |at, row| {
         let comma = if at == 0 { "" } else { "," };
         Ok(comma.to_owned() + &serde_json::to_string(&student(&results.scheme, row))?)
@@ -39,11 +43,15 @@ fn class(results: &ClassResults) -> Value {
     if scheme.is_lone_problem() {
         extend(&mut object, json!(results.tests[0]));
     } else {
-        let parts = scheme.parts.iter().zip(&results.tests).map(|(part, tests)| {
-            let mut object = json!(part);
-            extend(&mut object, json!(tests));
-            object
-        });
+        let parts = scheme
+            .parts
+            .iter()
+            .zip(&results.tests)
+            .map(|(part, tests)| {
+                let mut object = json!(part);
+                extend(&mut object, json!(tests));
+                object
+            });
         object["points"] = scheme.points().into();
         object["parts"] = parts.collect();
         object["manual"] = json!(scheme.manual);
@@ -122,15 +130,19 @@ pub fn assignment(judge: &AssignmentJudge, scheme: &Scheme, row: &StudentResult)
     });
     add_mark(&mut object, row);
     object["needs_look"] = row.reasons_to_look().next().is_some().into();
-    let parts = scheme.parts.iter().zip(row.judgements()).map(|(part, judged)| {
-        let mut object = json!({
-            "name": part.name,
-            "points": points(judged.score, part.points),
-            "max_points": part.points,
+    let parts = scheme
+        .parts
+        .iter()
+        .zip(row.judgements())
+        .map(|(part, judged)| {
+            let mut object = json!({
+                "name": part.name,
+                "points": points(judged.score, part.points),
+                "max_points": part.points,
+            });
+            extend(&mut object, judgement(judged));
+            object
         });
-        extend(&mut object, judgement(judged));
-        object
-    });
     object["parts"] = parts.collect();
     object
 }

@@ -37,8 +37,13 @@ pub fn list(moves: &[Move]) -> String {
 fn score(shown: Option<&ShownMark>) -> String {
     match shown.map(|shown| shown.mark) {
         None => "not listed".to_owned(),
-        Some(Mark { score: Some(score), .. }) => score.to_string(),
-        Some(Mark { verdict: verdict @ (Verdict::Missing | Verdict::JudgeError), .. }) => verdict.words(),
+        Some(Mark {
+            score: Some(score), ..
+        }) => score.to_string(),
+        Some(Mark {
+            verdict: verdict @ (Verdict::Missing | Verdict::JudgeError),
+            ..
+        }) => verdict.words(),
         Some(_) => "not marked yet".to_owned(),
     }
 }

@@ -73,7 +73,9 @@ pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest> {
     let parts = results.students.iter().flat_map(|row| &row.parts);
     let cases = (parts.filter(|part| part.judgement.score.is_some()))
         .flat_map(|part| part.judgement.cases.iter().map(|case| (&*part.name, case)));
-    for (part, case) in cases.filter(|(_, case)| !matches!(case.verdict, Verdict::Skipped | Verdict::CompileError)) {
+    for (part, case) in
+        cases.filter(|(_, case)| !matches!(case.verdict, Verdict::Skipped | Verdict::CompileError))
+    {
         let place = *places.entry((part, &case.name)).or_insert(tests.len());
         if place == tests.len() {
             let name = format!("{part} {}", case.name).trim_start().to_owned();
@@ -97,7 +99,10 @@ pub fn identical(results: &ClassResults) -> Vec<(&str, Vec<&StudentResult>)> {
     for student in &results.students {
         for part in &student.parts {
             if let Some(digest) = &part.content_digest {
-                by_digest.entry((&part.name, digest)).or_default().push(student);
+                by_digest
+                    .entry((&part.name, digest))
+                    .or_default()
+                    .push(student);
             }
         }
     }
@@ -119,22 +124,34 @@ pub struct PartSpread<'a> {
 /// Empty for a lone problem.
 pub fn parts(results: &ClassResults) -> Vec<PartSpread<'_>> {
     let parts = results.scheme.parts.iter().enumerate();
-    let spreads = parts.filter(|(_, part)| !part.name.is_empty()).map(|(at, part)| {
-        let scores = Vec::from_iter(results.students.iter().filter_map(|row| row.breakdown.part(at)));
-        let judged = results.students.iter().filter_map(|row| row.parts.get(at));
-        PartSpread {
-            name: &part.name,
-            mean: (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64),
-            full: scores.iter().filter(|score| **score == 100.0).count(),
-            absent: judged.filter(|it| it.judgement.verdict == Verdict::Missing).count(),
-        }
-    });
+    let spreads = parts
+        .filter(|(_, part)| !part.name.is_empty())
+        .map(|(at, part)| {
+            let scores = Vec::from_iter(
+                results
+                    .students
+                    .iter()
+                    .filter_map(|row| row.breakdown.part(at)),
+            );
+            let judged = results.students.iter().filter_map(|row| row.parts.get(at));
+            PartSpread {
+                name: &part.name,
+                mean: (!scores.is_empty())
+                    .then(|| scores.iter().sum::<f64>() / scores.len() as f64),
+                full: scores.iter().filter(|score| **score == 100.0).count(),
+                absent: judged
+                    .filter(|it| it.judgement.verdict == Verdict::Missing)
+                    .count(),
+            }
+        });
     spreads.collect()
 }
 
 /// The students whose mark lacks something that the teacher can give, under a title for each lack.
 pub fn waiting(results: &ClassResults) -> Vec<(String, Vec<&StudentResult>)> {
-    let those = |test: &dyn Fn(&StudentResult) -> bool| Vec::from_iter(results.students.iter().filter(|row| test(row)));
+    let those = |test: &dyn Fn(&StudentResult) -> bool| {
+        Vec::from_iter(results.students.iter().filter(|row| test(row)))
+    };
     let manual = results.scheme.manual.iter().enumerate().map(|(at, item)| {
         let title = format!("No final mark until {} is marked", item.name);
         (title, those(&|row| row.breakdown.unmarked.contains(&at)))

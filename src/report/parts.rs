@@ -17,7 +17,11 @@ pub fn banner(part: &str) -> String {
 }
 
 /// Each part's section as `section` writes it. A lone problem has no banner.
-pub fn sections(row: &StudentResult, reader: Reader, section: impl Fn(&Judgement) -> String) -> String {
+pub fn sections(
+    row: &StudentResult,
+    reader: Reader,
+    section: impl Fn(&Judgement) -> String,
+) -> String {
     let sections = row.parts.iter().map(|part| match &*part.name {
         "" => section(&part.judgement),
         name if part.judgement.verdict == Verdict::Missing => {
@@ -37,14 +41,22 @@ pub fn hand_in_notes(findings: &[Finding], reader: Reader) -> String {
 }
 
 fn listed(findings: &[Finding], reader: Reader) -> String {
-    let sentences = findings.iter().map(|found| findings::sentence(found, reader));
+    let sentences = findings
+        .iter()
+        .map(|found| findings::sentence(found, reader));
     let sentences = sentences.filter(|sentence| !sentence.is_empty());
     sentences.map(|it| block(&format!("- {it}"), 2)).collect()
 }
 
 /// What `grader judge` prints for an assignment.
 pub fn judged(scheme: &Scheme, row: &StudentResult, every_case: bool) -> String {
-    let sections = sections(row, Reader::Teacher, |it| super::terminal::judgement(it, every_case));
+    let sections = sections(row, Reader::Teacher, |it| {
+        super::terminal::judgement(it, every_case)
+    });
     let notes = hand_in_notes(&row.findings, Reader::Teacher);
-    format!("{}{notes}\n{}", sections.trim_start(), breakdown::text(scheme, row))
+    format!(
+        "{}{notes}\n{}",
+        sections.trim_start(),
+        breakdown::text(scheme, row)
+    )
 }

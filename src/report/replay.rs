@@ -46,7 +46,10 @@ pub fn conclusion(student: &str, replay: &Replay) -> String {
 /// How the stored scores made the mark, where it is more than one of them.
 pub fn stored_mark(scheme: &Scheme, row: &StudentResult) -> String {
     match breakdown::is_needed(scheme, row) {
-        true => format!("\nAs the class was graded:\n{}", breakdown::text(scheme, row)),
+        true => format!(
+            "\nAs the class was graded:\n{}",
+            breakdown::text(scheme, row)
+        ),
         false => String::new(),
     }
 }

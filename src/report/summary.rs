@@ -39,7 +39,10 @@ pub fn class_summary(results: &ClassResults) -> String {
     shown += &listed("Match nobody on the roster", unmatched);
     let sets = overview::identical(results);
     if !sets.is_empty() {
-        let keys = sets.iter().flat_map(|(_, set)| set).map(|row| &row.student.key);
+        let keys = sets
+            .iter()
+            .flat_map(|(_, set)| set)
+            .map(|row| &row.student.key);
         let students = counted(BTreeSet::from_iter(keys).len(), "student");
         let sets = counted(sets.len(), "set");
         shown += &format!("\nByte-identical programs: {students} in {sets}.\n");
@@ -50,7 +53,9 @@ pub fn class_summary(results: &ClassResults) -> String {
 /// Those whose mark waits for the teacher, or was made without a time.
 pub fn waiting(results: &ClassResults) -> String {
     let lists = overview::waiting(results).into_iter();
-    lists.map(|(title, rows)| listed(&one_line(&title), rows.iter().map(|row| &row.student.name))).collect()
+    lists
+        .map(|(title, rows)| listed(&one_line(&title), rows.iter().map(|row| &row.student.name)))
+        .collect()
 }
 
 /// The warning that the hand-ins of these students are an earlier run's.
@@ -66,10 +71,20 @@ pub fn kept_hand_ins(names: &[&str]) -> String {
 fn parts(results: &ClassResults) -> String {
     let rows = Vec::from_iter(overview::parts(results).into_iter().map(|part| {
         let mean = marks::percent_or_blank(part.mean);
-        let cells = [part.name.to_owned(), mean, part.full.to_string(), part.absent.to_string()];
+        let cells = [
+            part.name.to_owned(),
+            mean,
+            part.full.to_string(),
+            part.absent.to_string(),
+        ];
         cells.map(|cell| (style::PLAIN, cell)).into()
     }));
-    let columns = [("Part", Align::Left), ("Mean score", Align::Right), ("Full marks", Align::Right), ("Absent", Align::Right)];
+    let columns = [
+        ("Part", Align::Left),
+        ("Mean score", Align::Right),
+        ("Full marks", Align::Right),
+        ("Absent", Align::Right),
+    ];
     match rows.is_empty() {
         true => String::new(),
         false => format!("\n{}", table(&columns, &rows)),

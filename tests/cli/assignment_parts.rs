@@ -29,7 +29,10 @@ fn parts_are_found_in_any_spelling_wrapper_or_archive() {
         ],
     );
     for (name, source) in [("ex01", DOUBLE), ("ex02", SQUARE), ("ex10", NEGATE)] {
-        dir.write(&format!("class/zips/{name}.zip"), zip(&[("main.c", source)]));
+        dir.write(
+            &format!("class/zips/{name}.zip"),
+            zip(&[("main.c", source)]),
+        );
     }
     dir.write("class/one-zip/ex10.zip", zip(&[("main.c", NEGATE)]));
     grade_lab(&dir, &[]).exits(0);
@@ -41,7 +44,12 @@ fn parts_are_found_in_any_spelling_wrapper_or_archive() {
     assert_eq!(grades.cells("one-zip", PART_COLUMNS), "50|5|0|0|5|");
     let feedback = dir.read("out/feedback/only.txt");
     assert!(feedback.contains("Mark: 3 / 10"), "{feedback}");
-    assert_eq!(feedback.matches("No program was found for this part").count(), 2);
+    assert_eq!(
+        feedback
+            .matches("No program was found for this part")
+            .count(),
+        2
+    );
 }
 
 #[test]
@@ -72,25 +80,44 @@ fn a_part_gets_the_headers_helpers_and_other_parts_that_it_uses() {
         return;
     }
     let using = |header: &str, value: &str| {
-        format!("#include \"{header}\"\nint main(void) {{ int n = ask(); printf(\"%d\\n\", {value}); }}\n")
+        format!(
+            "#include \"{header}\"\nint main(void) {{ int n = ask(); printf(\"%d\\n\", {value}); }}\n"
+        )
     };
     let java = |class: &str, value: &str| {
-        format!("public class {class} {{ static int times(int a, int b) {{ return a * b; }}\n\
-            public static void main(String[] x) {{ int n = Ask.ask(); System.out.println({value}); }} }}\n")
+        format!(
+            "public class {class} {{ static int times(int a, int b) {{ return a * b; }}\n\
+            public static void main(String[] x) {{ int n = Ask.ask(); System.out.println({value}); }} }}\n"
+        )
     };
     let dir = lab(
         "",
         &[
             ("c/io.h", "#include <stdio.h>\nint ask(void);\n"),
-            ("c/reading.c", "#include \"io.h\"\nint ask(void) { int n = 0; return scanf(\"%d\", &n) ? n : 0; }\n"),
+            (
+                "c/reading.c",
+                "#include \"io.h\"\nint ask(void) { int n = 0; return scanf(\"%d\", &n) ? n : 0; }\n",
+            ),
             ("c/ex01.c", &using("io.h", "2 * n")),
             ("c/ex02/main.c", &using("../io.h", "n * n")),
             ("c/ex10/main.c", NEGATE),
             ("python/helpers.py", "def ask():\n    return int(input())\n"),
-            ("python/ex01.py", "from helpers import ask\ndef times(a, b):\n    return a * b\nif __name__ == '__main__':\n    print(times(2, ask()))\n"),
-            ("python/ex02.py", "from ex01 import ask, times\nn = ask()\nprint(times(n, n))\n"),
-            ("python/ex10/main.py", "import helpers\nprint(-helpers.ask())\n"),
-            ("java/Ask.java", "class Ask { static int ask() { return new java.util.Scanner(System.in).nextInt(); } }\n"),
+            (
+                "python/ex01.py",
+                "from helpers import ask\ndef times(a, b):\n    return a * b\nif __name__ == '__main__':\n    print(times(2, ask()))\n",
+            ),
+            (
+                "python/ex02.py",
+                "from ex01 import ask, times\nn = ask()\nprint(times(n, n))\n",
+            ),
+            (
+                "python/ex10/main.py",
+                "import helpers\nprint(-helpers.ask())\n",
+            ),
+            (
+                "java/Ask.java",
+                "class Ask { static int ask() { return new java.util.Scanner(System.in).nextInt(); } }\n",
+            ),
             ("java/Ex01.java", &java("Ex01", "2 * n")),
             ("java/Ex02.java", &java("Ex02", "Ex01.times(n, n)")),
             ("java/ex10.c", NEGATE),
@@ -98,7 +125,11 @@ fn a_part_gets_the_headers_helpers_and_other_parts_that_it_uses() {
     );
     grade_lab(&dir, &[]).exits(0);
     for student in ["c", "python", "java"] {
-        assert_eq!(Sheet::grades(&dir).cells(student, PART_COLUMNS), FULL, "{student}");
+        assert_eq!(
+            Sheet::grades(&dir).cells(student, PART_COLUMNS),
+            FULL,
+            "{student}"
+        );
     }
 }
 
@@ -126,7 +157,11 @@ fn a_file_that_fits_no_part_or_two_is_flagged_and_not_judged() {
     for (student, cells, words) in [
         ("none", "20|2|0", "fit no part: exercise2.c"),
         ("two", "0|0|0", "fits several parts: ex01, ex02"),
-        ("version", "15|0|1.5", "ex02: Not judged, and perhaps another version: ex02_fixed.c"),
+        (
+            "version",
+            "15|0|1.5",
+            "ex02: Not judged, and perhaps another version: ex02_fixed.c",
+        ),
         ("report", "0|0|0", "lab.pdf"),
         ("paper", "20|2|0", "ex02.docx"),
         ("broken", "||", "broken.zip"),
@@ -135,11 +170,15 @@ fn a_file_that_fits_no_part_or_two_is_flagged_and_not_judged() {
         grades.assert_flagged(student, words);
     }
 
-    let decisions = "student,part,entry\nnone,ex2,exercise2.c\ntwo,EX01,ex1_ex2.c\nversion,ex02,ex02_fixed.c\n";
+    let decisions =
+        "student,part,entry\nnone,ex2,exercise2.c\ntwo,EX01,ex1_ex2.c\nversion,ex02,ex02_fixed.c\n";
     dir.write("out/decisions.csv", decisions);
     grade_lab(&dir, &[]).exits(0);
     for (student, cells) in [("none", "50|"), ("two", "20|"), ("version", "30|")] {
-        assert_eq!(Sheet::grades(&dir).cells(student, "score,needs_look"), cells);
+        assert_eq!(
+            Sheet::grades(&dir).cells(student, "score,needs_look"),
+            cells
+        );
     }
 }
 
@@ -184,7 +223,10 @@ fn each_part_is_journalled_by_itself_and_scores_as_it_does_alone() {
     let results = stored(&dir, "out");
     let part = &students(&results)[0]["parts"][1];
     let alone = dir.judge(&["lab/ex02", "class/alpha/ex02.c"]);
-    assert_eq!((&part["score"], &part["points"]), (&alone["score"], &1.5.into()));
+    assert_eq!(
+        (&part["score"], &part["points"]),
+        (&alone["score"], &1.5.into())
+    );
     dir.write("lab/ex10/1.out", "5\n");
     (grade_lab(&dir, &[]).exits(0))
         .says("judged 1 program; 2 unchanged")
@@ -202,9 +244,19 @@ fn a_smaller_download_keeps_the_earlier_hand_ins_unless_asked() {
     dir.write("roster.csv", "name\nAlpha\nBeta\n");
     grade_lab(&dir, &["--roster", "roster.csv"]).exits(0);
     std::fs::remove_dir_all(dir.path("class")).unwrap();
-    let later = ["grade", "lab", "later", "--out", "out", "--roster", "roster.csv"];
+    let later = [
+        "grade",
+        "lab",
+        "later",
+        "--out",
+        "out",
+        "--roster",
+        "roster.csv",
+    ];
     for _ in 0..2 {
-        dir.grader(&later).exits(0).says("kept 1 hand-in of an earlier run");
+        dir.grader(&later)
+            .exits(0)
+            .says("kept 1 hand-in of an earlier run");
         for student in ["Alpha", "Beta"] {
             assert_eq!(Sheet::grades(&dir).cells(student, PART_COLUMNS), FULL);
         }

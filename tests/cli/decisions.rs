@@ -19,9 +19,14 @@ fn a_lone_problem_takes_overrides_choices_resubmissions_and_comments() {
         ("Zeta/a.c", RIGHT),
         ("Zeta/b.c", WRONG),
     ]);
-    let people = ["Alpha", "Beta", "Gamma", "Delta", "Eta", "Zeta"].iter().enumerate();
+    let people = ["Alpha", "Beta", "Gamma", "Delta", "Eta", "Zeta"]
+        .iter()
+        .enumerate();
     let people = people.map(|(at, name)| format!("{name},00{at},{name}@example.org\n"));
-    dir.write("roster.csv", format!("name,id,email\n{}", String::from_iter(people)));
+    dir.write(
+        "roster.csv",
+        format!("name,id,email\n{}", String::from_iter(people)),
+    );
     let flags = ["class", "--out", "out", "--roster", "roster.csv"];
     grade(&dir, &flags).exits(0);
     assert!(!dir.read("out/grades.csv").contains("judged_score"));
@@ -30,7 +35,9 @@ fn a_lone_problem_takes_overrides_choices_resubmissions_and_comments() {
         alpha@example.org;72,5;;;=Read the statement;me\r\n1;;NEW.c;;\r\n\
         GAMMA;;;mail/fixed.c;\r\nDelta;;;mail\\fixed.c;\r\nEta;40%;;;Oral exam\r\nzeta;0;;;\r\n";
     dir.write("out/decisions.csv", decisions);
-    grade(&dir, &flags).exits(0).says("Alpha (000): 50 -> 72.5 (your decisions changed)");
+    grade(&dir, &flags)
+        .exits(0)
+        .says("Alpha (000): 50 -> 72.5 (your decisions changed)");
     grade(&dir, &flags).exits(0).says("No mark moved");
     assert_eq!(dir.read("out/decisions.csv"), decisions);
     let grades = Sheet::grades(&dir);
@@ -42,15 +49,25 @@ fn a_lone_problem_takes_overrides_choices_resubmissions_and_comments() {
         ("Eta", "40||Oral exam|"),
         ("Zeta", "0|||"),
     ] {
-        assert_eq!(grades.cells(student, "score,judged_score,comment,needs_look"), cells, "{student}");
+        assert_eq!(
+            grades.cells(student, "score,judged_score,comment,needs_look"),
+            cells,
+            "{student}"
+        );
     }
     let feedback = dir.read("out/feedback/Alpha.txt");
-    for words in ["Mark: 72.5 / 100", "the tests gave 50", "=Read the statement"] {
+    for words in [
+        "Mark: 72.5 / 100",
+        "the tests gave 50",
+        "=Read the statement",
+    ] {
         assert!(feedback.contains(words), "{feedback}");
     }
     assert!(dir.read("out/feedback/Eta-004.txt").contains("Oral exam"));
     for student in ["Beta", "Delta"] {
-        dir.grader(&["replay", "out", student]).exits(0).says("100 (accepted)");
+        dir.grader(&["replay", "out", student])
+            .exits(0)
+            .says("100 (accepted)");
     }
 }
 
@@ -65,7 +82,10 @@ fn there_is_no_final_mark_until_the_manual_items_are_marked() {
     let sheet = "Identifier,Full name,Email address,Grade,Maximum Grade,Feedback comments\n\
         Participant 1,Student Alpha,alpha@example.org,,40.00,\nParticipant 2,Student Beta,beta@example.org,,40.00,\n";
     dir.write("sheet.csv", sheet);
-    dir.write("out/decisions.csv", "student,style,comment\nalpha@example.org,7.5,Use a < b\n");
+    dir.write(
+        "out/decisions.csv",
+        "student,style,comment\nalpha@example.org,7.5,Use a < b\n",
+    );
     (grade_lab(&dir, &["--worksheet", "sheet.csv"]).exits(0))
         .says("No final mark until style is marked (1)\n  Student Beta");
     let (grades, filled) = (Sheet::grades(&dir), Sheet::read(&dir, "out/worksheet.csv"));
@@ -73,9 +93,16 @@ fn there_is_no_final_mark_until_the_manual_items_are_marked() {
     assert_eq!(grades.cells("Student Alpha", columns), "87.5|17.5|7.5|100");
     assert_eq!(grades.cells("Student Beta", columns), "|||100");
     assert_eq!(filled.cells("Participant 1", "Grade"), "35.00");
-    assert!(filled.cells("Participant 1", "Feedback comments").contains("Use a &lt; b"));
+    assert!(
+        filled
+            .cells("Participant 1", "Feedback comments")
+            .contains("Use a &lt; b")
+    );
     assert_eq!(filled.cells("Participant 2", "Grade"), "");
-    assert!(dir.read("out/feedback/Student-Beta-2.txt").contains("No final mark yet"));
+    assert!(
+        dir.read("out/feedback/Student-Beta-2.txt")
+            .contains("No final mark yet")
+    );
 }
 
 #[test]
@@ -91,7 +118,8 @@ fn a_resubmission_replaces_one_part_or_the_whole() {
     dir.write("mail/any name.c", SQUARE);
     dir.write("mail/ex02.c", SQUARE);
     write_right(&dir, "mail/all");
-    let decisions = "student,part,use\nalpha,ex02,mail/any name.c\nbeta,ex02,mail/all\ngamma,,mail/ex02.c\n";
+    let decisions =
+        "student,part,use\nalpha,ex02,mail/any name.c\nbeta,ex02,mail/all\ngamma,,mail/ex02.c\n";
     dir.write("d.csv", decisions);
     grade_lab(&dir, &["--decisions", "d.csv"]).exits(0);
     let grades = Sheet::grades(&dir);
@@ -101,8 +129,12 @@ fn a_resubmission_replaces_one_part_or_the_whole() {
     assert_eq!(grades.cells("gamma", "ex01,ex02"), "0|3");
     grades.assert_flagged("gamma", "lacks ex01");
 
-    grade_lab(&dir, &[]).exits(2).says("was graded with --decisions");
-    grade_lab(&dir, &["--no-decisions"]).exits(0).says("alpha: 50 -> 20");
+    grade_lab(&dir, &[])
+        .exits(2)
+        .says("was graded with --decisions");
+    grade_lab(&dir, &["--no-decisions"])
+        .exits(0)
+        .says("alpha: 50 -> 20");
 }
 
 #[test]
@@ -132,7 +164,10 @@ fn a_decision_made_before_the_hand_in_changed_stays_and_is_flagged() {
     }
     dir.write("out/decisions.csv", format!("{decisions}gamma,ex01,90\n"));
     grade_lab(&dir, &[]).exits(0);
-    assert_eq!(Sheet::grades(&dir).cells("gamma", "ex01,needs_look"), "1.8|");
+    assert_eq!(
+        Sheet::grades(&dir).cells("gamma", "ex01,needs_look"),
+        "1.8|"
+    );
     for flags in [&["--confirm-decisions"][..], &[]] {
         grade_lab(&dir, flags).exits(0);
         assert_eq!(Sheet::grades(&dir).cells("alpha", "ex01,needs_look"), "1|");
@@ -150,19 +185,49 @@ fn a_faulty_file_is_refused_with_its_line_before_anything_is_written() {
         ],
     );
     for (decisions, words) in [
-        ("student,score\n1,5\n\nAlpha,5", "line 4: nobody in the class"),
-        ("student,score\nStudent Twin,5", "line 2: \"Student Twin\" fits 2 students"),
+        (
+            "student,score\n1,5\n\nAlpha,5",
+            "line 4: nobody in the class",
+        ),
+        (
+            "student,score\nStudent Twin,5",
+            "line 2: \"Student Twin\" fits 2 students",
+        ),
         ("student,score\n,5", "line 2: the row names no student"),
-        ("student,part,score\n1,ex03,5", "line 2: there is no part \"ex03\""),
-        ("student,stile\n1,5", "line 1: the column \"stile\" is not known"),
-        ("student,score,Score\n1,5,5", "line 1: the column \"Score\" is there twice"),
-        ("student,,score\n1,5,", "line 2: \"5\" is in a column with no title"),
-        ("student,score\n1,101", "line 2: score is \"101\"; give a number from 0 to 100"),
+        (
+            "student,part,score\n1,ex03,5",
+            "line 2: there is no part \"ex03\"",
+        ),
+        (
+            "student,stile\n1,5",
+            "line 1: the column \"stile\" is not known",
+        ),
+        (
+            "student,score,Score\n1,5,5",
+            "line 1: the column \"Score\" is there twice",
+        ),
+        (
+            "student,,score\n1,5,",
+            "line 2: \"5\" is in a column with no title",
+        ),
+        (
+            "student,score\n1,101",
+            "line 2: score is \"101\"; give a number from 0 to 100",
+        ),
         ("student,score\n1,-1", "line 2: score is \"-1\""),
         ("student,score\n1,NaN", "line 2: score is \"NaN\""),
-        ("student,style\n1,10.5", "line 2: style is \"10.5\"; give a number from 0 to 10"),
-        ("student,style\n1,3\nalpha student,4", "line 3: style for Student Alpha is 4 here and 3 on line 2"),
-        ("student,deadline\n1,03/04/2027", "line 2: deadline: \"03/04/2027\" is ambiguous"),
+        (
+            "student,style\n1,10.5",
+            "line 2: style is \"10.5\"; give a number from 0 to 10",
+        ),
+        (
+            "student,style\n1,3\nalpha student,4",
+            "line 3: style for Student Alpha is 4 here and 3 on line 2",
+        ),
+        (
+            "student,deadline\n1,03/04/2027",
+            "line 2: deadline: \"03/04/2027\" is ambiguous",
+        ),
         ("student,entry\n1,ex01.c", "line 2: name the `part`"),
         ("student,use\n1,nowhere.c", "line 2: there is no nowhere.c"),
     ] {
@@ -171,5 +236,7 @@ fn a_faulty_file_is_refused_with_its_line_before_anything_is_written() {
         assert!(!dir.path("out").exists());
     }
     dir.write("out/decisions.csv.txt", "student,score\n1,5\n");
-    grade_lab(&dir, &[]).exits(2).says("decisions.csv.txt is not read");
+    grade_lab(&dir, &[])
+        .exits(2)
+        .says("decisions.csv.txt is not read");
 }

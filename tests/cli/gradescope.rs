@@ -213,16 +213,29 @@ fn an_assignment_has_tests_for_each_part_wherever_its_problems_lie() {
     let dir = lab("", &[]);
     fs::rename(dir.path("lab/ex10"), dir.path("negate")).unwrap();
     let settings = PARTS.replace("points = 2", "points = 2\nfiles = [\"try0.c\"]");
-    let settings = settings.replace("points = 5", "points = 5\nfiles = [\"try1.c\"]\nproblem = \"../negate\"");
+    let settings = settings.replace(
+        "points = 5",
+        "points = 5\nfiles = [\"try1.c\"]\nproblem = \"../negate\"",
+    );
     dir.write("lab/assignment.toml", settings);
     dir.write("lab/decisions.csv", "student,score\n");
     let container = Container::build(&dir, &["lab"]);
-    assert_eq!(container.shell(r#"find "$AUTOGRADER" -name decisions.csv"#).stdout, "");
+    assert_eq!(
+        container
+            .shell(r#"find "$AUTOGRADER" -name decisions.csv"#)
+            .stdout,
+        ""
+    );
     let (ran, results) = container.submit("", &[SQUARE, NEGATE]);
     ran.exits(0);
     assert_eq!(results["score"], 6.0);
     let tests = results["tests"].as_array().unwrap().iter();
-    let tests = tests.map(|it| format!("{} {} {}/{}", it["number"], it["name"], it["score"], it["max_score"]));
+    let tests = tests.map(|it| {
+        format!(
+            "{} {} {}/{}",
+            it["number"], it["name"], it["score"], it["max_score"]
+        )
+    });
     assert_eq!(
         Vec::from_iter(tests).join("; ").replace('"', ""),
         "1.1 ex01: 0 1.0/1.0; 1.2 ex01: 1 0.0/1.0; 2.1 ex02 0.0/3.0; 3.1 ex10: 0 2.5/2.5; 3.2 ex10: 1 2.5/2.5"

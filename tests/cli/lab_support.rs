@@ -57,7 +57,10 @@ impl Sheet {
         let mut reader = csv::Reader::from_path(dir.path(name)).unwrap();
         let titles = reader.headers().unwrap().clone();
         let rows = reader.records().map(Result::unwrap).map(|row| {
-            let cells = titles.iter().zip(&row).map(|(title, cell)| (title.into(), cell.into()));
+            let cells = titles
+                .iter()
+                .zip(&row)
+                .map(|(title, cell)| (title.into(), cell.into()));
             (row[0].to_owned(), cells.collect())
         });
         Self(rows.collect())

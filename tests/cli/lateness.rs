@@ -23,13 +23,17 @@ fn moodles_times_cost_marks_and_a_new_deadline_judges_nobody_again() {
         ("Unknown", "-", "100|"),
         ("Unreadable", "yesterday", "100|"),
     ];
-    let mut sheet = "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n".to_owned();
+    let mut sheet =
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n".to_owned();
     for (id, (name, time, _)) in (1..).zip(students) {
         write_right(&dir, &format!("class/{name}_{id}_assignsubmission_file"));
         sheet += &format!("Participant {id},{name},,10.00,\"{time}\"\n");
     }
     dir.write("sheet.csv", sheet);
-    dir.write("out/decisions.csv", "student,deadline,submitted\nExtended,30 April 2027,\nCorrected,,28.03.2027 10:00\n");
+    dir.write(
+        "out/decisions.csv",
+        "student,deadline,submitted\nExtended,30 April 2027,\nCorrected,,28.03.2027 10:00\n",
+    );
     let flags = ["--worksheet", "sheet.csv"];
     (grade_lab(&dir, &flags).exits(0))
         .says("Time of hand-in unknown, so nothing deducted (2)\n  Unknown, Unreadable");
@@ -39,10 +43,16 @@ fn moodles_times_cost_marks_and_a_new_deadline_judges_nobody_again() {
     }
     grades.assert_flagged("Unreadable", "\"yesterday\" could not be read");
     assert_eq!(grades.cells("Unknown", "submitted"), "unknown");
-    assert_eq!(Sheet::read(&dir, "out/worksheet.csv").cells("Participant 4", "Grade"), "8.00");
+    assert_eq!(
+        Sheet::read(&dir, "out/worksheet.csv").cells("Participant 4", "Grade"),
+        "8.00"
+    );
     assert!(dir.read("out/feedback/Days-4.txt").contains("2 days late"));
 
-    dir.write("lab/assignment.toml", format!("{PARTS}{}", LATE.replace("03-27", "03-28")));
+    dir.write(
+        "lab/assignment.toml",
+        format!("{PARTS}{}", LATE.replace("03-27", "03-28")),
+    );
     (grade_lab(&dir, &flags).exits(0))
         .says("judged 0 programs")
         .says("Days (4): 80 -> 90 (the lateness changed)");
@@ -58,14 +68,24 @@ fn canvas_s_late_flag_costs_nothing_until_the_teacher_gives_a_time() {
         ("betastudent_3144_207798_ex01.c", DOUBLE),
     ];
     let dir = lab(LATE, &files);
-    grade_lab(&dir, &[]).exits(0).says("Time of hand-in unknown, so nothing deducted (2)");
+    grade_lab(&dir, &[])
+        .exits(0)
+        .says("Time of hand-in unknown, so nothing deducted (2)");
     let grades = Sheet::grades(&dir);
     assert_eq!(grades.cells("alphastudent", "score,late_percent"), "20|");
     grades.assert_flagged("alphastudent", "The site says late");
     assert_eq!(grades.cells("betastudent", "late_percent,needs_look"), "|");
-    dir.write("out/decisions.csv", "student,submitted\n3143,2027-03-28 12:00\n");
-    grade_lab(&dir, &[]).exits(0).says("switch Canvas's own late policy off");
-    assert_eq!(Sheet::grades(&dir).cells("alphastudent", "score,late_percent,needs_look"), "18|10|");
+    dir.write(
+        "out/decisions.csv",
+        "student,submitted\n3143,2027-03-28 12:00\n",
+    );
+    grade_lab(&dir, &[])
+        .exits(0)
+        .says("switch Canvas's own late policy off");
+    assert_eq!(
+        Sheet::grades(&dir).cells("alphastudent", "score,late_percent,needs_look"),
+        "18|10|"
+    );
 }
 
 #[test]
@@ -74,13 +94,25 @@ fn a_deadline_with_an_offset_needs_the_zone_of_the_sites_clock() {
         return;
     }
     let late = "[late]\ndeadline = 2027-03-28T22:59:00Z\npercent_per_day = 10\n";
-    let dir = lab(late, &[("Lab 2_alpha_attempt_2027-03-28-23-30-00_ex01.c", DOUBLE)]);
-    dir.write("class/Lab 2_alpha_attempt_2027-03-28-23-30-00.txt", "Name: Student Alpha (alpha)\n");
+    let dir = lab(
+        late,
+        &[("Lab 2_alpha_attempt_2027-03-28-23-30-00_ex01.c", DOUBLE)],
+    );
+    dir.write(
+        "class/Lab 2_alpha_attempt_2027-03-28-23-30-00.txt",
+        "Name: Student Alpha (alpha)\n",
+    );
     let cells = || {
         let row = grade_lab(&dir, &["--json"]).exits(0).json()["students"][0].take();
-        (row["late_percent"].as_f64(), row["needs_look"].to_string().contains("time_zone"))
+        (
+            row["late_percent"].as_f64(),
+            row["needs_look"].to_string().contains("time_zone"),
+        )
     };
     assert_eq!(cells(), (Some(10.0), true));
-    dir.write("lab/assignment.toml", format!("{PARTS}{late}time_zone = \"Europe/Lisbon\"\n"));
+    dir.write(
+        "lab/assignment.toml",
+        format!("{PARTS}{late}time_zone = \"Europe/Lisbon\"\n"),
+    );
     assert_eq!(cells(), (Some(0.0), false));
 }

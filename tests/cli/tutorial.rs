@@ -23,7 +23,9 @@ fn the_readme_grades_the_example_lab_and_shows_a_counterexample() {
     dir.copy_in("problems");
     let mut commands = shell_blocks("README.md").into_iter().map(|block| {
         let words = block.strip_prefix("cargo run --release --").unwrap();
-        dir.grader(&Vec::from_iter(words.split_whitespace().filter(|word| *word != "\\")))
+        dir.grader(&Vec::from_iter(
+            words.split_whitespace().filter(|word| *word != "\\"),
+        ))
     });
 
     commands.next().unwrap().exits(0);

@@ -61,10 +61,14 @@ impl Decisions {
 
     /// The file and all that it names, which no submission may read.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let used = self.cells.values().flatten().filter_map(|cell| match &cell.value {
-            Value::Use(path, _) => Some(&**path),
-            _ => None,
-        });
+        let used = self
+            .cells
+            .values()
+            .flatten()
+            .filter_map(|cell| match &cell.value {
+                Value::Use(path, _) => Some(&**path),
+                _ => None,
+            });
         self.path.as_deref().into_iter().chain(used)
     }
 
@@ -101,7 +105,9 @@ impl Decisions {
         };
         for cell in self.cells_of(student) {
             match (&cell.value, cell.part) {
-                (Value::Entry(entry), Some(part)) => choices.parts[part].entry = Some(entry.clone()),
+                (Value::Entry(entry), Some(part)) => {
+                    choices.parts[part].entry = Some(entry.clone())
+                }
                 (Value::Use(path, _), None) => choices.replacement = Some(intake::read(path)),
                 (Value::Use(path, _), Some(part)) => {
                     choices.parts[part].replacement = Some(intake::read(path));
@@ -114,7 +120,10 @@ impl Decisions {
 
     /// Of the student's `entry` and `use` cells; empty if there are none.
     pub fn choices_digest(&self, student: &Student, scheme: &Scheme) -> String {
-        let cells = self.cells_of(student).iter().filter(|cell| cell.is_choice());
+        let cells = self
+            .cells_of(student)
+            .iter()
+            .filter(|cell| cell.is_choice());
         let mut cells = Vec::from_iter(cells.map(|it| (it.part, it.column(scheme), it.text())));
         cells.sort();
         match cells.is_empty() {
@@ -129,7 +138,9 @@ impl Choices {
     pub fn replacements_digest(&self) -> String {
         let all = [&self.replacement].into_iter();
         let all = all.chain(self.parts.iter().map(|choice| &choice.replacement));
-        let digests = all.flatten().map(|intake| intake.files.digest().to_string());
+        let digests = all
+            .flatten()
+            .map(|intake| intake.files.digest().to_string());
         match &Vec::from_iter(digests)[..] {
             [] => String::new(),
             digests => short(&submission::digest(&digests)),
@@ -140,7 +151,8 @@ impl Choices {
 /// Comments add up. Any other cell may only be repeated.
 fn add(cells: &mut Vec<Cell>, new: &Cell, scheme: &Scheme, student: &Student) -> Result<()> {
     let column = new.column(scheme);
-    let mut alike = (cells.iter()).filter(|old| old.part == new.part && old.column(scheme) == column);
+    let mut alike =
+        (cells.iter()).filter(|old| old.part == new.part && old.column(scheme) == column);
     if alike.clone().any(|old| old.value == new.value) {
         return Ok(());
     }

@@ -55,7 +55,9 @@ impl Digests {
         match (&cell.value, cell.part) {
             (Value::Deadline(_), _) => String::new(),
             (Value::Entry(_) | Value::Use(..) | Value::Submitted(_), _) => self.download.clone(),
-            (_, Some(part)) => (self.parts.get(&scheme.parts[part].name).cloned()).unwrap_or_default(),
+            (_, Some(part)) => {
+                (self.parts.get(&scheme.parts[part].name).cloned()).unwrap_or_default()
+            }
             (_, None) => format!("{}{}", self.download, self.replacements),
         }
     }
@@ -80,10 +82,15 @@ impl History {
         for row in &mut results.students {
             let (key, now) = (&row.student.key, Digests::of(row));
             // A new decision was written with the last run's report in hand.
-            let seen = last_run.remove(key).filter(|it| it.download != now.download);
+            let seen = last_run
+                .remove(key)
+                .filter(|it| it.download != now.download);
             row.decided = decisions.decided(&row.student, scheme);
             for cell in decisions.cells_of(&row.student) {
-                let (part, column) = (cell.part.map(|at| &scheme.parts[at].name), cell.column(scheme));
+                let (part, column) = (
+                    cell.part.map(|at| &scheme.parts[at].name),
+                    cell.column(scheme),
+                );
                 let id = short(&submission::digest(&(key, part, column, cell.text())));
                 let current = now.concerning(cell, scheme);
                 let files = match self.made_for.get(&id) {

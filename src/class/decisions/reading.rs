@@ -107,7 +107,8 @@ fn columns(header: &Record, scheme: &Scheme) -> Result<Vec<Column>> {
             ),
         };
         ensure!(
-            matches!(column, Column::Untitled | Column::Fixed("note")) || !columns.contains(&column),
+            matches!(column, Column::Untitled | Column::Fixed("note"))
+                || !columns.contains(&column),
             "the column {} is there twice; remove one",
             quoted(title)
         );
@@ -126,14 +127,24 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn row(&self, row: &Record) -> Result<Row> {
         let under = |name| {
-            let column = self.columns.iter().position(|it| *it == Column::Fixed(name));
+            let column = self
+                .columns
+                .iter()
+                .position(|it| *it == Column::Fixed(name));
             column.map_or("", |at| row.cell(at))
         };
         let student = under("student");
-        ensure!(!student.is_empty(), "the row names no student; fill in `student`");
+        ensure!(
+            !student.is_empty(),
+            "the row names no student; fill in `student`"
+        );
         let part = match under("part") {
             "" => None,
-            name if self.scheme.is_lone_problem() && name.eq_ignore_ascii_case(self.lone_problem) => None,
+            name if self.scheme.is_lone_problem()
+                && name.eq_ignore_ascii_case(self.lone_problem) =>
+            {
+                None
+            }
             name => Some(self.scheme.find_part(&text::one_line(name, 80))?),
         };
         let mut cells = Vec::new();
@@ -209,7 +220,9 @@ impl Reader<'_> {
 
 /// With a decimal point or a decimal comma.
 fn number(cell: &str, column: &str, most: f64) -> Result<f64> {
-    let is_plain = cell.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',');
+    let is_plain = cell
+        .chars()
+        .all(|c| c.is_ascii_digit() || c == '.' || c == ',');
     let number = cell.replace(',', ".").parse::<f64>().ok();
     (number.filter(|number| is_plain && *number <= most)).ok_or_else(|| {
         anyhow!(

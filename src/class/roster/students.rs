@@ -26,9 +26,15 @@ impl<'a> StudentIndex<'a> {
     pub fn of(class: &'a [&'a Student]) -> Self {
         let (mut people, mut places) = (Vec::new(), Vec::new());
         for (at, student) in class.iter().enumerate() {
-            people.push(Person::new(&student.name, vec![student.id.clone()], Vec::new()));
+            people.push(Person::new(
+                &student.name,
+                vec![student.id.clone()],
+                Vec::new(),
+            ));
             people.extend(student.aliases.iter().map(|alias| match alias {
-                address if address.contains('@') => Person::new("", Vec::new(), vec![address.clone()]),
+                address if address.contains('@') => {
+                    Person::new("", Vec::new(), vec![address.clone()])
+                }
                 name if name.contains(' ') => Person::new(name, Vec::new(), Vec::new()),
                 id => Person::new("", vec![id.clone()], Vec::new()),
             }));

@@ -11,10 +11,10 @@ use super::history::{self, Cell, Field, History};
 use super::placing::{Outcome, outcomes};
 use super::sheet::{Value, Worksheet};
 use crate::class::out_dir::OutDir;
-use crate::class::student_result::StudentResult;
 use crate::class::sites::columns::{CommentColumn, Unchangeable};
 use crate::class::sites::number;
 use crate::class::student::Owner;
+use crate::class::student_result::StudentResult;
 use crate::finding::Finding;
 use crate::marks;
 

@@ -1,9 +1,9 @@
 //! Which rows of a sheet are surely whose.
 
 use super::sheet::Worksheet;
-use crate::class::student_result::StudentResult;
 use crate::class::roster::{self, Match};
 use crate::class::student::{IdKind, Owner, Student};
+use crate::class::student_result::StudentResult;
 use crate::finding::Finding;
 
 /// What a sheet takes of a student's result.

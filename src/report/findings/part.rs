@@ -21,7 +21,10 @@ pub(super) fn words(kind: &PartFinding, file: &str) -> Words {
             Words::same(format!("Added the files that it uses: {}.", listed(names)))
         }
         OtherVersions { names } => Words::with_remedies(
-            &format!("Not judged, and perhaps another version: {}.", listed(names)),
+            &format!(
+                "Not judged, and perhaps another version: {}.",
+                listed(names)
+            ),
             CHOOSE,
             "Hand in one version of each part.",
         ),
@@ -31,7 +34,10 @@ pub(super) fn words(kind: &PartFinding, file: &str) -> Words {
             RENAME,
         ),
         FitsSeveral { parts } => Words::with_remedies(
-            &format!("{file} was not judged, as it fits several parts: {}.", listed(parts)),
+            &format!(
+                "{file} was not judged, as it fits several parts: {}.",
+                listed(parts)
+            ),
             "Give it as one part's `entry` in decisions.csv.",
             RENAME,
         ),

@@ -26,15 +26,8 @@ pub fn write(dir: &Path, results: &ClassResults, level: Level) -> Result<()> {
         own.adopt(WRITER, format!("{FOLDER}/{name}"));
     }
     let mut written = BTreeMap::new();
-    for row in results
-        .students
-        .iter()
-        .filter(|row| row.has_feedback())
-    {
-        let (path, text) = (
-            path_of(&row.student)?,
-            feedback::text(results, row, level),
-        );
+    for row in results.students.iter().filter(|row| row.has_feedback()) {
+        let (path, text) = (path_of(&row.student)?, feedback::text(results, row, level));
         atomic::update(&dir.join(&path), text.as_bytes())?;
         written.insert(path, blake3::hash(text.as_bytes()).to_string());
     }

@@ -98,8 +98,14 @@ pub fn tone(verdict: Verdict) -> &'static str {
 /// What is unusual about a student's hand-in.
 pub fn tags(student: &StudentResult) -> Vec<&'static str> {
     let tags = [
-        (student.student.late || student.breakdown.lateness.is_some_and(|late| late.days > 0), "late"),
-        (student.decided.score.is_some() || !student.decided.parts.is_empty(), "score set by hand"),
+        (
+            student.student.late || student.breakdown.lateness.is_some_and(|late| late.days > 0),
+            "late",
+        ),
+        (
+            student.decided.score.is_some() || !student.decided.parts.is_empty(),
+            "score set by hand",
+        ),
         (!student.breakdown.unmarked.is_empty(), "to mark"),
         (student.student.unmatched, "not on the roster"),
         (student.reasons_to_look().next().is_some(), "needs a look"),
@@ -135,9 +141,9 @@ impl<'a> ClassView<'a> {
             spread: Spread::of(results).as_ref().map(SpreadView::of),
             hardest: hardest
                 .map(|test| Bar {
-                                        label: format!("{} of {}", test.lost, test.ran),
+                    label: format!("{} of {}", test.lost, test.ran),
                     percent: (test.lost * 100).div_ceil(test.ran),
-name: test.name,
+                    name: test.name,
                 })
                 .collect(),
             flagged: attention.students,
@@ -159,7 +165,12 @@ name: test.name,
             part_means: (overview::parts(results).into_iter())
                 .map(|part| Bar {
                     name: part.name.to_owned(),
-                    label: format!("{} · {} full · {} absent", marks::percent_or_blank(part.mean), part.full, part.absent),
+                    label: format!(
+                        "{} · {} full · {} absent",
+                        marks::percent_or_blank(part.mean),
+                        part.full,
+                        part.absent
+                    ),
                     percent: part.mean.unwrap_or_default() as usize,
                 })
                 .collect(),

@@ -48,13 +48,19 @@ pub fn titles(results: &ClassResults) -> Vec<String> {
     }
     let items = scheme.parts.iter().chain(&scheme.manual);
     let titles = items.map(|item| format!("{} / {}", item.name, item.points));
-    titles.chain(scheme.late.iter().map(|_| "Late %".to_owned())).collect()
+    titles
+        .chain(scheme.late.iter().map(|_| "Late %".to_owned()))
+        .collect()
 }
 
 impl Cell {
     fn new(tone: &'static str, score: String) -> Self {
         let judged = String::new();
-        Self { tone, score, judged }
+        Self {
+            tone,
+            score,
+            judged,
+        }
     }
 }
 
@@ -64,17 +70,27 @@ fn assignment_cells(row: &StudentResult, results: &ClassResults) -> Vec<Cell> {
         let judged = row.parts.get(at).map(|part| &part.judgement);
         let points = marks::scaled_or_blank(breakdown.part(at), part.points);
         match (row.decided.part(at), judged.and_then(|judged| judged.score)) {
-            (None, _) => Cell::new(tone(judged.map_or(Verdict::Missing, |it| it.verdict)), points),
+            (None, _) => Cell::new(
+                tone(judged.map_or(Verdict::Missing, |it| it.verdict)),
+                points,
+            ),
             (Some(_), score) => Cell {
-                judged: score.map_or("no score".into(), |it| marks::scaled(it, part.points).to_string()),
+                judged: score.map_or("no score".into(), |it| {
+                    marks::scaled(it, part.points).to_string()
+                }),
                 ..Cell::new("decided", points)
             },
         }
     });
     let manual = (0..scheme.manual.len()).map(|at| row.decided.manual(at));
-    let manual = manual.map(|points| Cell::new("none", points.map(|it| it.to_string()).unwrap_or_default()));
+    let manual =
+        manual.map(|points| Cell::new("none", points.map(|it| it.to_string()).unwrap_or_default()));
     let percent = breakdown.late_percent();
-    let late_tone = if percent.is_some_and(|it| it > 0.0) { "part" } else { "none" };
+    let late_tone = if percent.is_some_and(|it| it > 0.0) {
+        "part"
+    } else {
+        "none"
+    };
     let late = (scheme.late.iter()).map(|_| Cell::new(late_tone, marks::percent_or_blank(percent)));
     parts.chain(manual).chain(late).collect()
 }
@@ -83,7 +99,10 @@ impl<'a> Row<'a> {
     pub fn of(row: &'a StudentResult, place: usize, results: &ClassResults) -> Self {
         let cell = |(verdict, score)| Cell::new(tone(verdict), marks::percent_or_blank(score));
         let cells = match results.scheme.is_lone_problem() {
-            true => (figures::group_scores(row, groups(results)).into_iter().map(cell)).collect(),
+            true => (figures::group_scores(row, groups(results))
+                .into_iter()
+                .map(cell))
+            .collect(),
             false => assignment_cells(row, results),
         };
         Self {

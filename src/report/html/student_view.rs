@@ -10,8 +10,8 @@ use crate::class::{PartResult, StudentResult};
 use crate::judge::CaseResult;
 use crate::report::figures::{self, Usage};
 use crate::report::findings::{self, Reader};
-use crate::report::{breakdown, replay};
 use crate::report::similar_failures::{SimilarFailures, group_failures};
+use crate::report::{breakdown, replay};
 use crate::verdict::Counterexample;
 
 const MOST_FAILURES: usize = 8;
@@ -101,7 +101,9 @@ impl<'a> StudentView<'a> {
             source: &student.source,
             verdict: mark.verdict.into(),
             meaning: figures::meaning(mark.verdict),
-            total: mark.score.map_or("No score".into(), |_| breakdown::out_of(mark.score, scheme.points())),
+            total: mark.score.map_or("No score".into(), |_| {
+                breakdown::out_of(mark.score, scheme.points())
+            }),
             breakdown: (breakdown::lines(scheme, result).into_iter())
                 .filter(|_| breakdown::is_needed(scheme, result))
                 .map(|line| [line.name, line.marks, line.note])
@@ -120,7 +122,11 @@ impl<'a> StudentView<'a> {
 }
 
 impl<'a> Judged<'a> {
-    fn of(PartResult { name, judgement, .. }: &'a PartResult) -> Self {
+    fn of(
+        PartResult {
+            name, judgement, ..
+        }: &'a PartResult,
+    ) -> Self {
         let cases: &[CaseResult] = match figures::ran_tests(judgement) {
             true => &judgement.cases,
             false => &[],

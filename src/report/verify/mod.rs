@@ -6,5 +6,5 @@ mod sentences;
 mod terminal;
 
 pub use json::json;
-pub use terminal::terminal;
 pub use parts::{part, parts_conclusion, parts_json};
+pub use terminal::terminal;

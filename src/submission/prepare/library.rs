@@ -120,8 +120,9 @@ pub fn secret_sources(draft: &Draft) -> Vec<String> {
     };
     let mut names = draft.names(&[Role::Library]);
     names.retain(|path| {
-        originals()
-            .any(|(name, bytes)| file_name(name) == file_name(path) && !draft.settings.is_handed_out(bytes))
+        originals().any(|(name, bytes)| {
+            file_name(name) == file_name(path) && !draft.settings.is_handed_out(bytes)
+        })
     });
     names
 }

@@ -84,7 +84,11 @@ impl<'a> References<'a> {
         let paths = self.files.contents.keys().map(String::as_str);
         let mut others = Vec::from_iter(paths.filter(|path| is_code(path) && !own.contains(path)));
         // Of several files with one name, the free and then the nearest is the one meant.
-        let nearness = |path: &str| (path.bytes().zip(own[0].bytes())).take_while(|(a, b)| a == b).count();
+        let nearness = |path: &str| {
+            (path.bytes().zip(own[0].bytes()))
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
         others.sort_by_key(|path| Reverse((is_free(path), nearness(path))));
         let mut taken = Vec::from_iter(own.iter().copied().filter(|path| is_code(path)));
         let (own_count, mut next) = (taken.len(), 0);
@@ -120,13 +124,16 @@ impl<'a> References<'a> {
     ) -> bool {
         let draft = self.draft();
         let mut known = self.uses.borrow_mut();
-        let uses = known.entry(user).or_insert_with(|| Uses::of(draft, language, user).into());
+        let uses = known
+            .entry(user)
+            .or_insert_with(|| Uses::of(draft, language, user).into());
         match language.entry {
             StartRule::Script | StartRule::File => uses.imports(other),
             StartRule::Class => uses.words.contains(stem(other)),
             StartRule::Linked if uses.includes(other) => true,
             StartRule::Linked => {
-                let defined = || BTreeSet::from_iter(taken.iter().flat_map(|it| definitions(draft, it)));
+                let defined =
+                    || BTreeSet::from_iter(taken.iter().flat_map(|it| definitions(draft, it)));
                 !is_header(other)
                     && (is_free || uses.imports(other))
                     && !self.has_main(other)
