@@ -11,6 +11,6 @@ mod split;
 
 pub use late::{LatePolicy, Lateness};
 pub use manifest::{Assignment, FILE, Part};
-pub use names::sort_key;
+pub use names::{Matcher, sort_key};
 pub use scheme::{DECISION_COLUMNS, Item, Scheme};
 pub use split::{AssignmentJudge, Choice, PartFiles, Split};

@@ -169,6 +169,26 @@ impl<'a> Matcher<'a> {
         Some((best, found.into_iter().map(|(_, at)| at).collect()))
     }
 
+    /// Whether most of these names are those of parts, and of more than one.
+    pub fn are_mostly_parts(&self, names: &[&str]) -> bool {
+        self.are_mostly(names, Fit::AmongWords)
+    }
+
+    /// Whether files and folders of these names are one student's, and not a student each.
+    pub fn are_one_hand_in(&self, names: &[&str]) -> bool {
+        // A class whose files all fit `*.c` or `*.py` has many for each part.
+        names.len() <= 3 * self.parts.len() && self.are_mostly(names, Fit::Exact)
+    }
+
+    fn are_mostly(&self, names: &[&str], worst: Fit) -> bool {
+        let fits = names.iter().filter_map(|name| self.fits(name));
+        let parts = Vec::from_iter(
+            fits.filter(|(fit, _)| *fit <= worst)
+                .map(|(_, parts)| parts),
+        );
+        2 * parts.len() >= names.len() && parts.iter().any(|other| *other != parts[0])
+    }
+
     /// Whether `part` lists `path` by its full name.
     pub fn lists(&self, part: usize, path: &str) -> bool {
         (self.parts[part].files.iter()).any(|it| it.is_literal() && it.fits(path, true))

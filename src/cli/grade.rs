@@ -8,7 +8,7 @@ use super::publish::PublishFlags;
 use super::recorded_flags::RecordedFlags;
 use super::status::Status;
 use super::{console, progress};
-use crate::assignment::AssignmentJudge;
+use crate::assignment::{AssignmentJudge, Part};
 use crate::class::{
     self, ClassResults, Download, EarlierHandIns, Enrolled, GradingPlan, Layout, OutDir, Planner,
     Progress, Roster, Shard, ShardRecord, results,
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let out = &args.publish.out;
     let flags = args.judging.keeping_tests_in(class::test_data_folder(out));
     let loaded = flags.load(&args.problem)?;
-    let (mut class, keeps_earlier) = enrolled(args)?;
+    let (mut class, keeps_earlier) = enrolled(args, &loaded.assignment.parts)?;
     let handed_in = class.iter_mut().filter(|it| it.hand_in.is_some());
     let worksheet = (args.publish).read_worksheet(handed_in.map(|it| &mut it.student).collect())?;
     let (name, students) = (
@@ -114,10 +114,10 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// The class, and whether it includes the folder's earlier hand-ins that the download lacks.
-fn enrolled(args: &Args) -> Result<(Vec<Enrolled>, bool)> {
+fn enrolled(args: &Args, parts: &[Part]) -> Result<(Vec<Enrolled>, bool)> {
     let out = &args.publish.out;
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
-    let mut download = Download::open(&args.class, args.layout, out)?;
+    let mut download = Download::open(&args.class, args.layout, out, parts)?;
     download.notes.iter().for_each(|text| console::note(text));
     // Shards must agree on the class, and each knows only its own earlier hand-ins.
     let earlier = match args.publish.forget_absent || args.shard.is_some() {

@@ -64,6 +64,10 @@ pub fn text(results: &ClassResults, row: &StudentResult, level: Level) -> String
         let sections = parts::sections(row, Reader::Student, |judged| section(judged, level));
         body = format!("{body}\n{}", sections.trim_start_matches('\n'));
     }
+    // The last line of a section is the score of its tests, which must not pass for the mark.
+    if level != Level::Score && breakdown::is_needed(&results.scheme, row) && row.has_hand_in() {
+        body += &format!("\n{}\n", breakdown::total(&results.scheme, row));
+    }
     let (title, name) = (one_line(&results.title), one_line(&row.student.name));
     let body = style::unpainted(body.trim_start_matches('\n'));
     format!("{title}: feedback for {name}\n\n{body}")

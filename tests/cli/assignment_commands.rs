@@ -61,8 +61,11 @@ fn new_makes_an_assignment_of_test_folders_that_kit_gen_and_verify_take() {
         dir.write(&format!("tests/{part}/data/sample/1.ans"), answer);
         dir.write(&format!("tests/{part}/data/secret/1.in"), "0\n");
         dir.write(&format!("tests/{part}/data/secret/1.ans"), "0\n");
-        dir.write(&format!("tests/{part}/problem.toml"), "format = 1\n");
-        dir.write(&format!("tests/{part}/submissions/accepted/a.c"), source);
+        dir.write(
+            &format!("tests/{part}/problem.toml"),
+            "format = 1\n[programs]\nreference = \"a.c\"\n",
+        );
+        dir.write(&format!("tests/{part}/a.c"), source);
     }
     dir.grader(&["new", "lab", "--from", "tests"]).exits(0);
     let verified = dir.grader(&["verify", "lab", "--json"]).exits(0).json();

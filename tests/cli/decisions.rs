@@ -58,7 +58,7 @@ fn a_lone_problem_takes_overrides_choices_resubmissions_and_comments() {
     let feedback = dir.read("out/feedback/Alpha.txt");
     for words in [
         "Mark: 72.5 / 100",
-        "the tests gave 50",
+        "Tests    50 / 100",
         "=Read the statement",
     ] {
         assert!(feedback.contains(words), "{feedback}");

@@ -33,7 +33,7 @@ fn the_readme_grades_the_example_lab_and_shows_a_counterexample() {
     for (student, cells) in [
         ("Student Alpha", "0|8|4"),
         ("Student Beta", "10|3.2|3"),
-        ("Student Gamma", "0|8|2"),
+        ("Student Gamma", "0|0.8|2"),
         ("Student Delta", "0|4.8|3"),
         ("Student Eta", "0|8|"),
     ] {
@@ -42,7 +42,7 @@ fn the_readme_grades_the_example_lab_and_shows_a_counterexample() {
     grades.assert_flagged("Student Eta", "game.c");
     let filled = Sheet::read(&dir, "marks/worksheet.csv");
     assert_eq!(filled.cells("Participant 101", "Grade"), "20.00");
-    assert_eq!(filled.cells("Participant 103", "Grade"), "10.00");
+    assert_eq!(filled.cells("Participant 103", "Grade"), "2.80");
     assert!(dir.read("marks/index.html").contains("Student Alpha"));
     commands.next().unwrap().exits(1).says("drops");
 }

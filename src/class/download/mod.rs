@@ -15,6 +15,7 @@ use super::out_dir;
 use super::sites::files::could_be_program;
 use super::sites::{self, SITES, Site, Upload};
 use super::student::CourseSite;
+use crate::assignment::{Matcher, Part};
 use crate::submission::intake::{self, Entry, Refusal};
 
 /// What systems leave in any folder. Anything else that is skipped is listed, as it may be a student's.
@@ -49,10 +50,12 @@ pub struct Download {
 
 impl Download {
     /// Lists the class at `path`. `out` is where results go, which is no student's folder.
-    pub fn open(path: &Path, layout: Layout, out: &Path) -> Result<Self> {
+    /// Names of the `parts` are those of one student's files, and not of students.
+    pub fn open(path: &Path, layout: Layout, out: &Path, parts: &[Part]) -> Result<Self> {
         let root = Entry::at(path)?;
         let mut search = Search {
             out: out_dir::resolved(out),
+            parts: Matcher::new(parts),
             notes: Vec::new(),
             skipped: Vec::new(),
         };
@@ -72,6 +75,13 @@ impl Download {
             }
         };
         plain::note_passed_over(search.skipped.drain(..), &mut search.notes);
+        let names = Vec::from_iter(hand_ins.iter().map(|it| &*it.identity.name));
+        if search.parts.are_mostly_parts(&names) {
+            search.notes.push(format!(
+                "names such as {} look like parts, and each was taken for a student; if they are not, put each student's files into a folder",
+                names[0]
+            ));
+        }
         let shown = path.display();
         match hand_ins.as_slice() {
             [] => bail!(
@@ -91,14 +101,21 @@ impl Download {
     }
 }
 
-struct Search {
+struct Search<'a> {
+    parts: Matcher<'a>,
     out: Option<PathBuf>,
     notes: Vec<String>,
     /// Hidden files, backups and the like among the hand-ins.
     skipped: Vec<String>,
 }
 
-impl Search {
+impl Search<'_> {
+    fn is_one_hand_in(&self, entries: &[Entry]) -> bool {
+        let programs = entries.iter().filter(|entry| could_be_program(entry));
+        let names = Vec::from_iter(programs.map(|entry| &*entry.name));
+        self.parts.are_one_hand_in(&names) || plain::is_one_program(entries)
+    }
+
     fn children(&mut self, entry: &Entry) -> Result<Vec<Entry>, Refusal> {
         let mut children = entry.children()?;
         children.retain(|child| match child.disk_folder() {
@@ -126,7 +143,7 @@ impl Search {
     }
 
     fn recognise(&mut self, root: Entry, entries: Vec<Entry>) -> Vec<HandIn> {
-        if plain::is_one_program(&entries) && !is_from_a_site(&entries) {
+        if self.is_one_hand_in(&entries) && !is_from_a_site(&entries) {
             self.notes.push(format!(
                 "{} looks like one program, so it is a class of one; if each of its files is a \
                  student, give --layout plain",
@@ -196,7 +213,7 @@ impl Search {
         let programs = inside.iter().filter(|entry| could_be_program(entry));
         let students = if is_from_a_site(&inside) {
             inside
-        } else if plain::is_one_program(&inside) {
+        } else if self.is_one_hand_in(&inside) {
             return None;
         } else if programs.count() > 1 {
             self.notes.push(format!(
