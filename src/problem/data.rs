@@ -30,6 +30,7 @@ impl Problem {
             Data::Planned { folder, .. } => folder,
         };
         let mut cases = self.stored_cases(host, &self.source, folder)?;
+        cases.extend(self.written_cases(host, |_| true)?);
         let planned = self.planned_cases();
 
         for case in parallel::map(&planned, Tool::threads(), |planned| {
@@ -41,7 +42,7 @@ impl Problem {
         for group in self.plan() {
             ensure!(
                 filled.contains(group.name.as_str()),
-                "the group `{}` has no case. List some under `cases`, or put files in {}",
+                "the group `{}` has no case. List some under `cases`, name it in a [[test]], or put files in {}",
                 group.name,
                 self.source.shown(&format!("{folder}/{}", group.name))
             );
@@ -169,6 +170,16 @@ impl Problem {
         Ok(cases)
     }
 
+    /// Those of the `[[test]]` tables that are `wanted`, each with its answer.
+    fn written_cases(&self, host: &Host, wanted: impl Fn(&Case) -> bool) -> Result<Vec<Case>> {
+        let Data::Planned { written, .. } = &self.data else {
+            return Ok(Vec::new());
+        };
+        let mut cases = Vec::from_iter(written.iter().filter(|case| wanted(case)).cloned());
+        self.add_missing_answers(host, &mut cases)?;
+        Ok(cases)
+    }
+
     fn add_missing_answers(&self, host: &Host, cases: &mut [Case]) -> Result<()> {
         let reference = LazyCell::new(|| self.programs.reference(host));
         for case in cases.iter_mut().filter(|_| !self.is_interactive()) {
@@ -239,15 +250,19 @@ impl Problem {
             };
             let plan = planned(Some(&name)).map(|index| &self.plan()[index]);
             for case in alike {
-                case.public = name == SAMPLE;
+                case.public = plan.map_or(name == SAMPLE, |plan| plan.public);
                 case.points = plan.map_or(if case.public { 0.0 } else { 1.0 }, |plan| plan.weight);
             }
             let description = plan
                 .map(|plan| plan.description.clone())
                 .unwrap_or_default();
+            let group = match plan.is_some_and(|plan| plan.scores_each) {
+                true => Group::mean_of(name, inner.collect()),
+                false => Group::worst_of(name, inner.collect()),
+            };
             members.push(Member::Group(Group {
                 description,
-                ..Group::worst_of(name, inner.collect())
+                ..group
             }));
         }
         Ok(TestSet {

@@ -113,6 +113,7 @@ fn from_bare_cases(source: Source) -> Result<Problem> {
         data: Data::Planned {
             folder: case_folder(&source)?,
             groups: Vec::new(),
+            written: Vec::new(),
         },
         notes: Notes::default(),
         source,

@@ -31,5 +31,6 @@ pub use plan::{PlannedCase, PlannedGroup};
 pub use programs::{Reference, Rules};
 pub use source::Source;
 pub use test_set::{
-    Case, Combine, Group, Member, Passes, ScoreFile, TestSet, ValidatorArgs, WorkingFiles,
+    Case, Combine, Expected, Group, Member, Passes, ScoreFile, Task, TestSet, ValidatorArgs,
+    WorkingFiles,
 };

@@ -9,7 +9,7 @@ use super::limits::{Limits, TimeRule};
 use super::plan::PlannedGroup;
 use super::programs::{Programs, Rules};
 use super::roles::Generator;
-use super::test_set::{TestSet, WorkingFiles};
+use super::test_set::{Case, TestSet, WorkingFiles};
 use crate::submission::BuildSettings;
 
 pub struct Problem {
@@ -33,6 +33,8 @@ pub(super) enum Data {
     Planned {
         folder: &'static str,
         groups: Vec<PlannedGroup>,
+        /// The `[[test]]` tables. Some may still lack an answer.
+        written: Vec<Case>,
     },
     /// A Kattis package lays out its own groups.
     Package(Box<Package>, TestSet),

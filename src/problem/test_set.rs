@@ -30,6 +30,28 @@ pub struct Case {
     pub hint: String,
     /// `None` for a generated case.
     pub stored: Option<StoredCase>,
+    pub task: Task,
+    pub expected: Expected,
+    /// Such as `problem.toml, line 12`, for a case that the reference must pass before anybody is marked.
+    pub written_at: Option<String>,
+}
+
+/// What a case runs. Its `Debug` form is part of the tests' digest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Task {
+    /// The program from its start, with the case's arguments and input.
+    #[default]
+    Program,
+}
+
+/// What a run must do beside printing the answer.
+#[derive(Clone, Debug, Default)]
+pub struct Expected {
+    pub exit: i32,
+    /// The files to be left in the working directory, by relative path.
+    pub writes: Vec<(String, Blob)>,
+    /// Whether what it prints does not matter.
+    pub any_stdout: bool,
 }
 
 impl Case {
@@ -48,6 +70,9 @@ impl Case {
             files: Vec::new(),
             hint: String::new(),
             stored: None,
+            task: Task::Program,
+            expected: Expected::default(),
+            written_at: None,
         }
     }
 }
@@ -159,6 +184,13 @@ impl Group {
         Self {
             combine: Combine::Min,
             stops_at_failure: true,
+            ..Self::sum_of(name, members)
+        }
+    }
+
+    pub fn mean_of(name: impl Into<String>, members: Vec<Member>) -> Self {
+        Self {
+            combine: Combine::Mean,
             ..Self::sum_of(name, members)
         }
     }

@@ -14,6 +14,7 @@ use crate::submission::{Contents, Languages};
 use crate::units::ByteSize;
 
 const MOST_GROUPS: usize = 10_000;
+const MOST_TESTS: usize = 10_000;
 const MOST_GENERATORS: usize = 1000;
 /// In one list of files.
 const MOST_PATHS: usize = 1000;
@@ -39,14 +40,15 @@ impl Loader<'_> {
             "groups",
             groups.iter().map(|group| &group.name),
         )?;
+        self.at_most(MOST_TESTS, "tests", self.manifest.test.iter())?;
         self.at_most(MOST_GENERATORS, "generators", generators.values())
     }
 
-    fn at_most<'a>(
+    pub fn at_most<'a, T: 'a>(
         &self,
         most: usize,
         what: &str,
-        mut items: impl Iterator<Item = &'a Spanned<String>>,
+        mut items: impl Iterator<Item = &'a Spanned<T>>,
     ) -> Result<()> {
         match items.nth(most) {
             Some(extra) => {

@@ -34,7 +34,15 @@ pub struct Manifest {
     pub compare: Option<Spanned<Compare>>,
     pub scoring: Option<Spanned<Scoring>>,
     pub library: BTreeMap<Spanned<String>, Library>,
+    pub language: BTreeMap<Spanned<String>, Language>,
+    pub checks: Checks,
+    #[expect(dead_code)]
+    pub build: Build,
     pub group: Vec<Group>,
+    pub test: Vec<Spanned<Test>>,
+    /// Signatures, by the function's name.
+    #[expect(dead_code)]
+    pub functions: BTreeMap<Spanned<String>, Spanned<String>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -55,6 +63,8 @@ pub struct Limits {
     pub compile_memory_mb: Option<Spanned<u64>>,
     pub program_seconds: Option<Spanned<f64>>,
     pub program_memory_mb: Option<Spanned<u64>>,
+    #[expect(dead_code)]
+    pub processes: Option<Spanned<u32>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,12 +75,16 @@ pub struct Programs {
     pub checker: Option<Path>,
     pub interactor: Option<Path>,
     pub convention: Option<Convention>,
+    #[expect(dead_code)]
+    pub unit_tests: Option<Path>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Compare {
     pub mode: Mode,
+    pub prompts: Prompts,
+    pub format_credit: Option<Spanned<f64>>,
     pub case_sensitive: Option<bool>,
     pub absolute_tolerance: Option<Spanned<f64>>,
     pub relative_tolerance: Option<Spanned<f64>>,
@@ -81,7 +95,38 @@ pub struct Compare {
 pub enum Mode {
     #[default]
     Tokens,
+    Lines,
     Exact,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Prompts {
+    #[default]
+    Compare,
+    Ignore,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    pub flags: Vec<Spanned<String>>,
+    pub warnings_cost: Option<Spanned<f64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Checks {
+    pub forbid: Vec<Spanned<String>>,
+    #[expect(dead_code)]
+    pub memory: Option<Spanned<bool>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Build {
+    #[expect(dead_code)]
+    pub make: Option<Spanned<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -107,6 +152,17 @@ pub struct Group {
     pub description: String,
     #[serde(default)]
     pub cases: Vec<Cases>,
+    pub public: Option<Spanned<bool>>,
+    #[serde(default)]
+    pub scoring: GroupScoring,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GroupScoring {
+    #[default]
+    All,
+    Each,
 }
 
 #[derive(Deserialize)]
@@ -118,4 +174,27 @@ pub struct Cases {
     #[serde(default)]
     pub args: Vec<String>,
     pub count: Option<Spanned<usize>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Test {
+    pub name: Option<Spanned<String>>,
+    pub group: Option<Spanned<String>>,
+    pub hint: String,
+
+    pub args: Vec<Spanned<String>>,
+    pub stdin: Option<Spanned<String>>,
+    pub files: BTreeMap<Spanned<String>, String>,
+    pub stdout: Option<Spanned<String>>,
+    pub any_stdout: bool,
+    pub writes: BTreeMap<Spanned<String>, String>,
+    pub exit: Option<Spanned<i32>>,
+
+    #[expect(dead_code)]
+    pub call: Option<Spanned<String>>,
+    #[expect(dead_code)]
+    pub returns: Option<Spanned<String>>,
+    #[expect(dead_code)]
+    pub raises: Option<Spanned<String>>,
 }

@@ -6,6 +6,7 @@ mod manifest;
 mod plan;
 mod programs;
 mod rules;
+mod written;
 
 use anyhow::Result;
 
@@ -39,6 +40,7 @@ pub fn load(
     let rules = loader.rules(builtin.as_ref())?;
     let groups = loader.plan(builtin.as_ref())?;
     loader.check_kind(&rules)?;
+    let written = loader.written_cases(&rules)?;
     let build_settings = loader.build_settings()?;
     let working_files = loader.working_files()?;
     loader.digests.push(working_files.digest()?);
@@ -55,6 +57,7 @@ pub fn load(
         data: Data::Planned {
             folder: "data",
             groups,
+            written,
         },
         notes: Notes::default(),
         source,

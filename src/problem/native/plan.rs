@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::loader::Loader;
+use super::manifest::GroupScoring;
 use crate::problem::plan::SAMPLE;
 use crate::problem::roles::Builtin;
 use crate::problem::{PlannedCase, PlannedGroup};
@@ -75,7 +76,16 @@ impl Loader<'_> {
             let weight = self
                 .within(&group.weight, 0.0..=1e6)?
                 .unwrap_or(if name == SAMPLE { 0.0 } else { 1.0 });
+            let public = group.public.as_ref();
+            if let Some(public) = public.filter(|public| name == SAMPLE && !public.get_ref()) {
+                return Err(self.error(
+                    public,
+                    "the group `sample` is always handed out; give a secret group another name",
+                ));
+            }
             groups.push(PlannedGroup {
+                public: public.map_or(name == SAMPLE, |public| *public.get_ref()),
+                scores_each: group.scoring == GroupScoring::Each,
                 name,
                 weight,
                 description: group.description.clone(),
