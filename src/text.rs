@@ -82,6 +82,14 @@ fn push_visible(shown: &mut String, character: char) {
     }
 }
 
+/// Arguments as one would type them in a shell.
+pub fn shell_words(words: &[String]) -> String {
+    let quoted = words.iter().map(|word| {
+        shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), |word| word.into_owned())
+    });
+    Vec::from_iter(quoted).join(" ")
+}
+
 /// "1 ball", "2 balls".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

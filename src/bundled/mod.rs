@@ -14,8 +14,7 @@ use crate::problem::{Builtins, Source};
 
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 
-static BATCH_TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/batch");
-static INTERACTIVE_TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/interactive");
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 pub const BUILTINS: Builtins = &[
     ("triples", triples::builtin),
@@ -34,10 +33,16 @@ pub fn source(name: &str) -> Option<Source> {
 }
 
 /// What `grader new` writes.
-pub fn template(interactive: bool) -> Source {
-    Source::Embedded(match interactive {
-        true => &INTERACTIVE_TEMPLATE,
-        false => &BATCH_TEMPLATE,
+pub fn template(kind: &str) -> Option<Source> {
+    TEMPLATES.get_dir(kind).map(Source::Embedded)
+}
+
+/// The name of each template, and the comment on the first line of its `problem.toml`.
+pub fn template_kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
+    TEMPLATES.dirs().filter_map(|folder| {
+        let settings = folder.get_file(folder.path().join("problem.toml"))?;
+        let about = settings.contents_utf8()?.lines().next()?;
+        Some((folder.path().to_str()?, about.trim_matches(['#', ' ', '.'])))
     })
 }
 

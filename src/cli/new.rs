@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::setup::unknown_problem;
 use super::status::Status;
@@ -16,14 +17,17 @@ use crate::report::own_files;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grader new homework3
-  grader new homework4 --interactive
+  grader new homework4 --kind files
   grader new our-triples --from triples
   grader new lab2 --from tests/lab2")]
 pub struct Args {
     /// The folder to write, which must be new or empty
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Start from a problem in which the program talks to an interactor
+    /// The kind of homework
+    #[arg(long, default_value = "batch", value_parser = kinds(), conflicts_with_all = ["interactive", "from"])]
+    kind: String,
+    /// The same as --kind interactive
     #[arg(long)]
     interactive: bool,
     /// Copy this bundled problem, or make an assignment of this folder of test folders
@@ -57,13 +61,21 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let files = match &args.from {
         Some(name) => copy_of(name)?,
-        None => bundled::template(args.interactive).files_under("")?,
+        None => {
+            let kind = if args.interactive { "interactive" } else { &args.kind };
+            bundled::template(kind).context("there is no such template")?.files_under("")?
+        }
     };
     own_files::write_over(&args.folder, &files)?;
     console::note(&format!(
         "wrote {shown}. Edit its problem.toml, and check it with `grader verify {shown}`"
     ));
     Ok(Status::Success)
+}
+
+fn kinds() -> PossibleValuesParser {
+    let kinds = bundled::template_kinds();
+    kinds.map(|(name, about)| PossibleValue::new(name).help(about)).into()
 }
 
 fn copy_of(name: &str) -> Result<Vec<(String, Blob)>> {

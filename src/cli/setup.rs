@@ -96,7 +96,7 @@ impl Opened {
     }
 
     pub fn judge(self, tests: TestSet, options: judge::Options) -> Result<Judge> {
-        Judge::new(self.host, self.problem, tests, options)
+        Judge::new(self.host, self.problem, tests, options)?.checked()
     }
 }
 

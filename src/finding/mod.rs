@@ -4,6 +4,7 @@
 //! `results.json`, so add to them and never rename one.
 
 mod build;
+mod checks;
 mod habit;
 mod intake;
 mod mark;
@@ -14,6 +15,7 @@ mod student;
 use serde::{Deserialize, Serialize};
 
 pub use build::{BuildFinding, CompileLimit, Programs, RenameReason, SetAsideReason};
+pub use checks::{CheckFinding, FileFault, GivenFile};
 pub use habit::{HabitFinding, Platform};
 pub use intake::IntakeFinding;
 pub use mark::MarkFinding;
@@ -39,6 +41,7 @@ pub struct Finding {
 pub enum Kind {
     Run(RunFinding),
     Build(BuildFinding),
+    Check(CheckFinding),
     Intake(IntakeFinding),
     Habit(HabitFinding),
     Part(PartFinding),
@@ -98,6 +101,7 @@ impl Finding {
         match &self.kind {
             Kind::Run(_) => Category::Failure,
             Kind::Build(kind) => kind.category(),
+            Kind::Check(kind) => kind.category(),
             Kind::Intake(kind) => kind.category(),
             Kind::Habit(kind) => kind.category(),
             Kind::Student(kind) => kind.category(),
@@ -135,6 +139,7 @@ macro_rules! into_finding {
 into_finding!(
     Run(RunFinding),
     Build(BuildFinding),
+    Check(CheckFinding),
     Intake(IntakeFinding),
     Habit(HabitFinding),
     Part(PartFinding),

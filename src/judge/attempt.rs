@@ -3,6 +3,7 @@
 use super::result::CaseResult;
 use crate::finding::Finding;
 use crate::measure::Measured;
+use crate::problem::external::Tool;
 use crate::problem::{Case, Limits, Problem};
 use crate::random::Seed;
 use crate::run::{Outcome, Runner};
@@ -27,6 +28,16 @@ pub struct Attempt<'a> {
     pub makes_answer: bool,
     /// Whether the result no longer matters.
     pub unwanted: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Attempt<'_> {
+    /// For the reference, whose speed is for `verify` to judge and must stop nobody's marking.
+    pub fn with_time_to_spare(mut self) -> Self {
+        let spare = Tool::usual_limits();
+        self.limits.time = self.limits.time.max(spare.time);
+        self.limits.memory = self.limits.memory.max(spare.memory);
+        self
+    }
 }
 
 /// How a run went, before any limit is applied.

@@ -7,9 +7,10 @@ use anyhow::{Result, bail, ensure};
 
 use super::attempt::{Attempt, CaseRun, Conclusion, Played};
 use super::dialogue::{Transcript, interactor, referee, typist};
+use super::expectations::{self, clean_if_expected};
 use super::failure;
 use super::result::CaseResult;
-use crate::finding::{Finding, RunFinding};
+use crate::finding::{CheckFinding, Finding, RunFinding};
 use crate::problem::external::Interactor;
 use crate::problem::roles::Checker;
 use crate::problem::{Case, Reference, Rules, Stream};
@@ -115,16 +116,7 @@ impl Attempt<'_> {
     fn run_once(&self, case: &Case) -> Result<CaseRun> {
         let answered = self.with_reference_log(case)?;
         let case = answered.as_ref().unwrap_or(case);
-        let files = self.problem.working_files.for_case(case);
-        let writable = self.limits.scratch.0 > 0;
-        let folder = (writable || !files.is_empty())
-            .then(|| self.program.fresh_folder(self.runner, writable))
-            .transpose()?;
-        if let Some(folder) = &folder {
-            files
-                .iter()
-                .try_for_each(|(name, file)| folder.put(name, &mut file.open()?))?;
-        }
+        let folder = self.working_folder(case)?;
         let mut job = self.program.job(
             Phase::Submission,
             self.limits.for_run(),
@@ -135,7 +127,8 @@ impl Attempt<'_> {
         job.limits.cpu = limits.cpu.mul_f64(self.overrun);
 
         let transcript = Transcript::new(self.keep_dialogue);
-        let played = match &self.problem.rules {
+        let mut found = Vec::new();
+        let mut played = match &self.problem.rules {
             Rules::Referee(rules) => {
                 let draw = self.seed.derive(&format!("draw of {}", case.name));
                 referee::play(
@@ -160,10 +153,23 @@ impl Attempt<'_> {
                 let mut run = self
                     .runner
                     .capture(&job, &mut case.input.open()?, self.unwanted)?;
-                self.check(&**checker, case, run.outcome, &mut run.output, &limits)?
+                let mut played = self.check(&**checker, case, run.outcome, &mut run.output, &limits)?;
+                if clean_if_expected(case, played.outcome.ending(&limits)) == Ending::Exit(0) {
+                    found = self.rule_leniently(case, &mut played, &mut run.output)?;
+                }
+                played
             }
         };
+        let unmet = self.check_expectations(case, &mut played, folder.as_ref(), &limits)?;
+        if !unmet.is_empty() {
+            found.retain(|found| !matches!(found, CheckFinding::OtherLayout { .. }));
+        }
         let mut run = self.conclude(case, played, &job, &limits)?;
+        if run.result.lost_marks() {
+            let findings = &mut run.result.findings;
+            findings.splice(..0, unmet.into_iter().map(Finding::from));
+            findings.extend(found.into_iter().chain(expectations::given(case)?).map(Finding::from));
+        }
         run.result.dialogue = transcript.into_text();
         Ok(run)
     }
@@ -182,8 +188,11 @@ impl Attempt<'_> {
             outcome.overflowed();
         }
         output.rewind()?;
-        let mut check = || checker.check(self.host, case, &self.program.companions, output);
-        let ending = outcome.ending(limits);
+        let mut check = || match case.expected.any_stdout {
+            true => Ok(Ruling::right(1.0)),
+            false => checker.check(self.host, case, &self.program.companions, output),
+        };
+        let ending = clean_if_expected(case, outcome.ending(limits));
         let ruling = match ending {
             Ending::Exit(0) => Some(check()?),
             Ending::OutputLimit | Ending::Stopped => None,
@@ -264,7 +273,7 @@ impl Attempt<'_> {
             position,
             output,
         } = played;
-        let ending = outcome.ending(limits);
+        let ending = clean_if_expected(case, outcome.ending(limits));
         let ended_by_itself = matches!(conclusion, Conclusion::IfClean(_));
         let right_output =
             matches!(&conclusion, Conclusion::IfClean(Some(ruling)) if ruling.verdict.is_right());

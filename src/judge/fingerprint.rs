@@ -35,7 +35,8 @@ impl Judge {
                 let files = problem.working_files.for_case(case);
                 let blobs = files
                     .into_iter()
-                    .chain([("input", &case.input), ("answer", &case.answer)]);
+                    .chain([("input", &case.input), ("answer", &case.answer)])
+                    .chain(case.expected.writes.iter().map(|(name, file)| (name.as_str(), file)));
                 // A file that cannot be read is a judge error when its case is run.
                 let blobs: Vec<_> = blobs
                     .map(|(name, blob)| (name, blob.digest().ok()))
@@ -50,6 +51,8 @@ impl Judge {
                         &case.args,
                         &case.checker_args,
                         &case.hint,
+                        &case.task,
+                        (case.expected.exit, case.expected.any_stdout),
                         blobs
                     )
                 )

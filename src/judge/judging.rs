@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::attempt::{Attempt, CaseRun};
 use super::result::{self, CaseResult, Judgement, LimitsInForce};
 use super::scoring::{self, Skips};
-use super::{schedule, shrink};
+use super::{penalties, schedule, shrink};
 
 use crate::finding::{Finding, HabitFinding};
 use crate::problem::known::KnownSubmission;
@@ -143,6 +143,8 @@ impl Judge {
             score: None,
             language: None,
             toolchain: None,
+            flags: Vec::new(),
+            warnings_cost: None,
             findings,
             measures: match &self.problem.rules {
                 Rules::Referee(referee) => referee.measures(),
@@ -166,7 +168,7 @@ impl Judge {
     pub fn build(&self, plan: &Plan) -> Result<Program, BuildError> {
         self.host
             .slots
-            .with_one(|| self.builder()?.build(plan, &self.build_settings))
+            .with_one(|| self.builder()?.build_checked(plan, &self.build_settings))
     }
 
     pub fn not_built(&self, error: &BuildError) -> Judgement {
@@ -255,7 +257,7 @@ impl Judge {
             shrink::first_counterexample(attempt, &self.tests, runs, self.options.shrink);
         Ok(Judgement {
             counterexample,
-            ..self.scored(runs)
+            ..penalties::apply(self.scored(runs), attempt.program)
         })
     }
 

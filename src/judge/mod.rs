@@ -6,11 +6,15 @@ mod attempt;
 mod case;
 mod chance;
 mod dialogue;
+mod expectations;
 mod failure;
 mod fingerprint;
 mod habits;
 mod hand_in;
 mod judging;
+mod leniency;
+mod penalties;
+mod reference;
 pub mod result;
 mod schedule;
 pub mod scoring;
@@ -19,6 +23,7 @@ pub mod stress;
 pub mod timing;
 
 pub mod verify;
+mod working_files;
 
 pub use fingerprint::Fingerprint;
 

@@ -24,6 +24,12 @@ pub struct Judgement {
     pub language: Option<String>,
     /// The compiler's or interpreter's version line.
     pub toolchain: Option<String>,
+    /// The problem's flags for that compiler.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
+    /// The share of the score that any warning takes, if the problem sets flags or a cost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warnings_cost: Option<f64>,
     pub findings: Vec<Finding>,
     /// What the problem counts in each case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

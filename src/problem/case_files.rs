@@ -12,6 +12,8 @@ use crate::text;
 use crate::units::ByteSize;
 
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "sol"];
+/// After a case's name: the folders of the files that it gives, and of those that it expects.
+pub const FOLDERS_OF_A_CASE: [&str; 2] = [".files/", ".writes/"];
 /// A file that is checked or rewritten is held in memory.
 pub const MOST_TEXT: ByteSize = ByteSize::mib(256);
 
@@ -22,9 +24,17 @@ struct Pair {
 }
 
 /// The cases under `folder`, named by their paths from there, in natural order.
-pub(super) fn read(source: &Source, folder: &str, tidy: Option<Tidy>) -> Result<Vec<Case>> {
+pub(super) fn read(
+    source: &Source,
+    folder: &str,
+    tidy: Option<Tidy>,
+    is_skipped: impl Fn(&str) -> bool,
+) -> Result<Vec<Case>> {
     let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
     for (path, blob) in source.files_under(folder)? {
+        if is_skipped(&path) {
+            continue;
+        }
         // Notepad saves `1.in` as `1.in.txt`.
         let Some((name, extension)) = path.strip_suffix(".txt").unwrap_or(&path).rsplit_once('.')
         else {

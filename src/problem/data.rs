@@ -3,15 +3,17 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::case_files::{self, case_folder};
+use super::case_files::{self, FOLDERS_OF_A_CASE, case_folder};
+use super::compare::Vocabulary;
 use super::external::Tool;
 use super::model::{Data, Problem};
 use super::plan::{PlannedCase, PlannedGroup, SAMPLE};
 use super::roles::InputRequest;
-use super::{Blob, Case, Group, Member, Reference, Source, TestSet};
+use super::{Blob, Case, Group, Member, Reference, Source, Task, TestSet};
 use crate::parallel;
 use crate::random::Seed;
 use crate::submission::Host;
@@ -70,7 +72,7 @@ impl Problem {
         self.arrange(cases, &folder.display().to_string())
     }
 
-    /// The plan's cases that students may see, without generating the others.
+    /// The cases that students may see, without generating the others.
     pub(super) fn samples(&self, host: &Host) -> Result<Vec<Case>> {
         let Data::Planned { folder, .. } = &self.data else {
             return Ok(Vec::new());
@@ -90,15 +92,25 @@ impl Problem {
         samples
             .iter_mut()
             .for_each(|case| case.name = format!("{SAMPLE}/{}", case.name));
-        for planned in self
-            .plan()
-            .iter()
-            .filter(|group| group.name == SAMPLE)
-            .flat_map(|group| &group.cases)
-        {
-            samples.push(self.generated_case(host, planned, Seed::default())?);
+        for group in self.plan().iter().filter(|group| group.public) {
+            if group.name != SAMPLE {
+                let folder = format!("{folder}/{}", group.name);
+                for case in self.stored_cases(host, &self.source, &folder)? {
+                    let name = format!("{}/{}", group.name, case.name);
+                    samples.extend(self.is_public(&name).then_some(Case { name, ..case }));
+                }
+            }
+            for planned in &group.cases {
+                samples.push(self.generated_case(host, planned, Seed::default())?);
+            }
         }
+        samples.extend(self.written_cases(host, |case| self.is_public(&case.name))?);
         Ok(samples)
+    }
+
+    fn is_public(&self, case: &str) -> bool {
+        let is_public = |name| self.plan().iter().any(|it| it.public && it.name == name);
+        folder_of(case).is_some_and(|group| group == SAMPLE || is_public(group))
     }
 
     /// A group of the plan is what the plan says, whatever its name is like.
@@ -119,8 +131,8 @@ impl Problem {
     }
 
     pub fn generated_case(&self, host: &Host, planned: &PlannedCase, seed: Seed) -> Result<Case> {
-        // Samples are handed out, so they are the same in every course and tell nothing of its seed.
-        let seed = if planned.name.starts_with(&format!("{SAMPLE}/")) {
+        // Public cases are handed out, so they are the same in every course and tell nothing of its seed.
+        let seed = if self.is_public(&planned.name) {
             Seed::default()
         } else {
             seed
@@ -158,8 +170,24 @@ impl Problem {
     }
 
     fn stored_cases(&self, host: &Host, source: &Source, folder: &str) -> Result<Vec<Case>> {
-        let mut cases = case_files::read(source, folder, self.programs.tidy)?;
+        let written = self.written().iter().map(|case| (case.name.as_str(), case));
+        let written: HashMap<_, _> = written.collect();
+        let is_of_a_test = |path: &str| {
+            let mut owners = FOLDERS_OF_A_CASE.iter().filter_map(|end| path.split_once(end));
+            owners.any(|(name, _)| written.contains_key(name))
+        };
+        let mut cases = case_files::read(source, folder, self.programs.tidy, is_of_a_test)?;
         for case in &mut cases {
+            // What `grader gen` wrote for a test is still run with that test's arguments and files.
+            if let Some(test) = written.get(case.name.as_str()) {
+                *case = Case {
+                    input: case.input.clone(),
+                    answer: case.answer.clone(),
+                    stored: case.stored.clone(),
+                    written_at: None,
+                    ..Case::clone(test)
+                };
+            }
             if let Some((folder, rest)) = case.name.split_once('/')
                 && self.is_sample_folder(folder)
             {
@@ -172,12 +200,16 @@ impl Problem {
 
     /// Those of the `[[test]]` tables that are `wanted`, each with its answer.
     fn written_cases(&self, host: &Host, wanted: impl Fn(&Case) -> bool) -> Result<Vec<Case>> {
-        let Data::Planned { written, .. } = &self.data else {
-            return Ok(Vec::new());
-        };
-        let mut cases = Vec::from_iter(written.iter().filter(|case| wanted(case)).cloned());
+        let mut cases = Vec::from_iter(self.written().iter().filter(|case| wanted(case)).cloned());
         self.add_missing_answers(host, &mut cases)?;
         Ok(cases)
+    }
+
+    fn written(&self) -> &[Case] {
+        match &self.data {
+            Data::Planned { written, .. } => written,
+            Data::Package(..) => &[],
+        }
     }
 
     fn add_missing_answers(&self, host: &Host, cases: &mut [Case]) -> Result<()> {
@@ -186,11 +218,14 @@ impl Problem {
             let Some(stored) = case.stored.as_ref().filter(|stored| !stored.has_answer) else {
                 continue;
             };
-            let reference = reference.as_ref().with_context(|| {
-                format!(
+            let reference = reference.as_ref().with_context(|| match &case.written_at {
+                Some(place) => format!(
+                    "{place}: this test does not say what is expected. Add `stdout` (`returns` for a call), or name a `reference` under [programs] to supply it"
+                ),
+                None => format!(
                     "{} has no answer. Add {}.ans, or a reference solution that can supply it",
                     stored.input_path, case.name
-                )
+                ),
             })?;
             case.answer = self.answer_by(host, reference, case)?;
         }
@@ -205,11 +240,14 @@ impl Problem {
                 .solve(case),
             Reference::Program(tool) => {
                 let files = self.working_files.for_case(case);
-                tool.output(host, &case.args, &case.input, &files)
+                tool.output_before_exit(host, &case.args, &case.input, &files, case.expected.exit)
                     .map(Blob::from)
             }
         };
-        answer.with_context(|| format!("cannot compute the answer to {}", case.name))
+        answer.with_context(|| match &case.written_at {
+            Some(place) => format!("{place}: the reference fails the test {}", case.name),
+            None => format!("cannot compute the answer to {}", case.name),
+        })
     }
 
     /// The samples first, then the plan's groups in its order, then the rest.
@@ -238,6 +276,10 @@ impl Problem {
                 *first_seen.entry(group.map(str::to_owned)).or_insert(next),
             )
         });
+
+        if self.comparison.is_lenient() {
+            share_vocabulary(&mut cases)?;
+        }
 
         let mut members = Vec::new();
         let mut start = 0;
@@ -273,10 +315,24 @@ impl Problem {
     }
 }
 
-/// A case's folder. Everything under the samples' folder is handed out, so it is all one group.
+fn share_vocabulary(cases: &mut [Case]) -> Result<()> {
+    let printing = cases.iter().filter(|case| case.task == Task::Program && !case.expected.any_stdout);
+    let answers = printing.map(|case| Ok((&case.answer, case.input.size()? > 0)));
+    let vocabulary = Arc::new(Vocabulary::of(&answers.collect::<Result<Vec<_>>>()?)?);
+    for case in cases {
+        case.vocabulary = vocabulary.clone();
+    }
+    Ok(())
+}
+
 fn group_of(case: &Case) -> Option<&str> {
-    match case.name.split_once('/') {
+    folder_of(&case.name)
+}
+
+/// Everything under the samples' folder is handed out, so it is all one group.
+fn folder_of(case: &str) -> Option<&str> {
+    match case.split_once('/') {
         Some((SAMPLE, _)) => Some(SAMPLE),
-        _ => case.name.rsplit_once('/').map(|(group, _)| group),
+        _ => case.rsplit_once('/').map(|(group, _)| group),
     }
 }

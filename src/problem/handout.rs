@@ -1,12 +1,14 @@
-//! What students are given: the statement, the samples and the kit.
+//! What students are given: the statement, the public cases and the kit.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::case_files::FOLDERS_OF_A_CASE;
 use super::model::{Data, Problem};
 use super::{Blob, Case};
 use crate::submission::Host;
+use crate::text;
 
 const STATEMENT_FILES: [&str; 2] = ["statement.md", "statement.pdf"];
 
@@ -35,7 +37,22 @@ impl Problem {
             if !self.is_interactive() {
                 files.push((format!("{prefix}{}.ans", case.name), case.answer.clone()));
             }
+            if case.written_at.is_some() {
+                files.extend(files_beside(case).map(|(end, file)| (format!("{prefix}{}{end}", case.name), file)));
+            }
         }
         files
     }
+}
+
+/// What a test has beside its input and answer, by what follows its name in the file's path.
+fn files_beside(case: &Case) -> impl Iterator<Item = (String, Blob)> {
+    let line = |end: &str, text: String| (end.to_owned(), Blob::from(text + "\n"));
+    let args = (!case.args.is_empty()).then(|| line(".args", text::shell_words(&case.args)));
+    let exit = (case.expected.exit != 0).then(|| line(".exit", case.expected.exit.to_string()));
+    let folders = FOLDERS_OF_A_CASE.into_iter().zip([&case.files, &case.expected.writes]);
+    let files = folders.flat_map(|(folder, files)| {
+        (files.iter()).map(move |(name, file)| (format!("{folder}{name}"), file.clone()))
+    });
+    args.into_iter().chain(exit).chain(files)
 }

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Source;
+use super::compare::Comparison;
 use super::kattis::Package;
 use super::known::{self, KnownSubmission};
 use super::limits::{Limits, TimeRule};
@@ -18,6 +19,8 @@ pub struct Problem {
     /// As stated. Where there is a [`Self::time_rule`], the time is only the bound for measuring.
     pub limits: Limits,
     pub rules: Rules,
+    /// How written files are compared, and what is forgiven in an output.
+    pub comparison: Comparison,
     pub programs: Programs,
     pub build_settings: BuildSettings,
     pub working_files: WorkingFiles,

@@ -1,8 +1,11 @@
 //! The cases of a problem, and the tree of groups that turns their scores into a mark.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 
 use super::Blob;
+use super::compare::Vocabulary;
 use crate::submission;
 
 #[derive(Clone, Debug)]
@@ -34,6 +37,8 @@ pub struct Case {
     pub expected: Expected,
     /// Such as `problem.toml, line 12`, for a case that the reference must pass before anybody is marked.
     pub written_at: Option<String>,
+    /// Of all the answers of its test set, if the comparison is lenient.
+    pub vocabulary: Arc<Vocabulary>,
 }
 
 /// What a case runs. Its `Debug` form is part of the tests' digest.
@@ -73,6 +78,7 @@ impl Case {
             task: Task::Program,
             expected: Expected::default(),
             written_at: None,
+            vocabulary: Arc::default(),
         }
     }
 }

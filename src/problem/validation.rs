@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::Case;
 use super::external::Tool;
 use super::model::Problem;
+use super::{Case, Task};
 use crate::parallel;
 use crate::submission::Host;
 
@@ -46,7 +46,7 @@ impl Problem {
     /// Each invalid input comes with the first objection to it.
     pub fn validate(&self, host: &Host, cases: &[Case]) -> Validation {
         let mut validation = Validation::default();
-        let mut unrejected: Vec<_> = cases.iter().collect();
+        let mut unrejected: Vec<_> = cases.iter().filter(|case| has_usual_input(case)).collect();
         for validator in &self.programs.validators {
             let objections = parallel::map(&unrejected, Tool::threads(), |case| {
                 validator.objection(host, case)
@@ -68,4 +68,10 @@ impl Problem {
         }
         validation
     }
+}
+
+/// A written test may give no input at all, or a bad one that the program must refuse.
+fn has_usual_input(case: &Case) -> bool {
+    let is_empty = case.input.size().is_ok_and(|size| size == 0);
+    case.task == Task::Program && case.expected.exit == 0 && !(is_empty && case.written_at.is_some())
 }

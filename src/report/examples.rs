@@ -60,6 +60,8 @@ pub fn judged(cases: Vec<CaseResult>) -> Judgement {
         score: groups.iter().map(|g| Some(g.weight * g.score?)).sum(),
         language: Some("C".into()),
         toolchain: Some("gcc 12.2.0".into()),
+        flags: Vec::new(),
+        warnings_cost: None,
         findings: Vec::new(),
         measures: Vec::new(),
         groups,

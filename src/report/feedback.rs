@@ -102,6 +102,8 @@ pub fn without_secrets(judgement: &Judgement) -> Judgement {
         measures: judgement.measures.clone(),
         language: judgement.language.clone(),
         toolchain: judgement.toolchain.clone(),
+        flags: judgement.flags.clone(),
+        warnings_cost: judgement.warnings_cost,
 
         groups: judgement.groups.clone(),
         cases: judgement.cases.iter().map(case_without_secrets).collect(),

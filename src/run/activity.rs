@@ -18,7 +18,10 @@ pub enum Activity {
         wakeups: u64,
     },
     /// Waiting for something else, or for something that the kernel does not show.
-    Sleeping,
+    Sleeping {
+        /// Whether a thread reads or polls while stdin is empty, as an event loop does.
+        may_be_reading: bool,
+    },
     Running,
 }
 
@@ -27,6 +30,8 @@ enum Wait {
     ForInput,
     /// For another thread or a child, with no timeout.
     ForFamily,
+    /// For any of several descriptors.
+    ForEvents,
     Other,
 }
 
@@ -34,6 +39,7 @@ enum Wait {
 /// but run none of the program's code.
 pub fn probe(family: &[Pid], stdin: BorrowedFd, background: &[String]) -> Activity {
     let (mut reading, mut may_wake, mut wakeups) = (false, false, 0);
+    let mut polling = false;
     for thread in family.iter().flat_map(|pid| procfs::threads(*pid)) {
         let status = procfs::read(thread.join("status"));
         match procfs::state(&status) {
@@ -47,13 +53,15 @@ pub fn probe(family: &[Pid], stdin: BorrowedFd, background: &[String]) -> Activi
         }
         let wait = wait_of(&thread, stdin).unwrap_or(Wait::Other);
         reading |= wait == Wait::ForInput;
-        may_wake |= wait == Wait::Other || procfs::expects_an_alarm(&status);
+        polling |= wait == Wait::ForEvents;
+        may_wake |= matches!(wait, Wait::Other | Wait::ForEvents) || procfs::expects_an_alarm(&status);
         wakeups += procfs::field(&status, "voluntary_ctxt_switches");
     }
-    if reading && !may_wake && rustix::io::ioctl_fionread(stdin) == Ok(0) {
+    let may_be_reading = (reading || polling) && rustix::io::ioctl_fionread(stdin) == Ok(0);
+    if may_be_reading && !may_wake {
         Activity::Reading { wakeups }
     } else {
-        Activity::Sleeping
+        Activity::Sleeping { may_be_reading }
     }
 }
 
@@ -66,7 +74,7 @@ fn wait_of(thread: &Path, stdin: BorrowedFd) -> Option<Wait> {
             ((file.dev(), file.ino()) == (pipe.st_dev, pipe.st_ino)).then_some(Wait::ForInput)
         }
         Call::WaitForFamily => Some(Wait::ForFamily),
-        Call::PollForEver => None,
+        Call::PollForEver | Call::Poll => Some(Wait::ForEvents),
     }
 }
 

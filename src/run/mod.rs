@@ -32,7 +32,7 @@ pub use capture::Captured;
 pub use folder::Folder;
 pub use host_limits::{HostLimit, name_cause, raise_soft_limits};
 pub use outcome::{Ending, Limits, MOST_TASKS, Outcome};
-pub use pipes::{pipe, readable_within};
+pub use pipes::{pipe, readable_within, terminal};
 pub use procfs::own_wait;
 pub use runner::{Job, Runner, Running};
 pub use workspace::Workspace;

@@ -1,17 +1,32 @@
 //! Making pipes for programs, and waiting on them.
 
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::fs::Mode;
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, OptionalActions};
 
 /// A pipe that a program can reopen as /dev/stdin or /dev/stdout after it has changed user.
 pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
     let (reader, writer) = io::pipe()?;
     rustix::fs::fchmod(&reader, Mode::from_raw_mode(0o666))?;
     Ok((reader, writer))
+}
+
+/// A terminal that passes bytes on unchanged: the grader's end, and the program's.
+pub fn terminal() -> io::Result<(OwnedFd, OwnedFd)> {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let ours = pty::openpt(flags)?;
+    pty::unlockpt(&ours)?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let theirs = rustix::fs::open(pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
+    let mut settings = termios::tcgetattr(&theirs)?;
+    settings.make_raw();
+    termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;
+    Ok((ours, theirs))
 }
 
 /// Waits until a read of one of `sources` would not block, or for `timeout`.

@@ -72,13 +72,15 @@ pub fn expects_an_alarm(status: &str) -> bool {
     caught.is_none_or(|mask| mask >> (libc::SIGALRM - 1) & 1 == 1)
 }
 
-/// A system call that has no timeout.
+/// A system call that waits. Only `Poll` may have a timeout.
 pub enum Call {
     /// Of the descriptor at this path.
     Read(PathBuf),
     /// For another thread or a child.
     WaitForFamily,
     PollForEver,
+    /// Any other wait for one of several descriptors.
+    Poll,
 }
 
 /// `None` if the thread is running, or in any other call.
@@ -97,6 +99,10 @@ pub fn blocked_in(thread: &Path) -> Option<Call> {
         (libc::SYS_ppoll, [_, _, 0, _]) => Call::PollForEver,
         #[cfg(target_arch = "x86_64")]
         (libc::SYS_poll, [_, _, timeout, _]) if (*timeout as i32) < 0 => Call::PollForEver,
+        // With no descriptors, these are only a way to sleep.
+        (libc::SYS_epoll_pwait, _) | (libc::SYS_ppoll, [_, 1.., ..]) | (libc::SYS_pselect6, [1.., ..]) => Call::Poll,
+        #[cfg(target_arch = "x86_64")]
+        (libc::SYS_epoll_wait, _) | (libc::SYS_poll, [_, 1.., ..]) | (libc::SYS_select, [1.., ..]) => Call::Poll,
         _ => return None,
     })
 }

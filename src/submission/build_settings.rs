@@ -31,6 +31,21 @@ pub struct BuildSettings {
     pub source_limit: Option<ByteSize>,
     pub compile_time: Duration,
     pub compile_memory: ByteSize,
+    /// By language key.
+    pub flags: BTreeMap<String, Flags>,
+    /// The calls, methods and imports that students may not use.
+    pub forbid: Vec<String>,
+}
+
+/// What a problem adds to one language's compile command.
+#[derive(Clone, Debug, Serialize)]
+pub struct Flags {
+    pub words: Vec<String>,
+    /// The share of the score that any warning takes.
+    pub warnings_cost: f64,
+    /// The file and line, for an error.
+    #[serde(skip)]
+    pub written_at: String,
 }
 
 fn encoding_name<S: serde::Serializer>(
@@ -53,6 +68,8 @@ impl Default for BuildSettings {
             source_limit: None,
             compile_time: Duration::from_secs(30),
             compile_memory: ByteSize::mib(2048),
+            flags: BTreeMap::new(),
+            forbid: Vec::new(),
         }
     }
 }
@@ -64,6 +81,10 @@ impl BuildSettings {
 
     pub fn is_handed_out(&self, bytes: &[u8]) -> bool {
         !self.handout.is_empty() && self.handout.contains(&handout::digest(bytes))
+    }
+
+    pub fn flags_for(&self, language: &str) -> &[String] {
+        self.flags.get(language).map_or(&[], |flags| &flags.words)
     }
 
     pub fn library_for(&self, language: &str) -> Option<&Library> {

@@ -8,6 +8,7 @@ mod build_settings;
 mod cache;
 mod executable;
 mod files;
+mod forbidden;
 pub mod handout;
 mod host;
 pub mod intake;
@@ -18,7 +19,7 @@ mod secret_sources;
 mod toolchain;
 
 pub use build::Builder;
-pub use build_settings::{BuildError, BuildSettings, Library, Repair};
+pub use build_settings::{BuildError, BuildSettings, Flags, Library, Repair};
 pub use cache::{Cache, TestData, digest};
 pub use files::{Contents, Files};
 pub use host::Host;

@@ -9,6 +9,7 @@ use super::files::Contents;
 use super::languages::{Placeholders, StartRule};
 use super::secret_sources::SecretSources;
 use super::toolchain::{self, Toolchain};
+use crate::finding::Finding;
 use crate::run::{Folder, Job, Limits, Runner};
 use crate::sandbox::Phase;
 use crate::text;
@@ -29,6 +30,8 @@ pub struct Program {
     pub secrets: SecretSources,
     /// What compiling it took, even if that was in an earlier run.
     pub build_cpu: Duration,
+    /// The warnings and forbidden names in its source.
+    pub findings: Vec<Finding>,
 }
 
 impl Program {

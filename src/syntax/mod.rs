@@ -7,6 +7,8 @@ mod outline;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod uses;
 
 pub use outline::{Import, Named};
 pub use tree::{Grammar, Syntax, TokenKind};
+pub use uses::{LibraryUses, Use};

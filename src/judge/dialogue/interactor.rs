@@ -157,7 +157,7 @@ impl Dialogue<'_> {
             // It may be about to reject what the program wrote, which comes before a crash.
             match self.settle()? {
                 None => return self.after_interactor(program),
-                Some(Activity::Running | Activity::Sleeping) if flooded => {
+                Some(Activity::Running | Activity::Sleeping { .. }) if flooded => {
                     return Ok((outcome, Conclusion::IfClean(None)));
                 }
                 Some(_) => {}
@@ -184,7 +184,7 @@ impl Dialogue<'_> {
             self.to_program
                 .discard_until_end_of(&self.interactor, u64::MAX, SETTLE_STEP)?;
             let activity = self.interactor.probe()?;
-            if activity == Some(Activity::Sleeping) {
+            if matches!(activity, Some(Activity::Sleeping { .. })) {
                 asleep += SETTLE_STEP;
             }
             if activity.is_none()

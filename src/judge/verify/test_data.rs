@@ -34,6 +34,7 @@ impl Judge {
         let mut paths = Vec::new();
         for case in &self.tests.cases {
             if let Some(stored) = &case.stored
+                && case.written_at.is_none()
                 && case.input.last_byte()?.is_some_and(|byte| byte != b'\n')
             {
                 paths.push(stored.input_path.clone());

@@ -5,13 +5,14 @@ use std::io::{BufReader, Read};
 use anyhow::{Context, Result};
 
 use super::comparison::{Comparison, is_space};
+use super::lines;
 use crate::problem::roles::Checker;
 use crate::problem::{Case, Stream};
 use crate::submission::{Contents, Host};
 use crate::verdict::Ruling;
 
 impl Comparison {
-    pub(super) fn rule(
+    pub fn rule(
         &self,
         answer: &mut dyn Stream,
         output: &mut dyn Stream,
@@ -19,6 +20,13 @@ impl Comparison {
         let Some(mismatch) = self.first_mismatch(answer, output)? else {
             return Ok(Ruling::right(1.0));
         };
+        if self.trims_lines {
+            let untrimmed = Self {
+                trims_lines: false,
+                ..self.clone()
+            };
+            return untrimmed.rule(&mut lines::trimmed(answer)?, &mut lines::trimmed(output)?);
+        }
         if !self.space_sensitive {
             return self.describe(mismatch, answer, output);
         }

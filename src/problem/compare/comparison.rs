@@ -5,12 +5,31 @@
 pub struct Comparison {
     pub case_sensitive: bool,
     pub space_sensitive: bool,
+    /// Whether blanks at the end of a line, and empty lines at the end, never count.
+    pub trims_lines: bool,
+    pub ignores_prompts: bool,
+    /// What the right values in another layout earn of a case.
+    pub format_credit: f64,
     pub absolute_tolerance: Option<f64>,
     /// Relative to the answer's value. Given both tolerances, either suffices.
     pub relative_tolerance: Option<f64>,
 }
 
 impl Comparison {
+    /// Line by line, in the same letter case.
+    pub fn of_lines() -> Self {
+        Self {
+            case_sensitive: true,
+            space_sensitive: true,
+            trims_lines: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_lenient(&self) -> bool {
+        self.ignores_prompts || self.format_credit > 0.0
+    }
+
     pub(super) fn has_tolerance(&self) -> bool {
         self.absolute_tolerance.is_some() || self.relative_tolerance.is_some()
     }

@@ -132,13 +132,29 @@ impl Tool {
         input: &Blob,
         files: &[(&str, &Blob)],
     ) -> Result<Vec<u8>> {
-        let key = ("printed", self.run_digest(args, input, files)?);
+        self.output_before_exit(host, args, input, files, 0)
+    }
+
+    /// Like [`Self::output`], for a run that must exit with `status`.
+    pub fn output_before_exit(
+        &self,
+        host: &Host,
+        args: &[String],
+        input: &Blob,
+        files: &[(&str, &Blob)],
+        status: i32,
+    ) -> Result<Vec<u8>> {
+        let (purpose, expected) = match status {
+            0 => ("printed".to_owned(), String::new()),
+            _ => (format!("printed before {status}"), format!(", but {status} is expected")),
+        };
+        let key = (purpose, self.run_digest(args, input, files)?);
         host.builder()?.cache.remember_test_data(&key, || {
             let run = self.prepare(host, files.iter().copied())?;
             let job = run.job(args);
             let mut captured = run.capture(&job, &mut input.open()?)?;
-            if captured.outcome.ending(&job.limits) != Ending::Exit(0) {
-                return Err(self.fault(&job, &captured.outcome, ""));
+            if captured.outcome.ending(&job.limits) != Ending::Exit(status) {
+                return Err(self.fault(&job, &captured.outcome, &expected));
             }
             let mut printed = Vec::new();
             captured.output.read_to_end(&mut printed)?;

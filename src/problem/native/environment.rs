@@ -25,7 +25,7 @@ impl Loader<'_> {
             time: self.seconds(&given.time_seconds, usual.time)?,
             memory: self.megabytes(&given.memory_mb, usual.memory)?,
             output: self.megabytes(&given.output_mb, usual.output)?,
-            scratch: scratch.map_or(usual.scratch, ByteSize::mib),
+            scratch: self.scratch_for_tests(scratch.map(ByteSize::mib))?,
             ..usual
         })
     }
@@ -55,6 +55,8 @@ impl Loader<'_> {
                 .handout
                 .push(crate::submission::handout::digest(&file.bytes()?));
         }
+        build_settings.flags = self.flags()?;
+        build_settings.forbid = self.forbidden()?;
         let off = manifest.repairs.iter().filter(|(_, is_on)| !**is_on);
         build_settings.repairs_off = off.map(|(repair, _)| *repair).collect();
         if let Some(label) = &manifest.source_encoding {

@@ -1,5 +1,6 @@
 //! Loading a problem in the grader's own format: a folder with `problem.toml`.
 
+mod demands;
 mod environment;
 mod loader;
 mod manifest;
@@ -49,6 +50,7 @@ pub fn load(
         title: manifest.title.clone().unwrap_or_else(|| source.name()),
         limits: loader.limits()?,
         rules,
+        comparison: loader.comparison()?,
         programs: loader.programs(builtin, &build_settings)?,
         build_settings,
         working_files,

@@ -60,6 +60,7 @@ impl Loader<'_> {
         if let Some(path) = &manifest.programs.reference {
             let build_settings = BuildSettings {
                 libraries: for_students.libraries.clone(),
+                flags: for_students.flags.clone(),
                 ..BuildSettings::default()
             };
             programs.reference = Some(Reference::Program(self.tool(

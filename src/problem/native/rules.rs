@@ -6,7 +6,7 @@ use anyhow::Result;
 use toml::Spanned;
 
 use super::loader::Loader;
-use super::manifest::{self, Kind, Mode};
+use super::manifest::{self, Kind, Mode, Prompts};
 use crate::problem::Rules;
 use crate::problem::compare::Comparison;
 use crate::problem::external::{self, Interactor, OutputValidator};
@@ -96,14 +96,21 @@ impl Loader<'_> {
         })
     }
 
-    fn comparison(&self) -> Result<Comparison> {
+    pub(super) fn comparison(&self) -> Result<Comparison> {
         let Some(compare) = self.manifest.compare.as_ref().map(Spanned::get_ref) else {
-            return Ok(Comparison::default());
+            // A checker rules on what is printed, and leaves the written files to this.
+            return Ok(match self.manifest.programs.checker {
+                Some(_) => Comparison::of_lines(),
+                None => Comparison::default(),
+            });
         };
-        let exact = compare.mode == Mode::Exact;
+        let exact = compare.mode != Mode::Tokens;
         Ok(Comparison {
             case_sensitive: compare.case_sensitive.unwrap_or(exact),
             space_sensitive: exact,
+            trims_lines: compare.mode == Mode::Lines,
+            ignores_prompts: compare.prompts == Prompts::Ignore,
+            format_credit: self.within(&compare.format_credit, 0.0..=1.0)?.unwrap_or(0.0),
             absolute_tolerance: self.within(&compare.absolute_tolerance, 0.0..=1e18)?,
             relative_tolerance: self.within(&compare.relative_tolerance, 0.0..=1e18)?,
         })

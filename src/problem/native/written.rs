@@ -10,6 +10,7 @@ use super::manifest::Test;
 use crate::problem::plan::SAMPLE;
 use crate::problem::test_set::StoredCase;
 use crate::problem::{Blob, Case, Expected, Rules};
+use crate::units::ByteSize;
 
 /// In one test's `files` or `writes`.
 const MOST_FILES: usize = 1000;
@@ -17,6 +18,8 @@ const MOST_ARGUMENTS: usize = 10_000;
 /// Linux starts no program with an argument of 128 KiB.
 const MOST_ARGUMENT_BYTES: usize = 100_000;
 const DEEPEST_PATH: usize = 32;
+/// Far more than any file that fits in `problem.toml`.
+const USUAL_SCRATCH: ByteSize = ByteSize::mib(16);
 
 impl Loader<'_> {
     pub(super) fn written_cases(&self, rules: &Rules) -> Result<Vec<Case>> {
@@ -49,6 +52,20 @@ impl Loader<'_> {
             cases.push(case);
         }
         Ok(cases)
+    }
+
+    /// A problem whose tests expect files has room for them, unless it `stated` how much.
+    pub(super) fn scratch_for_tests(&self, stated: Option<ByteSize>) -> Result<ByteSize> {
+        let mut tests = self.manifest.test.iter();
+        let written = tests.find_map(|test| test.get_ref().writes.keys().next());
+        match (written, stated) {
+            (Some(file), Some(ByteSize(0))) => Err(self.error(
+                file,
+                "no program can write this file with `scratch_mb = 0`; remove that limit, or raise it",
+            )),
+            (Some(_), None) => Ok(USUAL_SCRATCH),
+            (_, stated) => Ok(stated.unwrap_or(ByteSize(0))),
+        }
     }
 
     /// The start of a test's name, which puts it in its group.

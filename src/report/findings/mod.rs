@@ -3,6 +3,7 @@
 //! The text is raw: each report escapes it for its own medium.
 
 mod build;
+mod checks;
 mod habit;
 mod intake;
 mod mark;
@@ -31,6 +32,7 @@ pub fn cause(finding: &Finding, reader: Reader) -> String {
     let words = match &finding.kind {
         Kind::Run(kind) => run::words(kind),
         Kind::Build(kind) => build::words(kind, file),
+        Kind::Check(kind) => checks::words(kind, file),
         Kind::Intake(kind) => intake::words(kind),
         Kind::Habit(kind) => habit::words(kind),
         Kind::Student(kind) => student::words(kind),

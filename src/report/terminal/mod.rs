@@ -104,6 +104,9 @@ pub(super) fn opening(judgement: &Judgement, audience: Audience) -> String {
         (Some(language), None) => fact("Language", language),
         (None, _) => {}
     }
+    if !judgement.flags.is_empty() {
+        fact("Flags", &judgement.flags.join(" "));
+    }
     fact("Limits", &figures::limits(&judgement.limits));
     fact("Isolation", &judgement.isolation);
     let list = |title: &str, sentences: &[String]| match sentences {

@@ -132,6 +132,7 @@ impl Builder {
                 &settings.repairs_off,
                 settings.compile_time,
                 settings.compile_memory,
+                settings.flags.get(&toolchain.language.key),
             ),
         );
         self.cache.remember(&key, || {
@@ -221,6 +222,7 @@ impl Builder {
             companions,
             secrets: plan.secrets(),
             build_cpu: compiled.cpu,
+            findings: Vec::new(),
         })
     }
 
@@ -245,6 +247,7 @@ impl Builder {
             companions: contents,
             secrets: SecretSources::default(),
             build_cpu: Duration::ZERO,
+            findings: Vec::new(),
         })
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 
+use super::flags;
 use crate::finding::{BuildFinding, CompileLimit};
 use crate::run::{Ending, Folder, Job, Limits, MOST_TASKS, Runner};
 use crate::sandbox::Phase;
@@ -18,7 +19,7 @@ use crate::units::ByteSize;
 
 /// Where a build puts what it makes, and where it finds the problem's library.
 pub const OUT: &str = ".out";
-const LIBRARY_FOLDER: &str = ".library";
+pub const LIBRARY_FOLDER: &str = ".library";
 const ARCHIVE: &str = "library.a";
 
 pub const START_UP: &str = include_str!("start_up.c");
@@ -67,6 +68,11 @@ impl<'a> BuildFolder<'a> {
 
     /// Returns the CPU time that `argv` took.
     pub fn run(&self, argv: Vec<String>) -> Result<Duration, BuildError> {
+        Ok(self.run_with_messages(argv)?.0)
+    }
+
+    /// Also returns all that it printed.
+    pub fn run_with_messages(&self, argv: Vec<String>) -> Result<(Duration, String), BuildError> {
         let limits = Limits {
             cpu: self.settings.compile_time,
             wall: self.settings.compile_time * 4 + Duration::from_secs(30),
@@ -96,17 +102,12 @@ impl<'a> BuildFolder<'a> {
             .runner
             .capture(&job, &mut std::io::empty(), &|| false)?;
         let said = run
-            .first_bytes(2 * MESSAGES_SHOWN as u64)
+            .first_bytes(MOST_MESSAGES.0)
             .map_err(anyhow::Error::from)?;
         let said = self.without_temporary_names(&text::decode(&said));
-        let mut output = said[..said.floor_char_boundary(MESSAGES_SHOWN)]
-            .trim_end()
-            .to_owned();
-        if said.len() > MESSAGES_SHOWN {
-            output.push_str("\n[more messages left out]");
-        }
+        let output = first_messages(&said);
         let limit = match run.outcome.ending(&limits) {
-            Ending::Exit(0) => return Ok(run.outcome.cpu),
+            Ending::Exit(0) => return Ok((run.outcome.cpu, said)),
             Ending::Exit(_) => {
                 return Err(BuildError::rejected(BuildFinding::CompileError { output }));
             }
@@ -167,6 +168,10 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn folder_with(&self, contents: &Contents) -> anyhow::Result<BuildFolder<'a>> {
         BuildFolder::with(contents, self.runner, Some(self.toolchain), self.settings)
+    }
+
+    pub fn has_flags(&self) -> bool {
+        self.settings.flags.contains_key(&self.toolchain.language.key)
     }
 
     /// `archive` is the problem's library, and `headers` a folder of precompiled ones.
@@ -233,6 +238,7 @@ impl<'a> Compiler<'a> {
             &self.toolchain.command(&language.compile, placeholders),
             self.changes,
         );
+        let usual = flags::for_building(usual, language, self.settings.flags_for(&language.key));
         let mut commands = vec![usual.clone()];
         if self.settings.allows(Repair::MixedSources) && !language.other_source.is_empty() {
             let is_other = |name: &str| {
@@ -254,7 +260,8 @@ impl<'a> Compiler<'a> {
             commands.push(words.collect());
             commands.dedup();
         }
-        if self.settings.allows(Repair::SecondTry) {
+        // Another standard would undo the one that the problem's flags are meant for.
+        if self.settings.allows(Repair::SecondTry) && !self.has_flags() {
             let again = commands
                 .iter()
                 .map(|command| changed(command, &language.second_try));
@@ -292,8 +299,16 @@ impl<'a> Compiler<'a> {
     }
 }
 
+pub fn first_messages(said: &str) -> String {
+    let shown = said[..said.floor_char_boundary(MESSAGES_SHOWN)].trim_end();
+    match said.len() > MESSAGES_SHOWN {
+        true => format!("{shown}\n[more messages left out]"),
+        false => shown.to_owned(),
+    }
+}
+
 /// Options that find a project's headers, as its own build would, but never ahead of the system's.
-fn header_folders(contents: &Contents) -> Vec<String> {
+pub fn header_folders(contents: &Contents) -> Vec<String> {
     let headers = contents.keys().filter(|name| is_header(name));
     let folders: BTreeSet<_> = headers
         .filter_map(|name| folder_of(name).strip_suffix('/'))

@@ -4,10 +4,12 @@ mod blocked_paths;
 mod builder;
 mod class_file;
 mod compiler;
+mod flags;
 mod health;
 mod library;
 mod messages;
 mod precompile;
+mod source_check;
 mod submission;
 
 pub use builder::Builder;

@@ -24,12 +24,18 @@ pub enum Role {
 pub struct File {
     pub role: Role,
     bytes: Vec<u8>,
+    /// The text from before the first repair that changed it.
+    unrepaired: Option<Vec<u8>>,
     syntax: OnceCell<Option<Syntax>>,
 }
 
 impl File {
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub fn as_written(&self) -> &[u8] {
+        self.unrepaired.as_ref().unwrap_or(&self.bytes)
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
@@ -73,13 +79,18 @@ impl<'a> Draft<'a> {
             File {
                 role,
                 bytes,
+                unrepaired: None,
                 syntax,
             },
         );
     }
 
     pub fn rewrite(&mut self, name: &str, bytes: Vec<u8>) {
-        self.put(name, self.files[name].role, bytes);
+        if let Some(file) = self.files.get_mut(name) {
+            let before = std::mem::replace(&mut file.bytes, bytes);
+            file.unrepaired.get_or_insert(before);
+            file.syntax.take();
+        }
     }
 
     pub fn bytes(&self, name: &str) -> &[u8] {
@@ -139,7 +150,8 @@ impl<'a> Draft<'a> {
             && name != to
             && let Some(file) = self.files.remove(name)
         {
-            self.put(&to, file.role, file.bytes);
+            let syntax = OnceCell::new();
+            self.files.insert(to.clone(), File { syntax, ..file });
             self.findings
                 .push(Finding::in_file(BuildFinding::Renamed { to, reason }, name));
         }

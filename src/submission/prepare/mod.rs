@@ -19,7 +19,7 @@ pub use references::{FileKind, References};
 pub use source_passes::VOID_PREFIX;
 
 use super::build_settings::{BuildError, BuildSettings, Repair};
-use super::files::Files;
+use super::files::{Contents, Files, is_header};
 use super::languages::{Language, Languages};
 use crate::finding::BuildFinding;
 use crate::units::ByteSize;
@@ -83,6 +83,7 @@ pub fn prepare(
     Ok(Plan {
         uses_chance: mentions(&language.chance),
         uses_entropy: mentions(&language.entropy),
+        as_written: as_written(&draft, &own_sources),
         own_sources,
         secret_sources: library::secret_sources(&draft),
         language: Some(language),
@@ -90,6 +91,13 @@ pub fn prepare(
         link: library.link,
         ..Plan::of(draft, main)
     })
+}
+
+fn as_written(draft: &Draft, own_sources: &[String]) -> Contents {
+    let is_checked = !(draft.settings.flags.is_empty() && draft.settings.forbid.is_empty());
+    let own = draft.files.iter().filter(|(_, file)| is_checked && file.role == Role::Own);
+    let code = own.filter(|(name, _)| own_sources.contains(name) || is_header(name));
+    code.map(|(name, file)| (name.clone(), file.as_written().to_vec())).collect()
 }
 
 /// Counts the files as they were handed in, so that no repair can take a source past the limit.

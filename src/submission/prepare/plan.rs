@@ -19,6 +19,8 @@ pub struct Plan {
     pub sources: Vec<String>,
     /// The sources that the student wrote.
     pub own_sources: Vec<String>,
+    /// Those and the student's headers as they were written, if the problem checks the source.
+    pub as_written: Contents,
     /// The problem's files that students were not given.
     pub secret_sources: Vec<String>,
     pub main: String,
@@ -59,6 +61,7 @@ impl Plan {
             &self.own_sources,
             &self.secret_sources,
             &self.main,
+            &self.as_written,
         );
         cache::digest(&(self.files.digest().as_bytes(), names, &self.link))
     }

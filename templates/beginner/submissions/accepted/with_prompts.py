@@ -1,0 +1,9 @@
+lowest = highest = int(input("Enter number 1: "))
+for count in (2, 3):
+    number = int(input(f"Enter number {count}: "))
+    if number < lowest:
+        lowest = number
+    if number > highest:
+        highest = number
+print("lowest:", lowest)
+print("highest:", highest)

@@ -1,0 +1,8 @@
+lowest = highest = int(input("Enter number 1: "))
+for count in (2, 3):
+    number = int(input(f"Enter number {count}: "))
+    if number < lowest:
+        lowest = number
+    if number > highest:
+        highest = number
+print(f"Lowest = {lowest}, highest = {highest}")
