@@ -62,8 +62,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let files = match &args.from {
         Some(name) => copy_of(name)?,
         None => {
-            let kind = if args.interactive { "interactive" } else { &args.kind };
-            bundled::template(kind).context("there is no such template")?.files_under("")?
+            let kind = if args.interactive {
+                "interactive"
+            } else {
+                &args.kind
+            };
+            bundled::template(kind)
+                .context("there is no such template")?
+                .files_under("")?
         }
     };
     own_files::write_over(&args.folder, &files)?;
@@ -75,7 +81,9 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn kinds() -> PossibleValuesParser {
     let kinds = bundled::template_kinds();
-    kinds.map(|(name, about)| PossibleValue::new(name).help(about)).into()
+    kinds
+        .map(|(name, about)| PossibleValue::new(name).help(about))
+        .into()
 }
 
 fn copy_of(name: &str) -> Result<Vec<(String, Blob)>> {

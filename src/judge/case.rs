@@ -153,7 +153,8 @@ impl Attempt<'_> {
                 let mut run = self
                     .runner
                     .capture(&job, &mut case.input.open()?, self.unwanted)?;
-                let mut played = self.check(&**checker, case, run.outcome, &mut run.output, &limits)?;
+                let mut played =
+                    self.check(&**checker, case, run.outcome, &mut run.output, &limits)?;
                 if clean_if_expected(case, played.outcome.ending(&limits)) == Ending::Exit(0) {
                     found = self.rule_leniently(case, &mut played, &mut run.output)?;
                 }
@@ -168,7 +169,12 @@ impl Attempt<'_> {
         if run.result.lost_marks() {
             let findings = &mut run.result.findings;
             findings.splice(..0, unmet.into_iter().map(Finding::from));
-            findings.extend(found.into_iter().chain(expectations::given(case)?).map(Finding::from));
+            findings.extend(
+                found
+                    .into_iter()
+                    .chain(expectations::given(case)?)
+                    .map(Finding::from),
+            );
         }
         run.result.dialogue = transcript.into_text();
         Ok(run)

@@ -73,7 +73,9 @@ pub fn given(case: &Case) -> Result<Option<CheckFinding>> {
     });
     let args = case.args.iter().take(WIDTH);
     Ok(Some(CheckFinding::Given {
-        args: args.map(|arg| text::visible(arg.as_bytes(), WIDTH)).collect(),
+        args: args
+            .map(|arg| text::visible(arg.as_bytes(), WIDTH))
+            .collect(),
         stdin: first_lines(&case.input)?,
         files: files.collect::<Result<_>>()?,
     }))
@@ -84,7 +86,8 @@ fn first_lines(file: &Blob) -> Result<String> {
     (file.open()?.take(1 << 16)).read_to_end(&mut bytes)?;
     let mut lines = bytes.split_inclusive(|byte| *byte == b'\n');
     let shown = lines.by_ref().take(LINES_SHOWN);
-    let shown = shown.map(|line| text::visible(line.strip_suffix(b"\n").unwrap_or(line), WIDTH) + "\n");
+    let shown =
+        shown.map(|line| text::visible(line.strip_suffix(b"\n").unwrap_or(line), WIDTH) + "\n");
     let shown = String::from_iter(shown);
     Ok(shown + lines.next().map_or("", |_| "…\n"))
 }

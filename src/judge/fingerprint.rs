@@ -36,7 +36,12 @@ impl Judge {
                 let blobs = files
                     .into_iter()
                     .chain([("input", &case.input), ("answer", &case.answer)])
-                    .chain(case.expected.writes.iter().map(|(name, file)| (name.as_str(), file)));
+                    .chain(
+                        case.expected
+                            .writes
+                            .iter()
+                            .map(|(name, file)| (name.as_str(), file)),
+                    );
                 // A file that cannot be read is a judge error when its case is run.
                 let blobs: Vec<_> = blobs
                     .map(|(name, blob)| (name, blob.digest().ok()))

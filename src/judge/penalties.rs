@@ -28,7 +28,9 @@ pub fn apply(mut judgement: Judgement, program: &Program) -> Judgement {
     }
     if is_in_breach {
         let score = std::mem::take(score);
-        judgement.findings.push(CheckFinding::ScoreWithheld { score }.into());
+        judgement
+            .findings
+            .push(CheckFinding::ScoreWithheld { score }.into());
         if judgement.verdict.is_right() {
             judgement.verdict = Verdict::WrongAnswer;
         }

@@ -12,7 +12,11 @@ impl Judge {
     /// Fails, with the file and line, on whatever would cost every student marks.
     pub fn checked(self) -> Result<Self> {
         self.builder()?.check_flags(&self.build_settings)?;
-        let has_written = self.tests.cases.iter().any(|case| case.written_at.is_some());
+        let has_written = self
+            .tests
+            .cases
+            .iter()
+            .any(|case| case.written_at.is_some());
         if has_written || self.problem.comparison.ignores_prompts {
             // It is kept with the test data, so that an autograder need not run the reference.
             let key = ("reference passes", self.tests_digest());
@@ -26,9 +30,10 @@ impl Judge {
         let program = match self.problem.programs.reference(&self.host) {
             None => return Ok(()),
             Some(Reference::Program(tool)) => tool.program(&self.host)?,
-            Some(Reference::Builtin { name, .. }) => {
-                self.builder()?.own_binary(&[REFERENCE_ARGUMENT, &name])?.into()
-            }
+            Some(Reference::Builtin { name, .. }) => self
+                .builder()?
+                .own_binary(&[REFERENCE_ARGUMENT, &name])?
+                .into(),
         };
         let attempt = self.attempt(&program)?.with_time_to_spare();
         let fails = |case: &Case| self.host.slots.with_one(|| failure(&attempt, case));
@@ -61,7 +66,13 @@ fn failure(attempt: &Attempt, case: &Case) -> Result<Option<String>> {
         false => result.verdict.is_right(),
     };
     let diff = (result.difference.as_ref()).map_or("", |difference| &difference.diff);
-    let said = [&result.explanation(), diff, &result.stderr].map(str::trim_end);
+    let explanation = result.explanation();
+    let said = [&explanation, diff, &result.stderr].map(str::trim_end);
     let said = Vec::from_iter(said.into_iter().filter(|text| !text.is_empty())).join("\n");
-    Ok((!passes).then(|| format!("{place}: the reference fails the test {}\n{said}", case.name)))
+    Ok((!passes).then(|| {
+        format!(
+            "{place}: the reference fails the test {}\n{said}",
+            case.name
+        )
+    }))
 }

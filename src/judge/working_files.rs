@@ -24,7 +24,8 @@ impl Attempt<'_> {
         let folder = self.program.fresh_folder(self.runner, writable)?;
         // A file that was handed in must not pass for one that the program wrote.
         for (name, _) in case.files.iter().chain(&case.expected.writes) {
-            make_way(folder.path(), name).with_context(|| format!("cannot make room for {name}"))?;
+            make_way(folder.path(), name)
+                .with_context(|| format!("cannot make room for {name}"))?;
         }
         for (name, file) in files {
             folder.put(name, &mut file.open()?)?;
@@ -71,7 +72,9 @@ fn make_way(folder: &Path, name: &str) -> std::io::Result<()> {
         return fs::remove_dir_all(path);
     }
     let mut inside = path.ancestors().take_while(|above| *above != folder);
-    inside.find(|it| it.is_file()).map_or(Ok(()), fs::remove_file)
+    inside
+        .find(|it| it.is_file())
+        .map_or(Ok(()), fs::remove_file)
 }
 
 /// `None` for anything but a plain file. The program may have left a link at any step of the

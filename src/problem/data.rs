@@ -173,7 +173,9 @@ impl Problem {
         let written = self.written().iter().map(|case| (case.name.as_str(), case));
         let written: HashMap<_, _> = written.collect();
         let is_of_a_test = |path: &str| {
-            let mut owners = FOLDERS_OF_A_CASE.iter().filter_map(|end| path.split_once(end));
+            let mut owners = FOLDERS_OF_A_CASE
+                .iter()
+                .filter_map(|end| path.split_once(end));
             owners.any(|(name, _)| written.contains_key(name))
         };
         let mut cases = case_files::read(source, folder, self.programs.tidy, is_of_a_test)?;
@@ -316,7 +318,9 @@ impl Problem {
 }
 
 fn share_vocabulary(cases: &mut [Case]) -> Result<()> {
-    let printing = cases.iter().filter(|case| case.task == Task::Program && !case.expected.any_stdout);
+    let printing = cases
+        .iter()
+        .filter(|case| case.task == Task::Program && !case.expected.any_stdout);
     let answers = printing.map(|case| Ok((&case.answer, case.input.size()? > 0)));
     let vocabulary = Arc::new(Vocabulary::of(&answers.collect::<Result<Vec<_>>>()?)?);
     for case in cases {

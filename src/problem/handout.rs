@@ -38,7 +38,10 @@ impl Problem {
                 files.push((format!("{prefix}{}.ans", case.name), case.answer.clone()));
             }
             if case.written_at.is_some() {
-                files.extend(files_beside(case).map(|(end, file)| (format!("{prefix}{}{end}", case.name), file)));
+                files.extend(
+                    files_beside(case)
+                        .map(|(end, file)| (format!("{prefix}{}{end}", case.name), file)),
+                );
             }
         }
         files
@@ -50,7 +53,9 @@ fn files_beside(case: &Case) -> impl Iterator<Item = (String, Blob)> {
     let line = |end: &str, text: String| (end.to_owned(), Blob::from(text + "\n"));
     let args = (!case.args.is_empty()).then(|| line(".args", text::shell_words(&case.args)));
     let exit = (case.expected.exit != 0).then(|| line(".exit", case.expected.exit.to_string()));
-    let folders = FOLDERS_OF_A_CASE.into_iter().zip([&case.files, &case.expected.writes]);
+    let folders = FOLDERS_OF_A_CASE
+        .into_iter()
+        .zip([&case.files, &case.expected.writes]);
     let files = folders.flat_map(|(folder, files)| {
         (files.iter()).map(move |(name, file)| (format!("{folder}{name}"), file.clone()))
     });

@@ -73,5 +73,7 @@ impl Problem {
 /// A written test may give no input at all, or a bad one that the program must refuse.
 fn has_usual_input(case: &Case) -> bool {
     let is_empty = case.input.size().is_ok_and(|size| size == 0);
-    case.task == Task::Program && case.expected.exit == 0 && !(is_empty && case.written_at.is_some())
+    case.task == Task::Program
+        && case.expected.exit == 0
+        && !(is_empty && case.written_at.is_some())
 }

@@ -54,7 +54,8 @@ pub fn probe(family: &[Pid], stdin: BorrowedFd, background: &[String]) -> Activi
         let wait = wait_of(&thread, stdin).unwrap_or(Wait::Other);
         reading |= wait == Wait::ForInput;
         polling |= wait == Wait::ForEvents;
-        may_wake |= matches!(wait, Wait::Other | Wait::ForEvents) || procfs::expects_an_alarm(&status);
+        may_wake |=
+            matches!(wait, Wait::Other | Wait::ForEvents) || procfs::expects_an_alarm(&status);
         wakeups += procfs::field(&status, "voluntary_ctxt_switches");
     }
     let may_be_reading = (reading || polling) && rustix::io::ioctl_fionread(stdin) == Ok(0);

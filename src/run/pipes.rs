@@ -1,12 +1,11 @@
 //! Making pipes for programs, and waiting on them.
 
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
-use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions};
 
 /// A pipe that a program can reopen as /dev/stdin or /dev/stdout after it has changed user.
@@ -18,11 +17,16 @@ pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
 
 /// A terminal that passes bytes on unchanged: the grader's end, and the program's.
 pub fn terminal() -> io::Result<(OwnedFd, OwnedFd)> {
-    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-    let ours = pty::openpt(flags)?;
-    pty::unlockpt(&ours)?;
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let theirs = rustix::fs::open(pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
+    let ours = rustix::fs::open("/dev/ptmx", flags, Mode::empty())?;
+    // SAFETY: both calls take only numbers, and the second returns a new descriptor or -1.
+    let theirs = unsafe {
+        libc::unlockpt(ours.as_raw_fd());
+        match libc::ioctl(ours.as_raw_fd(), libc::TIOCGPTPEER, flags.bits()) {
+            -1 => return Err(io::Error::last_os_error()),
+            opened => OwnedFd::from_raw_fd(opened),
+        }
+    };
     let mut settings = termios::tcgetattr(&theirs)?;
     settings.make_raw();
     termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;

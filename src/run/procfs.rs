@@ -100,9 +100,13 @@ pub fn blocked_in(thread: &Path) -> Option<Call> {
         #[cfg(target_arch = "x86_64")]
         (libc::SYS_poll, [_, _, timeout, _]) if (*timeout as i32) < 0 => Call::PollForEver,
         // With no descriptors, these are only a way to sleep.
-        (libc::SYS_epoll_pwait, _) | (libc::SYS_ppoll, [_, 1.., ..]) | (libc::SYS_pselect6, [1.., ..]) => Call::Poll,
+        (libc::SYS_epoll_pwait, _)
+        | (libc::SYS_ppoll, [_, (1..), ..])
+        | (libc::SYS_pselect6, [(1..), ..]) => Call::Poll,
         #[cfg(target_arch = "x86_64")]
-        (libc::SYS_epoll_wait, _) | (libc::SYS_poll, [_, 1.., ..]) | (libc::SYS_select, [1.., ..]) => Call::Poll,
+        (libc::SYS_epoll_wait, _)
+        | (libc::SYS_poll, [_, (1..), ..])
+        | (libc::SYS_select, [(1..), ..]) => Call::Poll,
         _ => return None,
     })
 }

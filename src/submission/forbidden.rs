@@ -15,7 +15,9 @@ pub fn find(plan: &Plan, names: &[String], languages: &Languages) -> Vec<Finding
     };
     let (mut sources, mut found) = (Vec::new(), Vec::new());
     for (name, bytes) in &plan.as_written {
-        let grammar = languages.of(name, bytes).and_then(|language| language.grammar);
+        let grammar = languages
+            .of(name, bytes)
+            .and_then(|language| language.grammar);
         match Syntax::parse(grammar.unwrap_or(usual), bytes) {
             Some(syntax) => sources.push((name.as_str(), syntax)),
             None => found.push(Finding::in_file(CheckFinding::ForbiddenUnchecked, name)),
@@ -23,7 +25,12 @@ pub fn find(plan: &Plan, names: &[String], languages: &Languages) -> Vec<Finding
     }
     let uses = LibraryUses::new(&sources);
     for name in names {
-        let Some(Use { file, line, is_sure }) = uses.first(name) else {
+        let Some(Use {
+            file,
+            line,
+            is_sure,
+        }) = uses.first(name)
+        else {
             continue;
         };
         let name = name.clone();

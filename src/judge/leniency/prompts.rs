@@ -37,7 +37,9 @@ impl Prompts {
             line.len() <= LONGEST_PROMPT
                 && match atoms(line).any(|atom| atom.is_word()) {
                     true => atoms(line).filter(Atom::is_word).any(is_foreign),
-                    false => atoms(line.trim()).any(is_foreign) && (asks(line) || !has_number(line)),
+                    false => {
+                        atoms(line.trim()).any(is_foreign) && (asks(line) || !has_number(line))
+                    }
                 }
         };
         let asks_for_each_line = asks_for_each_line(&waits.all, may_be_prompt);
@@ -57,7 +59,10 @@ impl Prompts {
             known.add(&wait.printed[start..]);
             start
         };
-        Self::from_starts(waits, waits.all.iter().enumerate().map(prompt_start).collect())
+        Self::from_starts(
+            waits,
+            waits.all.iter().enumerate().map(prompt_start).collect(),
+        )
     }
 
     /// The reference's prompts, which come out of the answer. A value lost here would let any
@@ -68,16 +73,25 @@ impl Prompts {
         let mut starts = Vec::new();
         for (index, wait) in waits.all.iter().enumerate() {
             let (start, line) = last_line(&wait.printed);
-            let clause = [". ", "! ", ", "].map(|stop| line.trim_end().rfind(stop).map(|at| at + 2));
+            let clause =
+                [". ", "! ", ", "].map(|stop| line.trim_end().rfind(stop).map(|at| at + 2));
             let start = (known.unfinished_prompt_start(&wait.printed)).unwrap_or_else(|| {
                 let is_whole = index == 0 || known.has(line);
-                start + clause.into_iter().max().flatten().filter(|_| !is_whole).unwrap_or(0)
+                start
+                    + clause
+                        .into_iter()
+                        .max()
+                        .flatten()
+                        .filter(|_| !is_whole)
+                        .unwrap_or(0)
             });
             let line = &wait.printed[start..];
             let count = known.count(line);
             let is_fixed = |atom: Atom| {
                 // A number may also count the prompts, or repeat the size that was just read.
-                let counts = [count, count + 1].iter().any(|it| it.to_string() == atom.text);
+                let counts = [count, count + 1]
+                    .iter()
+                    .any(|it| it.to_string() == atom.text);
                 atom.kind == AtomKind::LineEnd
                     || vocabulary.is_in_every_answer(&atom.key())
                     || (atom.is_number() && (counts || (index == 1 && atom.text == typed)))
@@ -100,9 +114,14 @@ impl Prompts {
         };
         let pieces = Vec::from_iter(waits.all.iter().zip(starts).map(split));
         let prompts = pieces.iter().map(|(_, prompt)| prompt);
-        let later = prompts.filter(|it| waits.is_cut_short && !it.is_empty()).map(|it| pattern(it));
+        let later = prompts
+            .filter(|it| waits.is_cut_short && !it.is_empty())
+            .map(|it| pattern(it));
         Self {
-            later: BTreeSet::from_iter(later).into_iter().take(MOST_PATTERNS).collect(),
+            later: BTreeSet::from_iter(later)
+                .into_iter()
+                .take(MOST_PATTERNS)
+                .collect(),
             pieces,
             anywhere: BTreeSet::new(),
         }
@@ -124,20 +143,28 @@ impl Prompts {
             kept += &rest[..end_of_output];
             rest = &rest[end_of_prompt..];
         }
-        without(&self.anywhere, kept + &without(&self.later, rest.to_owned()))
+        without(
+            &self.anywhere,
+            kept + &without(&self.later, rest.to_owned()),
+        )
     }
 }
 
 /// Where `output` and then `prompt` end, if `text` starts with them but for its spacing.
 fn locate(text: &str, output: &str, prompt: &str) -> Option<(usize, usize)> {
-    if text.strip_prefix(output).is_some_and(|rest| rest.starts_with(prompt)) {
+    if text
+        .strip_prefix(output)
+        .is_some_and(|rest| rest.starts_with(prompt))
+    {
         return Some((output.len(), output.len() + prompt.len()));
     }
     let after = |from: usize, words: &str| {
         let strip = |rest: &'_ str, word: &str| Some(rest.trim_start().strip_prefix(word)?.len());
-        let left = words.split_whitespace().try_fold(text.len() - from, |left, word| {
-            strip(&text[text.len() - left..], word)
-        });
+        let left = words
+            .split_whitespace()
+            .try_fold(text.len() - from, |left, word| {
+                strip(&text[text.len() - left..], word)
+            });
         Some(text.len() - left?)
     };
     let blanks = |from: usize| text[from..].len() - text[from..].trim_start().len();
@@ -146,7 +173,10 @@ fn locate(text: &str, output: &str, prompt: &str) -> Option<(usize, usize)> {
         return Some((end_of_output, end_of_output));
     }
     let end_of_prompt = after(end_of_output, prompt)?;
-    Some((end_of_output + blanks(end_of_output), end_of_prompt + blanks(end_of_prompt)))
+    Some((
+        end_of_output + blanks(end_of_output),
+        end_of_prompt + blanks(end_of_prompt),
+    ))
 }
 
 fn without(patterns: &BTreeSet<String>, text: String) -> String {
@@ -161,7 +191,9 @@ fn without(patterns: &BTreeSet<String>, text: String) -> String {
 /// Matches `prompt` with other numbers in it. One at its very start could be the end of a value,
 /// and so must be the same.
 fn pattern(prompt: &str) -> String {
-    let runs = prompt.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let runs = prompt
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let run = |(index, run): (usize, &[u8])| match index > 0 && run[0].is_ascii_digit() {
         true => r"\d+".to_owned(),
         false => regex_lite::escape(&String::from_utf8_lossy(run)),
@@ -206,7 +238,9 @@ impl Known {
     }
 
     fn starts_alike(&self, line: &str) -> bool {
-        words(line).next().is_some_and(|word| self.first_words.contains(&word))
+        words(line)
+            .next()
+            .is_some_and(|word| self.first_words.contains(&word))
     }
 
     /// Where the last prompt stands again, behind output on the same line, as in `42 Next: `.
@@ -242,13 +276,21 @@ fn last_line(printed: &str) -> (usize, &str) {
 }
 
 /// Where the prompts at the end of `printed` start. `is_prompt` is also told if a line is the last.
-fn start_of_last_lines(printed: &str, is_opening: bool, is_prompt: impl Fn(&str, bool) -> bool) -> usize {
+fn start_of_last_lines(
+    printed: &str,
+    is_opening: bool,
+    is_prompt: impl Fn(&str, bool) -> bool,
+) -> usize {
     let mut end = printed.len();
     loop {
         let (start, line) = last_line(&printed[..end]);
         if line.trim().is_empty() {
             // Blank lines before the first prompt only set it off.
-            return if is_opening && end < printed.len() { 0 } else { end };
+            return if is_opening && end < printed.len() {
+                0
+            } else {
+                end
+            };
         }
         if !is_prompt(line, end == printed.len()) {
             return end;

@@ -71,7 +71,11 @@ impl Console {
     }
 
     /// Reads until the program waits for input. False if it has ended, or printed too much.
-    fn read_until_it_waits(&mut self, program: &mut Running, printed: &mut Vec<u8>) -> Result<bool> {
+    fn read_until_it_waits(
+        &mut self,
+        program: &mut Running,
+        printed: &mut Vec<u8>,
+    ) -> Result<bool> {
         let (mut last, mut equal_probes) = (None, 0);
         while printed.len() <= LONGEST_OUTPUT {
             if run::readable_within([self.screen.as_fd()], PAUSE)? == [true] {
@@ -84,7 +88,11 @@ impl Console {
             let Some(activity) = program.probe()? else {
                 break;
             };
-            equal_probes = 1 + if last == Some(activity) { equal_probes } else { 0 };
+            equal_probes = 1 + if last == Some(activity) {
+                equal_probes
+            } else {
+                0
+            };
             last = Some(activity);
             let needed = match activity {
                 Activity::Reading { .. } => PROBES_IF_READING,
@@ -114,8 +122,10 @@ pub fn watch(attempt: &Attempt, case: &Case, input: &[u8]) -> Result<Waits> {
     limits.wall = limits.wall * 2 + TIME_TO_TYPE;
     let mut job = program.job(Phase::Submission, limits, folder.as_ref(), &case.args);
     job.environment.push("PYTHONUNBUFFERED=1".to_owned());
-    let mut console = Console::open(program.toolchain.is_none() || program.returns_status_from_main())?;
-    let mut running = (attempt.runner).start(&job, console.stdin.as_fd(), console.stdout.as_fd())?;
+    let mut console =
+        Console::open(program.toolchain.is_none() || program.returns_status_from_main())?;
+    let mut running =
+        (attempt.runner).start(&job, console.stdin.as_fd(), console.stdout.as_fd())?;
 
     let (mut waits, mut printed) = (Waits::default(), Vec::new());
     let mut words = words(input).take(MOST_WORDS);
@@ -145,5 +155,7 @@ fn words(input: &[u8]) -> impl Iterator<Item = &[u8]> {
     let is_one_word = |before: &u8, after: &u8| {
         *before != b'\n' && (after.is_ascii_whitespace() || !before.is_ascii_whitespace())
     };
-    input.chunk_by(is_one_word).flat_map(|word| word.chunks(LONGEST_WORD))
+    input
+        .chunk_by(is_one_word)
+        .flat_map(|word| word.chunks(LONGEST_WORD))
 }

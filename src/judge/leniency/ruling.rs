@@ -32,7 +32,9 @@ impl Attempt<'_> {
             return Ok(Vec::new());
         }
         if output.seek(SeekFrom::End(0))?.max(case.answer.size()?) > LONGEST.0 {
-            return Ok(vec![CheckFinding::TooLongForLeniency { limit_bytes: LONGEST }]);
+            return Ok(vec![CheckFinding::TooLongForLeniency {
+                limit_bytes: LONGEST,
+            }]);
         }
         let (mut printed, answer) = (Vec::new(), case.answer.bytes()?);
         output.rewind()?;
@@ -54,17 +56,26 @@ impl Attempt<'_> {
             (bare_answer, bare) = (reference.remove_from(answer), own.remove_from(&printed));
             // A label that the reference prints before it reads may come after the read instead.
             let whole = rule(answer, &bare)?;
-            *ruling = if whole.verdict.is_right() { whole } else { rule(&bare_answer, &bare)? };
+            *ruling = if whole.verdict.is_right() {
+                whole
+            } else {
+                rule(&bare_answer, &bare)?
+            };
             if ruling.verdict.is_right() {
                 return Ok(found);
             }
-            let text = own.texts().next().map(|text| text::visible(text.as_bytes(), 60));
+            let text = own
+                .texts()
+                .next()
+                .map(|text| text::visible(text.as_bytes(), 60));
             found.extend(text.map(|text| CheckFinding::PromptsIgnored { text }));
             // The habits look at this, and must not blame the prompts.
             played.output = bare.as_bytes()[..bare.len().min(played.output.len())].to_vec();
         }
         let credit = comparison.format_credit;
-        if credit > 0.0 && comparison.has_same_values(&case.vocabulary, &given_text(case)?, &bare_answer, &bare) {
+        if credit > 0.0
+            && comparison.has_same_values(&case.vocabulary, &given_text(case)?, &bare_answer, &bare)
+        {
             if credit >= 1.0 {
                 *ruling = Ruling::right(1.0);
                 return Ok(Vec::new());
@@ -93,7 +104,9 @@ impl Attempt<'_> {
         let Some(Reference::Program(reference)) = self.problem.programs.reference(self.host) else {
             return Ok(Prompts::default());
         };
-        if case.answer.size()? > LONGEST.0 || !may_hold_prompts(&text::decode(&case.answer.bytes()?)) {
+        if case.answer.size()? > LONGEST.0
+            || !may_hold_prompts(&text::decode(&case.answer.bytes()?))
+        {
             return Ok(Prompts::default());
         }
         let digests = (case.input.digest()?, case.answer.digest()?);

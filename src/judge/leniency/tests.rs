@@ -7,10 +7,14 @@ use crate::problem::compare::Vocabulary;
 /// all that was printed.
 fn run(session: &str) -> (Waits, String) {
     let parts = Vec::from_iter(session.split(['«', '»']));
-    let all = parts.as_chunks::<2>().0.iter().map(|[printed, typed]| Wait {
-        printed: (*printed).to_owned(),
-        typed: (*typed).to_owned(),
-    });
+    let all = parts
+        .as_chunks::<2>()
+        .0
+        .iter()
+        .map(|[printed, typed]| Wait {
+            printed: (*printed).to_owned(),
+            typed: (*typed).to_owned(),
+        });
     let waits = Waits {
         all: all.collect(),
         is_cut_short: false,
@@ -51,9 +55,18 @@ fn what_asks_for_input_is_taken_out() {
 #[test]
 fn output_between_reads_stays() {
     let answers = ["even\nodd\n"];
-    assert_eq!(bare_output(&answers, "n? «2\n»even\nn? «3\n»odd\nn? «»"), "even\nodd\n");
-    assert_eq!(bare_output(&answers, "Numbers:\n«2\n»even\n«3\n»odd\n«»"), "even\nodd\n");
-    assert_eq!(bare_output(&["4 9"], "Next: «2\n»4 Next: «3\n»9 Next: «»"), "4 9 ");
+    assert_eq!(
+        bare_output(&answers, "n? «2\n»even\nn? «3\n»odd\nn? «»"),
+        "even\nodd\n"
+    );
+    assert_eq!(
+        bare_output(&answers, "Numbers:\n«2\n»even\n«3\n»odd\n«»"),
+        "even\nodd\n"
+    );
+    assert_eq!(
+        bare_output(&["4 9"], "Next: «2\n»4 Next: «3\n»9 Next: «»"),
+        "4 9 "
+    );
 }
 
 #[test]
@@ -69,7 +82,11 @@ fn guesses_labels_and_stray_messages_stay() {
         ("«2\n»Not found\n«3\n»4\n", "Not found\n4\n"),
         ("Numbers:\n«2\n»got 2\n«3\n»4\n", "got 2\n4\n"),
     ] {
-        assert_eq!(bare_output(&["4", "even", "odd"], session), kept, "{session:?}");
+        assert_eq!(
+            bare_output(&["4", "even", "odd"], session),
+            kept,
+            "{session:?}"
+        );
     }
 }
 
@@ -78,20 +95,32 @@ fn prompts_past_the_last_wait_that_was_seen_are_like_the_earlier_ones() {
     let (mut waits, _) = run("Value 1: «2\n»4\nValue 2: «»");
     waits.is_cut_short = true;
     let prompts = Prompts::of_student(&waits, &vocabulary(&["4"]), &Prompts::default());
-    assert_eq!(prompts.remove_from("Value 1: 4\nValue 2: 6\nValue 13: 8\n"), "4\n6\n8\n");
+    assert_eq!(
+        prompts.remove_from("Value 1: 4\nValue 2: 6\nValue 13: 8\n"),
+        "4\n6\n8\n"
+    );
 }
 
 #[test]
 fn an_answer_loses_the_references_prompts_and_no_value() {
     let session = "How many? «2\n»Give 2 numbers: «4\n»Number 1: «5\n»Number 2: «6\n»Sum: 9\n";
-    assert_eq!(bare_answer("How many? Give 0 numbers: Number 1: Sum: 0", session), "Sum: 9\n");
+    assert_eq!(
+        bare_answer("How many? Give 0 numbers: Number 1: Sum: 0", session),
+        "Sum: 9\n"
+    );
     let session = "Guess: «9\n»Too high, again: «1\n»Too low, again: «5\n»Right\n";
     assert_eq!(
         bare_answer("Guess: Too low, again: Too high, again: Right", session),
         "Too high, Too low, Right\n"
     );
-    assert_eq!(bare_answer("Is it 30? ", "«60\n»Is it 50? «no\n»"), "Is it 50? ");
-    assert_eq!(bare_answer("odd\neven\n", "«2\n»even\n«3\n»odd\n«»"), "even\nodd\n");
+    assert_eq!(
+        bare_answer("Is it 30? ", "«60\n»Is it 50? «no\n»"),
+        "Is it 50? "
+    );
+    assert_eq!(
+        bare_answer("odd\neven\n", "«2\n»even\n«3\n»odd\n«»"),
+        "even\nodd\n"
+    );
 }
 
 #[test]

@@ -153,6 +153,7 @@ fn random_outputs_across_a_block_edge_are_ruled_as_a_plain_model_rules_them() {
             space_sensitive: random.below(3) == 0,
             absolute_tolerance: (random.below(2) == 0).then_some(1.0),
             relative_tolerance: None,
+            ..Comparison::default()
         };
         let mut pieces: Vec<_> = (0..6).map(|_| PIECES[random.below(10)]).collect();
         let answer = pieces.concat();

@@ -60,7 +60,8 @@ impl Comparison {
             all_numbers &= value.is_number();
         }
         let words = reading.answer_words.iter();
-        let labels = Vec::from_iter(words.filter(|key| vocabulary.is_label(key) && !is_filler(key)));
+        let labels =
+            Vec::from_iter(words.filter(|key| vocabulary.is_label(key) && !is_filler(key)));
         // In a picture of stars, the layout is the answer.
         if !has_substance || labels.len() > MOST_LABEL_WORDS {
             return false;
@@ -96,7 +97,8 @@ impl<'a> Reading<'a> {
         let answer_words = HashSet::from_iter(words.map(|word| word.key()));
         let is_own = |key: &String| !is_truth_word(key) && !vocabulary.is_label(key);
         let input_words = || atoms(input).filter(Atom::is_word).map(|word| word.key());
-        let copied_words = HashSet::from_iter(input_words().filter(|key| answer_words.contains(key)));
+        let copied_words =
+            HashSet::from_iter(input_words().filter(|key| answer_words.contains(key)));
         let is_text = !copied_words.is_empty()
             || (answer_words.iter().any(is_own) && input_words().next().is_some());
         let symbols = atoms(input).filter(|atom| is_text && atom.kind == AtomKind::Symbol);
@@ -135,8 +137,10 @@ impl<'a> Reading<'a> {
                 {
                     return true;
                 }
-                let is_wording = self.vocabulary.is_label(&key) || (is_filler(&key) && !self.is_text);
-                !is_wording && (self.answer_words.contains(&key) || self.vocabulary.may_be_output(&key))
+                let is_wording =
+                    self.vocabulary.is_label(&key) || (is_filler(&key) && !self.is_text);
+                !is_wording
+                    && (self.answer_words.contains(&key) || self.vocabulary.may_be_output(&key))
             }
         }
     }
@@ -159,15 +163,25 @@ impl<'a> Reading<'a> {
     }
 
     /// Whether the words before a value may stand for those that the answer has there.
-    fn keeps_meaning(&self, expected: &Step, got: &Step, labels: &[&String], all_numbers: bool) -> bool {
+    fn keeps_meaning(
+        &self,
+        expected: &Step,
+        got: &Step,
+        labels: &[&String],
+        all_numbers: bool,
+    ) -> bool {
         let (wanted, found) = (words_in(&expected.gap), words_in(&got.gap));
-        let lacks = |words: &HashSet<String>, key: &String| !words.iter().any(|it| are_alike(it, key));
+        let lacks =
+            |words: &HashSet<String>, key: &String| !words.iter().any(|it| are_alike(it, key));
         let added = Vec::from_iter(found.iter().filter(|key| lacks(&wanted, key)));
         if added.is_empty() {
             return true;
         }
         // As in `max 1 min 3` for `min 1 max 3`.
-        if added.iter().any(|key| labels.iter().any(|label| are_alike(key, label))) {
+        if added
+            .iter()
+            .any(|key| labels.iter().any(|label| are_alike(key, label)))
+        {
             return false;
         }
         // Only a label before its value may be reworded: `5 is prime` is not `5 is composite`.
@@ -178,7 +192,9 @@ impl<'a> Reading<'a> {
         }
         // Beside words that are values, another word could be a second guess.
         let (leading, trailing) = got.split_gap();
-        let is_label = leading.last().is_some_and(|last| CONNECTORS.contains(&last.key().as_str()));
+        let is_label = leading
+            .last()
+            .is_some_and(|last| CONNECTORS.contains(&last.key().as_str()));
         all_numbers || (is_label && words_in(trailing).iter().all(|key| !lacks(&wanted, key)))
     }
 }
@@ -186,7 +202,10 @@ impl<'a> Reading<'a> {
 impl Step<'_> {
     /// The part of the gap that is on the value's line, and the part before that.
     fn split_gap(&self) -> (&[Atom<'_>], &[Atom<'_>]) {
-        let line_end = self.gap.iter().rposition(|atom| atom.kind == AtomKind::LineEnd);
+        let line_end = self
+            .gap
+            .iter()
+            .rposition(|atom| atom.kind == AtomKind::LineEnd);
         let start = match self.value {
             Some(_) => line_end.map_or(0, |at| at + 1),
             None => self.gap.len(),

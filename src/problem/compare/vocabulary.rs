@@ -55,10 +55,16 @@ impl Vocabulary {
     pub(super) fn of_texts(answers: &[(String, bool)]) -> Self {
         let (mut in_some, mut in_every) = (HashSet::new(), None::<HashSet<_>>);
         for (answer, has_input) in answers {
-            in_some.extend(atoms(answer).filter(|it| !it.is_number()).map(|it| it.key()));
+            in_some.extend(
+                atoms(answer)
+                    .filter(|it| !it.is_number())
+                    .map(|it| it.key()),
+            );
             if *has_input {
                 let keys = HashSet::from_iter(atoms(answer).map(|atom| atom.key()));
-                in_every.get_or_insert_with(|| keys.clone()).retain(|key| keys.contains(key));
+                in_every
+                    .get_or_insert_with(|| keys.clone())
+                    .retain(|key| keys.contains(key));
             }
         }
         let texts = answers.iter().map(|(answer, _)| answer.as_str());
@@ -66,7 +72,9 @@ impl Vocabulary {
         let is_varied = texts.len() > 1;
         let frames = BTreeSet::from_iter(texts.iter().map(|answer| frame(answer)));
         let labels = match frames.first() {
-            Some(frame) if is_varied && frames.len() == 1 => frame.iter().flatten().cloned().collect(),
+            Some(frame) if is_varied && frames.len() == 1 => {
+                frame.iter().flatten().cloned().collect()
+            }
             _ => labels_before_colons(&texts),
         };
         Self {
@@ -100,7 +108,9 @@ pub(super) fn is_truth_word(key: &str) -> bool {
 }
 
 pub(super) fn changes_a_value(key: &str) -> bool {
-    CHANGING_WORDS.split(' ').any(|word| word == key) || key.ends_with("n't") || key.ends_with("n’t")
+    CHANGING_WORDS.split(' ').any(|word| word == key)
+        || key.ends_with("n't")
+        || key.ends_with("n’t")
 }
 
 /// The words of each line and the places of its numbers, with repeats left out.

@@ -146,7 +146,10 @@ impl Tool {
     ) -> Result<Vec<u8>> {
         let (purpose, expected) = match status {
             0 => ("printed".to_owned(), String::new()),
-            _ => (format!("printed before {status}"), format!(", but {status} is expected")),
+            _ => (
+                format!("printed before {status}"),
+                format!(", but {status} is expected"),
+            ),
         };
         let key = (purpose, self.run_digest(args, input, files)?);
         host.builder()?.cache.remember_test_data(&key, || {

@@ -17,7 +17,11 @@ impl Loader<'_> {
             self.check_language(key, key.get_ref())?;
             let language = self.languages.named(key.get_ref());
             if language.is_none_or(|language| language.check.is_empty()) {
-                let able = self.languages.all().iter().filter(|it| !it.check.is_empty());
+                let able = self
+                    .languages
+                    .all()
+                    .iter()
+                    .filter(|it| !it.check.is_empty());
                 let able = Vec::from_iter(able.map(|language| language.key.as_str())).join(", ");
                 let why = format!("flags and warnings can be set only for these languages: {able}");
                 return Err(self.error(key, &why));
@@ -26,7 +30,8 @@ impl Loader<'_> {
             for flag in &given.flags {
                 let word = flag.get_ref();
                 if word.trim().is_empty() || word.contains(" -") || word.contains('\0') {
-                    let why = "give each flag as a string of its own, as in [\"-Wall\", \"-Wextra\"]";
+                    let why =
+                        "give each flag as a string of its own, as in [\"-Wall\", \"-Wextra\"]";
                     return Err(self.error(flag, why));
                 }
             }
@@ -49,9 +54,14 @@ impl Loader<'_> {
         for entry in entries {
             // As in `sorted()`, `.sort`, `<algorithm>` and `println!`.
             let name = entry.get_ref().trim().trim_end_matches("()");
-            let name = name.trim_end_matches(".*").trim_matches(['.', '<', '>', '!', ':']);
+            let name = name
+                .trim_end_matches(".*")
+                .trim_matches(['.', '<', '>', '!', ':']);
             let is_part = |part: &str| {
-                !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || "_$/+".contains(it))
+                !part.is_empty()
+                    && part
+                        .chars()
+                        .all(|it| it.is_alphanumeric() || "_$/+".contains(it))
             };
             if !name.replace("::", ".").split('.').all(is_part) {
                 return Err(self.error(

@@ -36,12 +36,10 @@ pub struct Manifest {
     pub library: BTreeMap<Spanned<String>, Library>,
     pub language: BTreeMap<Spanned<String>, Language>,
     pub checks: Checks,
-    #[expect(dead_code)]
     pub build: Build,
     pub group: Vec<Group>,
     pub test: Vec<Spanned<Test>>,
     /// Signatures, by the function's name.
-    #[expect(dead_code)]
     pub functions: BTreeMap<Spanned<String>, Spanned<String>>,
 }
 
@@ -63,7 +61,6 @@ pub struct Limits {
     pub compile_memory_mb: Option<Spanned<u64>>,
     pub program_seconds: Option<Spanned<f64>>,
     pub program_memory_mb: Option<Spanned<u64>>,
-    #[expect(dead_code)]
     pub processes: Option<Spanned<u32>>,
 }
 
@@ -75,7 +72,6 @@ pub struct Programs {
     pub checker: Option<Path>,
     pub interactor: Option<Path>,
     pub convention: Option<Convention>,
-    #[expect(dead_code)]
     pub unit_tests: Option<Path>,
 }
 
@@ -118,14 +114,12 @@ pub struct Language {
 #[serde(default, deny_unknown_fields)]
 pub struct Checks {
     pub forbid: Vec<Spanned<String>>,
-    #[expect(dead_code)]
     pub memory: Option<Spanned<bool>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Build {
-    #[expect(dead_code)]
     pub make: Option<Spanned<String>>,
 }
 
@@ -191,10 +185,7 @@ pub struct Test {
     pub writes: BTreeMap<Spanned<String>, String>,
     pub exit: Option<Spanned<i32>>,
 
-    #[expect(dead_code)]
     pub call: Option<Spanned<String>>,
-    #[expect(dead_code)]
     pub returns: Option<Spanned<String>>,
-    #[expect(dead_code)]
     pub raises: Option<Spanned<String>>,
 }

@@ -110,7 +110,9 @@ impl Loader<'_> {
             space_sensitive: exact,
             trims_lines: compare.mode == Mode::Lines,
             ignores_prompts: compare.prompts == Prompts::Ignore,
-            format_credit: self.within(&compare.format_credit, 0.0..=1.0)?.unwrap_or(0.0),
+            format_credit: self
+                .within(&compare.format_credit, 0.0..=1.0)?
+                .unwrap_or(0.0),
             absolute_tolerance: self.within(&compare.absolute_tolerance, 0.0..=1e18)?,
             relative_tolerance: self.within(&compare.relative_tolerance, 0.0..=1e18)?,
         })

@@ -164,7 +164,10 @@ impl Loader<'_> {
     /// The other side of a dialogue decides alone whether a run was right.
     fn check_interactive(&self, test: &Spanned<Test>) -> Result<()> {
         let keys = test.get_ref();
-        if keys.stdout.is_some() || keys.any_stdout || keys.exit.is_some() || !keys.writes.is_empty()
+        if keys.stdout.is_some()
+            || keys.any_stdout
+            || keys.exit.is_some()
+            || !keys.writes.is_empty()
         {
             return Err(self.error(
                 test,

@@ -171,7 +171,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn has_flags(&self) -> bool {
-        self.settings.flags.contains_key(&self.toolchain.language.key)
+        self.settings
+            .flags
+            .contains_key(&self.toolchain.language.key)
     }
 
     /// `archive` is the problem's library, and `headers` a folder of precompiled ones.

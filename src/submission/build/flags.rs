@@ -16,7 +16,8 @@ pub fn added_to(mut command: Vec<String>, flags: &[String]) -> Vec<String> {
 /// Leaves out the flags about warnings, which are for the student's own text and not for the
 /// repairs, libraries and drivers that are built with it.
 pub fn for_building(command: Vec<String>, language: &Language, flags: &[String]) -> Vec<String> {
-    let is_about_warnings = |flag| (language.warning_flag.as_ref()).is_some_and(|it| it.0.is_match(flag));
+    let is_about_warnings =
+        |flag| (language.warning_flag.as_ref()).is_some_and(|it| it.0.is_match(flag));
     // An option keeps its value with it, as in `-D warnings`.
     let options = flags.chunk_by(|_, next| !next.starts_with('-'));
     let kept = options.filter(|option| !is_about_warnings(&option[0]));

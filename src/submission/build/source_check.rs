@@ -20,15 +20,22 @@ use crate::submission::program::Program;
 
 impl Builder {
     /// Builds a student's program, with what its source is found to hold.
-    pub fn build_checked(&self, plan: &Plan, settings: &BuildSettings) -> Result<Program, BuildError> {
-        let flags = (plan.language.as_ref()).and_then(|it| Some((it, settings.flags.get(&it.key)?)));
+    pub fn build_checked(
+        &self,
+        plan: &Plan,
+        settings: &BuildSettings,
+    ) -> Result<Program, BuildError> {
+        let flags =
+            (plan.language.as_ref()).and_then(|it| Some((it, settings.flags.get(&it.key)?)));
         let warnings = match flags.filter(|_| !plan.own_sources.is_empty()) {
             Some((language, flags)) => self.check_source(plan, language, flags, settings)?,
             None => None,
         };
         let mut program = self.build(plan, settings)?;
         program.findings.extend(warnings);
-        program.findings.extend(forbidden::find(plan, &settings.forbid, &self.languages));
+        program
+            .findings
+            .extend(forbidden::find(plan, &settings.forbid, &self.languages));
         Ok(program)
     }
 
@@ -43,10 +50,14 @@ impl Builder {
                 flags: settings.flags.clone(),
                 ..BuildSettings::default()
             };
-            let hello = (format!("Hello.{}", language.extensions[0]), language.hello.clone().into());
+            let hello = (
+                format!("Hello.{}", language.extensions[0]),
+                language.hello.clone().into(),
+            );
             let plan = self.plan(&Contents::from([hello]).into(), &settings)?;
             let compiler = self.compiler(&toolchain, &settings);
-            let built = (self.run_check(&plan, &compiler)).and_then(|_| self.compile(&plan, &compiler));
+            let built =
+                (self.run_check(&plan, &compiler)).and_then(|_| self.compile(&plan, &compiler));
             if let Err(error) = built {
                 self.check_health(language)?;
                 let (place, name) = (&flags.written_at, &language.name);
@@ -67,7 +78,9 @@ impl Builder {
     ) -> Result<Option<Finding>, BuildError> {
         let toolchain = self.toolchain(language)?;
         let said = match self.run_check(plan, &self.compiler(&toolchain, settings)) {
-            Err(error @ BuildError::Rejected(_)) => return Err(self.confirmed(error, plan, language, settings)?),
+            Err(error @ BuildError::Rejected(_)) => {
+                return Err(self.confirmed(error, plan, language, settings)?);
+            }
             said => said?,
         };
         let Some(warning) = &language.warning else {
@@ -82,7 +95,14 @@ impl Builder {
             count => {
                 let output = plan.secrets().remove_from(&first_messages(&said));
                 let cost = flags.warnings_cost;
-                Some(CheckFinding::CompilerWarnings { count, cost, output }.into())
+                Some(
+                    CheckFinding::CompilerWarnings {
+                        count,
+                        cost,
+                        output,
+                    }
+                    .into(),
+                )
             }
         })
     }
@@ -101,7 +121,11 @@ impl Builder {
             return Ok(error);
         };
         let names = plan.files.contents.keys().chain(plan.link.keys());
-        let others = Vec::from_iter(names.filter(|name| !plan.as_written.contains_key(*name)).cloned());
+        let others = Vec::from_iter(
+            names
+                .filter(|name| !plan.as_written.contains_key(*name))
+                .cloned(),
+        );
         let library = messages::place_of_first_error(output, &others).cloned();
         let is_interrupted = messages::blames_the_machine(output, plan);
         if library.is_some() || is_interrupted {
@@ -120,14 +144,26 @@ impl Builder {
         let (toolchain, settings) = (compiler.toolchain, compiler.settings);
         let flags = settings.flags_for(&toolchain.language.key);
         let limits = (settings.compile_time, settings.compile_memory);
-        let key = ("messages", self.runner.isolation.name(), &toolchain.digest, plan.digest(), flags, limits);
+        let key = (
+            "messages",
+            self.runner.isolation.name(),
+            &toolchain.digest,
+            plan.digest(),
+            flags,
+            limits,
+        );
         self.cache.remember(&key, || {
             let build = compiler.folder_with(&plan.files.contents)?;
             build.folder.put_all(&plan.as_written)?;
             for (name, bytes) in &plan.link {
-                build.folder.put(&format!("{LIBRARY_FOLDER}/{name}"), &mut &bytes[..])?;
+                build
+                    .folder
+                    .put(&format!("{LIBRARY_FOLDER}/{name}"), &mut &bytes[..])?;
             }
-            let own = plan.sources.iter().filter(|name| plan.own_sources.contains(name));
+            let own = plan
+                .sources
+                .iter()
+                .filter(|name| plan.own_sources.contains(name));
             let placeholders = (compiler.placeholders(&plan.sources, &plan.main))
                 .with_list("own_sources", own.map(|name| format!("./{name}")).collect())
                 .with_list("header_folders", header_folders(&plan.files.contents));

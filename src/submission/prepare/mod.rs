@@ -95,9 +95,13 @@ pub fn prepare(
 
 fn as_written(draft: &Draft, own_sources: &[String]) -> Contents {
     let is_checked = !(draft.settings.flags.is_empty() && draft.settings.forbid.is_empty());
-    let own = draft.files.iter().filter(|(_, file)| is_checked && file.role == Role::Own);
+    let own = draft
+        .files
+        .iter()
+        .filter(|(_, file)| is_checked && file.role == Role::Own);
     let code = own.filter(|(name, _)| own_sources.contains(name) || is_header(name));
-    code.map(|(name, file)| (name.clone(), file.as_written().to_vec())).collect()
+    code.map(|(name, file)| (name.clone(), file.as_written().to_vec()))
+        .collect()
 }
 
 /// Counts the files as they were handed in, so that no repair can take a source past the limit.

@@ -41,7 +41,11 @@ pub fn decode(draft: &mut Draft, language: &Language) {
             None => draft.settings.encoding.or(language.utf8.then_some(UTF_8)),
         };
         if let Some(encoding) = encoding {
-            draft.put(&name, Role::Own, encoding.decode(bytes).0.into_owned().into_bytes());
+            draft.put(
+                &name,
+                Role::Own,
+                encoding.decode(bytes).0.into_owned().into_bytes(),
+            );
             let encoding = encoding.name().to_owned();
             draft
                 .findings

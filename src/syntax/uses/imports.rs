@@ -30,7 +30,9 @@ impl Imports {
             Grammar::Python => &["builtins"],
             Grammar::C | Grammar::Rust => &[],
         };
-        imports.opened.push(always.iter().map(|part| (*part).to_owned()).collect());
+        imports
+            .opened
+            .push(always.iter().map(|part| (*part).to_owned()).collect());
         let in_imports = Vec::from_iter(leaves.all.iter().filter(|it| it.role == Role::InImport));
         for statement in in_imports.split_inclusive(|leaf| leaf.text == ";") {
             if statement[0].text != "package" {
@@ -67,7 +69,9 @@ impl Imports {
                         // Python's `import a.b` makes `a` known, and not `b`.
                         let is_whole = grammar != Grammar::Python || prefix > 0 || alias.is_some();
                         let known = &path[..if is_whole { path.len() } else { 1 }];
-                        let name = alias.take().unwrap_or_else(|| known[known.len() - 1].clone());
+                        let name = alias
+                            .take()
+                            .unwrap_or_else(|| known[known.len() - 1].clone());
                         self.by_name.insert(name, known.to_vec());
                         self.all.push((path.clone(), leaf.line));
                     }
@@ -79,7 +83,9 @@ impl Imports {
                 "self" if !path.is_empty() => is_pending = true,
                 "from" | "use" | "static" | "pub" | "extern" => path.clear(),
                 "crate" if statement[0].text == "extern" => {}
-                word if word.starts_with(|it: char| it.is_alphabetic() || it == '_') && path.len() < LONGEST_PATH => {
+                word if word.starts_with(|it: char| it.is_alphabetic() || it == '_')
+                    && path.len() < LONGEST_PATH =>
+                {
                     path.push(word.to_owned());
                     is_pending = true;
                 }
@@ -91,10 +97,17 @@ impl Imports {
     /// Python's `m = math`, and `__import__("math")`.
     fn add_indirect(&mut self, leaves: &Leaves, at: usize) {
         let (leaf, text) = (&leaves.all[at], |offset| leaves.text(at, offset));
-        if ["__import__", "import_module"].contains(&text(0)) && text(1) == "(" && text(2).ends_with(['"', '\'']) {
-            self.all.push((text(3).split('.').map(str::to_owned).collect(), leaf.line));
+        if ["__import__", "import_module"].contains(&text(0))
+            && text(1) == "("
+            && text(2).ends_with(['"', '\''])
+        {
+            self.all
+                .push((text(3).split('.').map(str::to_owned).collect(), leaf.line));
         }
-        let ends_line = leaves.all.get(at + 3).is_none_or(|next| next.line > leaf.line);
+        let ends_line = leaves
+            .all
+            .get(at + 3)
+            .is_none_or(|next| next.line > leaf.line);
         if matches!(leaf.role, Role::Defines(_))
             && text(1) == "="
             && ends_line

@@ -36,8 +36,14 @@ pub struct Leaves {
 
 impl Leaves {
     pub fn of(syntax: &Syntax) -> Self {
-        let file = Scope { parent: None, is_class: false };
-        let mut leaves = Self { all: Vec::new(), scopes: vec![file] };
+        let file = Scope {
+            parent: None,
+            is_class: false,
+        };
+        let mut leaves = Self {
+            all: Vec::new(),
+            scopes: vec![file],
+        };
         let (mut cursor, mut path) = (syntax.tree.walk(), Vec::<Step>::new());
         let mut import_end = 0;
         loop {
@@ -47,10 +53,18 @@ impl Leaves {
             if node.is_named() && roles::opens_scope(syntax.grammar, node, &path) {
                 inner = leaves.scopes.len();
                 let is_class = node.kind() == "class_definition";
-                leaves.scopes.push(Scope { parent: Some(outer), is_class });
+                leaves.scopes.push(Scope {
+                    parent: Some(outer),
+                    is_class,
+                });
             }
             let field = cursor.field_name().unwrap_or_default();
-            path.push(Step { node, field, outer, inner });
+            path.push(Step {
+                node,
+                field,
+                outer,
+                inner,
+            });
             if IMPORTS.contains(&node.kind()) {
                 import_end = node.end_byte();
             }
@@ -70,7 +84,9 @@ impl Leaves {
 
     /// The text of the leaf `offset` places from the leaf `at`; empty beyond either end.
     pub fn text(&self, at: usize, offset: isize) -> &str {
-        let leaf = at.checked_add_signed(offset).and_then(|at| self.all.get(at));
+        let leaf = at
+            .checked_add_signed(offset)
+            .and_then(|at| self.all.get(at));
         leaf.map_or("", |leaf| &leaf.text)
     }
 
@@ -80,13 +96,24 @@ impl Leaves {
         };
         let (start, kind) = (node.start_byte(), node.kind());
         let is_switched_off = matches!(syntax.grammar, Grammar::C | Grammar::Cpp)
-            && syntax.tokens.binary_search_by_key(&start, |token| token.range.start).is_err();
+            && syntax
+                .tokens
+                .binary_search_by_key(&start, |token| token.range.start)
+                .is_err();
         if kind.ends_with("comment") || node.byte_range().is_empty() || is_switched_off {
             return;
         }
         let text = syntax.text(&node.byte_range()).into_owned();
         let line = node.start_position().row as u32 + 1;
-        let mut push = |text, role| self.all.push(Leaf { text, role, line, start, scope: *outer });
+        let mut push = |text, role| {
+            self.all.push(Leaf {
+                text,
+                role,
+                line,
+                start,
+                scope: *outer,
+            })
+        };
         let is_static = |method: Node| {
             let modifiers = method.child(0).filter(|it| it.kind() == "modifiers");
             modifiers.is_some_and(|it| syntax.text(&it.byte_range()).contains("static"))
@@ -102,7 +129,9 @@ impl Leaves {
                 macro_body(syntax.grammar, &text).for_each(|(text, role)| push(text, role));
             }
             "statement_identifier" | "string_content" => push(text, Role::Other),
-            _ if kind.ends_with("identifier") => push(text, roles::of_identifier(syntax.grammar, path, is_static)),
+            _ if kind.ends_with("identifier") => {
+                push(text, roles::of_identifier(syntax.grammar, path, is_static))
+            }
             _ if text.chars().all(|it| it.is_ascii_lowercase()) => push(text, Role::Keyword),
             _ => push(text, Role::Other),
         }
@@ -112,7 +141,8 @@ impl Leaves {
 /// A Python string is not, because code may stand between its braces.
 fn is_opaque(grammar: Grammar, node: Node) -> bool {
     let kind = node.kind();
-    let is_text = kind.ends_with("string_literal") || kind.starts_with("char") || kind == "text_block";
+    let is_text =
+        kind.ends_with("string_literal") || kind.starts_with("char") || kind == "text_block";
     kind.ends_with("comment") || kind == "string_content" || (is_text && grammar != Grammar::Python)
 }
 
@@ -127,5 +157,8 @@ fn macro_body(grammar: Grammar, body: &str) -> impl Iterator<Item = (String, Rol
             (syntax.text(&token.range).into_owned(), role)
         }))
     });
-    leaves.into_iter().flatten().chain([(";".to_owned(), Role::Other)])
+    leaves
+        .into_iter()
+        .flatten()
+        .chain([(";".to_owned(), Role::Other)])
 }

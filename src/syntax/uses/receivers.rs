@@ -24,24 +24,37 @@ pub fn is_value_type(name: &str) -> bool {
 }
 
 /// Adds what each variable of `leaves` holds. Variables of one name are not told apart.
-pub fn add_variables(variables: &mut HashMap<String, Holds>, leaves: &Leaves, is_own_type: impl Fn(&str) -> bool) {
+pub fn add_variables(
+    variables: &mut HashMap<String, Holds>,
+    leaves: &Leaves,
+    is_own_type: impl Fn(&str) -> bool,
+) {
     let defined = leaves.all.iter().enumerate();
     for (at, leaf) in defined.filter(|(_, leaf)| matches!(leaf.role, Role::Defines(_))) {
-        let holds = types_near(leaves, at).into_iter().find_map(|name| match name {
-            _ if is_own_type(name) => Some(Holds::OwnObject),
-            _ if is_value_type(name) || ["[", "vec"].contains(&name) => Some(Holds::LibraryObject),
-            _ => None,
-        });
+        let holds = types_near(leaves, at)
+            .into_iter()
+            .find_map(|name| match name {
+                _ if is_own_type(name) => Some(Holds::OwnObject),
+                _ if is_value_type(name) || ["[", "vec"].contains(&name) => {
+                    Some(Holds::LibraryObject)
+                }
+                _ => None,
+            });
         if let Some(holds) = holds {
             let known = variables.entry(leaf.text.clone()).or_insert(holds);
-            *known = if *known == holds { holds } else { Holds::Either };
+            *known = if *known == holds {
+                holds
+            } else {
+                Holds::Either
+            };
         }
     }
 }
 
 /// The words that may name the type of the variable at `at`: after it, and before it.
 fn types_near(leaves: &Leaves, at: usize) -> [&str; 2] {
-    let is_word = |offset: &isize| !["&", "*", "mut", "const", "new"].contains(&leaves.text(at, *offset));
+    let is_word =
+        |offset: &isize| !["&", "*", "mut", "const", "new"].contains(&leaves.text(at, *offset));
     let has_type_after = ["=", ":"].contains(&leaves.text(at, 1));
     let after = (2..6).find(is_word).filter(|_| has_type_after);
     let before = (-5..0).rev().find(is_word).filter(|offset| {
@@ -60,5 +73,8 @@ pub fn before_list(leaves: &Leaves, at: usize, offset: isize, [open, close]: [&s
         depth += i32::from(text == close) - i32::from(text == open);
         was_outside && depth == 0
     };
-    (offset - LONGEST_LIST..=offset).rev().find(is_outside).unwrap_or(offset)
+    (offset - LONGEST_LIST..=offset)
+        .rev()
+        .find(is_outside)
+        .unwrap_or(offset)
 }

@@ -38,7 +38,9 @@ enum Origin {
     /// A library's name, by one of these paths.
     Library(Vec<Path>),
     /// A method of an object whose type is not known.
-    Method { is_sure: bool },
+    Method {
+        is_sure: bool,
+    },
 }
 
 pub struct LibraryUses<'a> {
@@ -53,7 +55,10 @@ impl<'a> LibraryUses<'a> {
     pub fn new(sources: &'a [(&'a str, Syntax)]) -> Self {
         let parts = sources.iter().flat_map(|(name, _)| name.split('/'));
         let mut uses = Self {
-            sources: sources.iter().map(|(name, syntax)| Source::new(name, syntax)).collect(),
+            sources: sources
+                .iter()
+                .map(|(name, syntax)| Source::new(name, syntax))
+                .collect(),
             definitions: HashMap::new(),
             modules: parts.filter_map(|part| part.split('.').next()).collect(),
             variables: HashMap::new(),
@@ -63,12 +68,17 @@ impl<'a> LibraryUses<'a> {
             if let Role::Defines(it) = &leaf.role
                 && seen.insert((&leaf.text, it.kind as u8, it.arity.clone()))
             {
-                uses.definitions.entry(leaf.text.clone()).or_default().push(it.clone());
+                uses.definitions
+                    .entry(leaf.text.clone())
+                    .or_default()
+                    .push(it.clone());
             }
         }
         let mut variables = HashMap::new();
         for source in &uses.sources {
-            receivers::add_variables(&mut variables, &source.leaves, |name| uses.defines(name, &[Defined::Type]));
+            receivers::add_variables(&mut variables, &source.leaves, |name| {
+                uses.defines(name, &[Defined::Type])
+            });
         }
         Self { variables, ..uses }
     }
@@ -78,7 +88,11 @@ impl<'a> LibraryUses<'a> {
         let wanted = Path::from_iter(name.replace("::", ".").split('.').map(str::to_owned));
         let mut unsure = None;
         for source in &self.sources {
-            let found = |line, is_sure| Use { file: source.name, line, is_sure };
+            let found = |line, is_sure| Use {
+                file: source.name,
+                line,
+                is_sure,
+            };
             if let Some(line) = self.import_line(source, name, &wanted) {
                 return Some(found(line, true));
             }
@@ -98,21 +112,40 @@ impl<'a> LibraryUses<'a> {
         if matches!(source.syntax.grammar, Grammar::C | Grammar::Cpp) {
             // C++ calls `string.h` `cstring`.
             let in_c = |header: &str| header.strip_prefix('c').map(|stem| format!("{stem}.h"));
-            let is_same = |header: &str| header == name || in_c(header).as_deref() == Some(name) || in_c(name).as_deref() == Some(header);
-            let is_own = |header: &str| self.sources.iter().any(|it| it.name.rsplit('/').next() == Some(header));
+            let is_same = |header: &str| {
+                header == name
+                    || in_c(header).as_deref() == Some(name)
+                    || in_c(name).as_deref() == Some(header)
+            };
+            let is_own = |header: &str| {
+                self.sources
+                    .iter()
+                    .any(|it| it.name.rsplit('/').next() == Some(header))
+            };
             let mut includes = source.syntax.imports().into_iter();
-            return includes.find(|it| is_same(&it.name) && (it.is_system || !is_own(&it.name))).map(|it| it.line);
+            return includes
+                .find(|it| is_same(&it.name) && (it.is_system || !is_own(&it.name)))
+                .map(|it| it.line);
         }
-        let mut imports = source.imports.all.iter().filter(|(path, _)| !self.is_own_module(source, path));
+        let mut imports = source
+            .imports
+            .all
+            .iter()
+            .filter(|(path, _)| !self.is_own_module(source, path));
         let found = imports.find(|(path, _)| path.windows(wanted.len()).any(|part| part == wanted));
         found.map(|(_, line)| *line)
     }
 
     fn is_own_module(&self, source: &Source, path: &[String]) -> bool {
-        let is_own = |part: &String| ITSELF.contains(&part.as_str()) || self.modules.contains(part.as_str());
+        let is_own =
+            |part: &String| ITSELF.contains(&part.as_str()) || self.modules.contains(part.as_str());
         match source.syntax.grammar {
-            Grammar::Java => !path.first().is_some_and(|it| it.starts_with("java")) && path.iter().any(is_own),
-            _ => path.first().is_some_and(|it| is_own(it) || self.defines(it, &[Defined::Type])),
+            Grammar::Java => {
+                !path.first().is_some_and(|it| it.starts_with("java")) && path.iter().any(is_own)
+            }
+            _ => path
+                .first()
+                .is_some_and(|it| is_own(it) || self.defines(it, &[Defined::Type])),
         }
     }
 
@@ -124,9 +157,14 @@ impl<'a> LibraryUses<'a> {
             _ => return None,
         }
         match (self.origin(source, at), wanted) {
-            (Origin::Library(paths), _) => paths.iter().any(|path| path.ends_with(wanted)).then_some(true),
+            (Origin::Library(paths), _) => paths
+                .iter()
+                .any(|path| path.ends_with(wanted))
+                .then_some(true),
             (Origin::Method { is_sure }, [_]) => Some(is_sure),
-            (Origin::Method { is_sure }, [.., owner, _]) if receivers::is_value_type(owner) => Some(is_sure),
+            (Origin::Method { is_sure }, [.., owner, _]) if receivers::is_value_type(owner) => {
+                Some(is_sure)
+            }
             _ => None,
         }
     }
@@ -135,19 +173,35 @@ impl<'a> LibraryUses<'a> {
         let Some(start) = source.start_of_path(at) else {
             return self.origin_of_member(source, at);
         };
-        let path = Path::from_iter((start..=at).step_by(2).map(|at| source.leaves.all[at].text.clone()));
+        let path = Path::from_iter(
+            (start..=at)
+                .step_by(2)
+                .map(|at| source.leaves.all[at].text.clone()),
+        );
         let (root, name) = (&path[0], &source.leaves.all[at].text);
         let imported = source.imports.by_name.get(root);
         let is_static = source.leaves.text(at, -1) == "::";
-        let is_of_own_type = || ITSELF.contains(&root.as_str()) || self.defines(root, &[Defined::Type]);
+        let is_of_own_type =
+            || ITSELF.contains(&root.as_str()) || self.defines(root, &[Defined::Type]);
         match imported {
-            Some(module) if self.is_own_module(source, module) && (path.len() <= 2 || is_static) => Origin::Own,
+            Some(module)
+                if self.is_own_module(source, module) && (path.len() <= 2 || is_static) =>
+            {
+                Origin::Own
+            }
             Some(module) if self.is_own_module(source, module) => self.origin_of_member(source, at),
             _ if path.len() == 1 && self.is_own_name(source, at) => Origin::Own,
             Some(module) => Origin::Library(vec![[module, &path[1..]].concat()]),
             None if path.len() == 1 => source.library(path),
-            None if (path.len() == 2 || is_static) && is_of_own_type() && self.definitions.contains_key(name) => Origin::Own,
-            None if is_static || !(is_of_own_type() || self.definitions.contains_key(root)) => source.library(path),
+            None if (path.len() == 2 || is_static)
+                && is_of_own_type()
+                && self.definitions.contains_key(name) =>
+            {
+                Origin::Own
+            }
+            None if is_static || !(is_of_own_type() || self.definitions.contains_key(root)) => {
+                source.library(path)
+            }
             None => self.origin_of_member(source, at),
         }
     }
@@ -158,22 +212,35 @@ impl<'a> LibraryUses<'a> {
         let name = leaf.text.as_str();
         match source.syntax.grammar {
             Grammar::Python => {
-                let opens_own = source.imports.opened.iter().any(|it| self.is_own_module(source, it));
+                let opens_own = source
+                    .imports
+                    .opened
+                    .iter()
+                    .any(|it| self.is_own_module(source, it));
                 let is_class_test = source.leaves.text(at, -4) == "isinstance";
                 source.is_bound(leaf, is_call || source.is_alias(at))
                     || is_class_test
                     || (opens_own && self.defines(name, &[Defined::Function, Defined::Type]))
             }
             // Scopes are not sure enough here to call a plain word a library's.
-            _ if !is_call => self.definitions.get(name).into_iter().flatten().any(|it| {
-                it.kind != Defined::Prototype || source.syntax.grammar == Grammar::Cpp
-            }),
-            Grammar::Rust => source.is_bound(leaf, true) || self.defines(name, &[Defined::Function, Defined::Type]),
-            Grammar::Java => self.defines(name, &[Defined::Function, Defined::Method, Defined::Type]),
+            _ if !is_call => {
+                self.definitions.get(name).into_iter().flatten().any(|it| {
+                    it.kind != Defined::Prototype || source.syntax.grammar == Grammar::Cpp
+                })
+            }
+            Grammar::Rust => {
+                source.is_bound(leaf, true)
+                    || self.defines(name, &[Defined::Function, Defined::Type])
+            }
+            Grammar::Java => {
+                self.defines(name, &[Defined::Function, Defined::Method, Defined::Type])
+            }
             Grammar::C | Grammar::Cpp => {
                 let takes = |it: &Definition| match leaf.role {
                     Role::Name(Some(count)) if source.syntax.grammar == Grammar::Cpp => {
-                        it.kind != Defined::Variable && it.kind != Defined::Field && it.arity.contains(&count)
+                        it.kind != Defined::Variable
+                            && it.kind != Defined::Field
+                            && it.arity.contains(&count)
                     }
                     _ => true,
                 };
@@ -190,7 +257,9 @@ impl<'a> LibraryUses<'a> {
         let name = leaves.text(at, 0);
         let is_method = source.is_call(at)
             || leaves.text(at, -1) == "::"
-            || (grammar == Grammar::Python && source.is_alias(at) && !self.defines(name, &[Defined::Field, Defined::Variable]));
+            || (grammar == Grammar::Python
+                && source.is_alias(at)
+                && !self.defines(name, &[Defined::Field, Defined::Variable]));
         if grammar == Grammar::C || !is_method {
             return Origin::Own;
         }
@@ -201,12 +270,18 @@ impl<'a> LibraryUses<'a> {
         match self.variables.get(receiver) {
             _ if receiver == "super" || self.defines(receiver, &[Defined::Type]) => Origin::Own,
             Some(Holds::OwnObject) => Origin::Own,
-            holds => Origin::Method { is_sure: holds == Some(&Holds::LibraryObject) },
+            holds => Origin::Method {
+                is_sure: holds == Some(&Holds::LibraryObject),
+            },
         }
     }
 
     fn defines(&self, name: &str, kinds: &[Defined]) -> bool {
-        self.definitions.get(name).into_iter().flatten().any(|it| kinds.contains(&it.kind))
+        self.definitions
+            .get(name)
+            .into_iter()
+            .flatten()
+            .any(|it| kinds.contains(&it.kind))
     }
 }
 
@@ -216,14 +291,28 @@ impl<'a> Source<'a> {
         let (mut places, mut bound) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for (at, leaf) in leaves.all.iter().enumerate() {
             match &leaf.role {
-                Role::Name(_) | Role::Keyword => places.entry(leaf.text.clone()).or_default().push(at),
-                Role::Defines(it) if it.kind == Defined::Variable || (syntax.grammar == Grammar::Python && it.kind != Defined::Field) => {
-                    bound.entry((it.scope, leaf.text.clone())).or_insert(it.from);
+                Role::Name(_) | Role::Keyword => {
+                    places.entry(leaf.text.clone()).or_default().push(at)
+                }
+                Role::Defines(it)
+                    if it.kind == Defined::Variable
+                        || (syntax.grammar == Grammar::Python && it.kind != Defined::Field) =>
+                {
+                    bound
+                        .entry((it.scope, leaf.text.clone()))
+                        .or_insert(it.from);
                 }
                 _ => {}
             }
         }
-        Self { name, syntax, imports: Imports::of(syntax.grammar, &leaves), leaves, places, bound }
+        Self {
+            name,
+            syntax,
+            imports: Imports::of(syntax.grammar, &leaves),
+            leaves,
+            places,
+            bound,
+        }
     }
 
     /// The first leaf of the qualified name that ends at `at`. `None` if an expression comes first.
@@ -248,12 +337,19 @@ impl<'a> Source<'a> {
     }
 
     fn library(&self, path: Path) -> Origin {
-        Origin::Library(self.imports.opened.iter().map(|module| [&module[..], &path].concat()).collect())
+        Origin::Library(
+            self.imports
+                .opened
+                .iter()
+                .map(|module| [&module[..], &path].concat())
+                .collect(),
+        )
     }
 
     fn is_call(&self, at: usize) -> bool {
         let next = [1, 2].map(|offset| self.leaves.text(at, offset));
-        next[0] == "(" || (self.syntax.grammar == Grammar::Rust && matches!(next, ["!", _] | ["::", "<"]))
+        next[0] == "("
+            || (self.syntax.grammar == Grammar::Rust && matches!(next, ["!", _] | ["::", "<"]))
     }
 
     /// Whether the name ends the right side of an assignment, as in `f = xs.sort`.
@@ -269,10 +365,12 @@ impl<'a> Source<'a> {
         let mut key = (leaf.scope, leaf.text.clone());
         std::iter::successors(Some(leaf.scope), |scope| scopes[*scope].parent).any(|scope| {
             key.0 = scope;
-            self.bound.get(&key).is_some_and(|from| match scope == leaf.scope {
-                true => !in_order || *from <= leaf.start,
-                false => !scopes[scope].is_class,
-            })
+            self.bound
+                .get(&key)
+                .is_some_and(|from| match scope == leaf.scope {
+                    true => !in_order || *from <= leaf.start,
+                    false => !scopes[scope].is_class,
+                })
         })
     }
 }

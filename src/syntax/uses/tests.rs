@@ -5,7 +5,9 @@ use crate::syntax::{Grammar, Syntax};
 fn find(grammar: Grammar, name: &str, sources: &[(&str, &str)]) -> Option<bool> {
     let parse = |source: &str| Syntax::parse(grammar, source.as_bytes()).unwrap();
     let sources = Vec::from_iter(sources.iter().map(|(name, source)| (*name, parse(source))));
-    LibraryUses::new(&sources).first(name).map(|found| found.is_sure)
+    LibraryUses::new(&sources)
+        .first(name)
+        .map(|found| found.is_sure)
 }
 
 fn check(grammar: Grammar, name: &str, breaches: &[&str], allowed: &[&str]) {
@@ -46,8 +48,18 @@ fn a_python_function_counts_under_any_alias_and_the_students_own_name_does_not()
         "is_sorted(xs); sorted_xs = 1",
     ];
     check(Grammar::Python, "sorted", &breaches, &allowed);
-    check(Grammar::Python, "list", &["list(x)"], &["def f(x: list[int]) -> list:\n  isinstance(x, list)"]);
-    check(Grammar::Python, "while", &["while x: pass"], &["print('while') # while"]);
+    check(
+        Grammar::Python,
+        "list",
+        &["list(x)"],
+        &["def f(x: list[int]) -> list:\n  isinstance(x, list)"],
+    );
+    check(
+        Grammar::Python,
+        "while",
+        &["while x: pass"],
+        &["print('while') # while"],
+    );
 }
 
 #[test]
@@ -68,25 +80,51 @@ fn a_python_method_counts_unless_it_is_the_students_own() {
     ];
     for name in ["sort", "list.sort"] {
         let defined = breaches.map(|source| format!("xs = g()\n{source}"));
-        check(Grammar::Python, name, &defined.each_ref().map(String::as_str), &allowed);
+        check(
+            Grammar::Python,
+            name,
+            &defined.each_ref().map(String::as_str),
+            &allowed,
+        );
     }
     let either = format!("{own}def f(x):\n  x.sort()");
-    assert_eq!(find(Grammar::Python, "sort", &[("hw", &either)]), Some(false));
+    assert_eq!(
+        find(Grammar::Python, "sort", &[("hw", &either)]),
+        Some(false)
+    );
 }
 
 #[test]
 fn a_python_import_counts_in_every_form() {
-    let breaches = ["import numpy", "import os, numpy.linalg as la", "from numpy.a import (b, c)", "__import__('numpy')"];
-    check(Grammar::Python, "numpy", &breaches, &["import numpy2", "numpy = 1\nprint(numpy)"]);
+    let breaches = [
+        "import numpy",
+        "import os, numpy.linalg as la",
+        "from numpy.a import (b, c)",
+        "__import__('numpy')",
+    ];
+    check(
+        Grammar::Python,
+        "numpy",
+        &breaches,
+        &["import numpy2", "numpy = 1\nprint(numpy)"],
+    );
     let breaches = [
         "from math import pi, sqrt as root",
         "import math as m\nm.sqrt(2)",
         "import math\nm = math\nm.sqrt(2)",
         "from math import *\nsqrt(2)",
     ];
-    let allowed = ["import math\nmath.pi", "import cmath\ncmath.sqrt(2)", "from math import *\ndef sqrt(x): pass\nsqrt(2)"];
+    let allowed = [
+        "import math\nmath.pi",
+        "import cmath\ncmath.sqrt(2)",
+        "from math import *\ndef sqrt(x): pass\nsqrt(2)",
+    ];
     check(Grammar::Python, "math.sqrt", &breaches, &allowed);
-    for main in ["from mine import sort\nsort(x)", "import mine\nmine.sort(x)", "from mine import *\nsort(x)"] {
+    for main in [
+        "from mine import sort\nsort(x)",
+        "import mine\nmine.sort(x)",
+        "from mine import *\nsort(x)",
+    ] {
         let sources = [("hw.py", main), ("mine.py", "def sort(x): pass")];
         assert_eq!(find(Grammar::Python, "sort", &sources), None, "{main}");
     }
@@ -112,8 +150,18 @@ fn a_c_function_counts_through_macros_pointers_and_prototypes() {
         "void f(void (*qsort)(int)) { qsort(1); }",
     ];
     check(Grammar::C, "qsort", &breaches, &allowed);
-    check(Grammar::C, "string.h", &["#include <string.h>", "# include <cstring>"], &["#include <strings.h>"]);
-    check(Grammar::C, "goto", &["void f() { goto a; a:; }"], &["// goto"]);
+    check(
+        Grammar::C,
+        "string.h",
+        &["#include <string.h>", "# include <cstring>"],
+        &["#include <strings.h>"],
+    );
+    check(
+        Grammar::C,
+        "goto",
+        &["void f() { goto a; a:; }"],
+        &["// goto"],
+    );
 }
 
 #[test]
@@ -133,8 +181,18 @@ fn cpp_tells_the_librarys_overload_from_the_students() {
     ];
     check(Grammar::Cpp, "sort", &breaches, &allowed);
     check(Grammar::Cpp, "std::sort", &breaches, &allowed);
-    check(Grammar::Cpp, "sort", &["int main() { std::list<int> l; l.sort(); }"], &[]);
-    check(Grammar::Cpp, "vector", &["void f(std::vector<int> v);", "#include <vector>"], &["int vector[3]; int x = vector[0];"]);
+    check(
+        Grammar::Cpp,
+        "sort",
+        &["int main() { std::list<int> l; l.sort(); }"],
+        &[],
+    );
+    check(
+        Grammar::Cpp,
+        "vector",
+        &["void f(std::vector<int> v);", "#include <vector>"],
+        &["int vector[3]; int x = vector[0];"],
+    );
 }
 
 #[test]
@@ -150,7 +208,9 @@ fn java_counts_calls_references_and_types() {
     let allowed = [
         class("static void sort(int[] a) { sort(a); A.sort(a); } // Arrays.sort(a)"),
         class("void sort() { this.sort(); A a = new A(); a.sort(); new A().sort(); }"),
-        class("boolean sort; String f(int[] a) { return sort ? \"Arrays.sort(a)\" : Arrays.toString(a); }"),
+        class(
+            "boolean sort; String f(int[] a) { return sort ? \"Arrays.sort(a)\" : Arrays.toString(a); }",
+        ),
     ];
     let allowed = allowed.each_ref().map(String::as_str);
     check(Grammar::Java, "sort", &breaches, &allowed);
@@ -158,7 +218,12 @@ fn java_counts_calls_references_and_types() {
     let method = class("void sort(List<A> xs) { xs.sort(null); }");
     check(Grammar::Java, "sort", &[&method], &[]);
     check(Grammar::Java, "Arrays.sort", &[], &[&method]);
-    check(Grammar::Java, "java.util.Stack", &[&class("Stack<A> s;")], &["class Stack { Stack s = new Stack(); }"]);
+    check(
+        Grammar::Java,
+        "java.util.Stack",
+        &[&class("Stack<A> s;")],
+        &["class Stack { Stack s = new Stack(); }"],
+    );
 }
 
 #[test]
@@ -178,5 +243,10 @@ fn rust_counts_calls_inside_macros_and_renamed_imports() {
         "struct A { max: u8 }\nimpl A { fn max(&self) -> u8 { self.max } }\nfn main() { let a = A { max: 1 }; a.max(); A::max(&a); }",
     ];
     check(Grammar::Rust, "max", &breaches, &allowed);
-    check(Grammar::Rust, "std::cmp::max", &["use std::cmp::{self as c};\nfn f() { c::max(1, 2); }"], &breaches[..2]);
+    check(
+        Grammar::Rust,
+        "std::cmp::max",
+        &["use std::cmp::{self as c};\nfn f() { c::max(1, 2); }"],
+        &breaches[..2],
+    );
 }
