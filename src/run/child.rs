@@ -7,13 +7,19 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::pipes::pipe;
 use super::wire::{self, Launch};
 use super::{host_limits, layout, tracer};
-use crate::sandbox::{self, Prepared};
+use crate::sandbox::{self, Prepared, ProcEntries};
+
+/// Where sanitizers report, whatever a program does with its stderr. sanitizer.c has the number too.
+const SANITIZER_DESCRIPTOR: RawFd = 127;
+const NO_TRACING: &str = "this machine refuses ptrace, which the grader needs to follow several \
+    processes and to check for leaks; allow it (kernel.yama.ptrace_scope at 0 or 1, or the \
+    container's seccomp profile)";
 
 /// What the child tells the supervisor before exec: a fault, or nothing but its listener.
 type Report = Option<String>;
@@ -24,9 +30,17 @@ pub struct Child {
     /// Readable when there is a report.
     pub socket: UnixStream,
     pub stderr: PipeReader,
+    pub sanitizer: Option<SanitizerSupport>,
     pub is_traced: bool,
     /// Held open, so that only real data wakes the supervisor.
     _its_ends: (UnixStream, PipeWriter),
+}
+
+/// What the supervisor holds for a sanitized program.
+pub struct SanitizerSupport {
+    pub reports: PipeReader,
+    _its_end: PipeWriter,
+    _entries: Option<ProcEntries>,
 }
 
 impl Child {
@@ -40,14 +54,18 @@ impl Child {
             CStrings::new(&layout::padded(&launch.environment, path, &argv))?,
         );
         let ((socket, its_socket), (stderr, its_stderr)) = (UnixStream::pair()?, pipe()?);
-        let watched_calls = tracer::calls_to_watch(&launch.host_limits);
+        let reports = launch.is_sanitized().then(pipe).transpose()?;
+        let watched_calls = tracer::calls_to_watch(&launch.host_limits)
+            .or_else(|| launch.is_family().then(Vec::new));
         let parent = rustix::process::getpid();
         // SAFETY: with one thread no lock is held across the fork, and the child never returns.
         match unsafe { libc::fork() } {
             ..0 => Err(io::Error::last_os_error()).context("cannot start a process"),
             0 => {
                 let ruleset = prepared.as_deref().and_then(Prepared::ruleset);
-                close_all_but([Some(its_socket.as_fd()), Some(its_stderr.as_fd()), ruleset]);
+                let its_reports = reports.as_ref().map(|(_, writer)| writer.as_fd());
+                let (its_stderr, socket) = (its_stderr.as_fd(), its_socket.as_fd());
+                close_all_but([Some(socket), Some(its_stderr), its_reports, ruleset]);
                 let Err(fault) = (|| {
                     rustix::process::setsid()?;
                     rustix::process::chdir(&launch.folder)
@@ -55,16 +73,17 @@ impl Child {
                     restore_signals();
                     set_limits(launch).context("cannot set the limits")?;
                     // The supervisor cannot attach once this process has changed user.
-                    if let Some(calls) = &watched_calls
-                        && wire::receive::<bool>(&its_socket)?.0
-                    {
+                    let is_traced = watched_calls.is_some() && wire::receive(&its_socket)?.0;
+                    ensure!(is_traced || !launch.is_family(), NO_TRACING);
+                    if let Some(calls) = watched_calls.as_ref().filter(|_| is_traced) {
                         sandbox::stop_for_tracer_at(calls)
                             .with_context(|| host_limits::fault(&launch.host_limits))?;
                     }
                     if let Some(listener) = sandbox::enter(prepared, parent)? {
                         wire::send(&its_socket, &Report::None, &[listener.as_fd()])?;
                     }
-                    take_streams(launch, &its_socket, its_stderr.as_fd())?;
+                    take_streams(launch, &its_socket, its_stderr)?;
+                    its_reports.map(take_reports).transpose()?;
                     exec(&executable, &argv, &environment)
                         .with_context(|| format!("cannot start {path}"))
                 })();
@@ -75,7 +94,7 @@ impl Child {
             }
             pid => {
                 let pid = Pid::from_raw(pid).context("fork gave no process id")?;
-                let is_traced = watched_calls.is_some() && tracer::attach(pid);
+                let is_traced = watched_calls.is_some() && tracer::attach(pid, launch);
                 if watched_calls.is_some() {
                     wire::send(&socket, &is_traced, &[])?;
                 }
@@ -83,6 +102,12 @@ impl Child {
                     pid,
                     socket,
                     stderr,
+                    sanitizer: reports.map(|(reports, _its_end)| SanitizerSupport {
+                        reports,
+                        _its_end,
+                        // If they cannot be opened, the child fails at the same step and says so.
+                        _entries: ProcEntries::of(pid).ok(),
+                    }),
                     is_traced,
                     _its_ends: (its_socket, its_stderr),
                 })
@@ -109,7 +134,7 @@ impl Child {
 
 /// While it waits, the child must hold nothing of the run under way: that run's stdout, even in
 /// transit in a socket, would keep the grader from seeing its end.
-fn close_all_but(kept: [Option<BorrowedFd>; 3]) {
+fn close_all_but(kept: [Option<BorrowedFd>; 4]) {
     // A supervisor has about half as many.
     const MOST_DESCRIPTORS: RawFd = 32;
     let kept = kept.map(|descriptor| descriptor.as_ref().map(AsRawFd::as_raw_fd));
@@ -131,6 +156,14 @@ fn take_streams(launch: &Launch, socket: &UnixStream, stderr: BorrowedFd) -> Res
     } else {
         stderr
     })?)
+}
+
+fn take_reports(pipe: BorrowedFd) -> Result<()> {
+    // SAFETY: nothing in the child owns a descriptor of that number.
+    match unsafe { libc::dup2(pipe.as_raw_fd(), SANITIZER_DESCRIPTOR) } {
+        ..0 => Err(rustix::io::Errno::MFILE).context("the sanitizers got no descriptor"),
+        _ => Ok(()),
+    }
 }
 
 fn restore_signals() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::BlockedAction;
+use crate::sandbox::Sanitizer;
 use crate::units::ByteSize;
 
 /// Threads and processes at once.
@@ -20,16 +21,29 @@ pub struct Limits {
     pub output: ByteSize,
     /// What the program may add to its working directory; with 0 that is read-only.
     pub scratch: ByteSize,
+    /// How many processes it may have at once, which may signal each other. With `None` a
+    /// submission has one, and a tool any number.
+    pub processes: Option<u64>,
+    pub sanitizer: Sanitizer,
 }
 
 impl Limits {
     /// Large enough that deep recursion meets the memory limit first.
     pub(super) fn stack(&self) -> ByteSize {
-        (self.memory + ByteSize::mib(32)).min(ByteSize::mib(1024))
+        let wanted = match self.sanitizer {
+            Sanitizer::Off => self.memory + ByteSize::mib(32),
+            // A sanitizer names the line of an endless recursion only if the stack ends first.
+            _ => ByteSize(self.memory.0 / 2),
+        };
+        wanted.min(ByteSize::mib(1024))
     }
 
     /// The writable memory that it may map. glibc reserves a whole stack for each thread.
     pub(super) fn data(&self) -> ByteSize {
+        if self.sanitizer != Sanitizer::Off {
+            // It reserves terabytes, and touches little of them.
+            return ByteSize(u64::MAX);
+        }
         ByteSize(
             self.backstop()
                 .0
@@ -53,6 +67,7 @@ pub enum Ending {
     OutputLimit,
     ScratchLimit,
     TaskLimit,
+    ProcessLimit,
     /// Every process of a build was waiting for another of them, or for itself.
     Stalled,
     /// The grader asked for the kill.
@@ -73,6 +88,8 @@ pub struct Outcome {
     pub memory: ByteSize,
     pub stderr_tail: Vec<u8>,
     pub stderr_size: ByteSize,
+    /// The start of what it wrote to the sanitizers' descriptor.
+    pub sanitizer_output: Vec<u8>,
     pub refused: Vec<BlockedAction>,
     /// How often the listener answered `getrandom`.
     pub(super) random_calls: u64,
@@ -123,6 +140,7 @@ impl std::fmt::Display for Ending {
                 f,
                 "ran more than {MOST_TASKS} threads and processes at once"
             ),
+            Self::ProcessLimit => f.write_str("passed its limit on processes"),
             Self::Stalled => f.write_str("waited for input that could never come"),
             Self::Stopped => f.write_str("was stopped"),
         }

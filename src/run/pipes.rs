@@ -61,3 +61,18 @@ impl Tail {
         Ok(())
     }
 }
+
+const HEAD_KEPT: usize = 1 << 16;
+
+/// The start of a stream.
+#[derive(Default)]
+pub struct Head(pub Vec<u8>);
+
+impl Head {
+    pub fn read_some(&mut self, pipe: &PipeReader) -> io::Result<()> {
+        self.0.reserve(1 << 16);
+        rustix::io::read(pipe, rustix::buffer::spare_capacity(&mut self.0))?;
+        self.0.truncate(HEAD_KEPT);
+        Ok(())
+    }
+}

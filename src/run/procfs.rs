@@ -37,6 +37,34 @@ pub fn usage(processes: &[Pid]) -> Usage {
     total
 }
 
+/// The resident memory of `processes`, in which a page that several of them share counts once.
+pub fn proportional_memory(processes: &[Pid]) -> ByteSize {
+    let of = |pid: &Pid| {
+        let mut rollups = threads(*pid).map(|thread| read(thread.join("smaps_rollup")));
+        match rollups.find(|rollup| rollup.contains("\nPss:")) {
+            Some(rollup) => ByteSize::kib(field(&rollup, "Pss").max(field(&status(*pid), "VmPTE"))),
+            None => usage(&[*pid]).memory,
+        }
+    };
+    ByteSize(processes.iter().map(|pid| of(pid).0).sum())
+}
+
+/// The `status` file of a process or a thread.
+pub fn status(task: Pid) -> String {
+    read(format!("/proc/{}/status", task.as_raw_nonzero()).into())
+}
+
+/// The process of the thread whose `status` this is.
+pub fn process_in(status: &str) -> Option<Pid> {
+    Pid::from_raw(field(status, "Tgid") as i32)
+}
+
+/// Whether every thread of `processes` waits for something other than a core.
+pub fn are_asleep(processes: &[Pid]) -> bool {
+    let mut threads = processes.iter().flat_map(|pid| threads(*pid));
+    threads.all(|thread| !matches!(state(&read(thread.join("status"))), Some('R' | 'D')))
+}
+
 /// A program chooses its own name, so these files need not be valid text.
 pub fn read(path: PathBuf) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
@@ -63,8 +91,7 @@ pub fn state(status: &str) -> Option<char> {
 
 /// Whether a signal or a debugger has stopped it.
 pub fn is_stopped(pid: Pid) -> bool {
-    let status = read(format!("/proc/{}/status", pid.as_raw_nonzero()).into());
-    matches!(state(&status), Some('T' | 't'))
+    matches!(state(&status(pid)), Some('T' | 't'))
 }
 
 pub fn expects_an_alarm(status: &str) -> bool {

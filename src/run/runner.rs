@@ -124,6 +124,8 @@ impl Runner {
                 )?
                 .map(|confinement| Confinement {
                     pins_random,
+                    several_processes: job.limits.processes.is_some(),
+                    sanitizer: job.limits.sanitizer,
                     ..confinement
                 }),
             phase: job.phase,

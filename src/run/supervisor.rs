@@ -12,12 +12,12 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::child::Child;
 use super::clock::Clock;
-use super::pipes::{Tail, readable_within};
+use super::pipes::{Head, Tail, readable_within};
 use super::tracer::Tracer;
 use super::watch::{self, Watch};
 use super::wire::{self, Launch, Reply, Request};
 use super::{
-    Ending, Outcome, activity, host_fault, host_limits, inherited, layout, procfs, workspace,
+    Ending, Outcome, activity, host_fault, host_limits, inherited, layout, procfs, reaping, workspace,
 };
 use crate::sandbox::{self, Listener, Prepared, ReadOnlyView};
 use crate::units::ByteSize;
@@ -103,7 +103,7 @@ impl Supervisor {
         let child = self.child_for(launch, is_repeated)?;
         let released = child.start(stdin.as_fd(), stdout.as_fd());
         // A tracer waits for any child, so it must have no other.
-        if is_repeated && launch.is_alone() && !child.is_traced {
+        if is_repeated && launch.is_alone() && !child.is_traced && !launch.is_sanitized() {
             self.spare = Child::fork(launch, self.prepared.as_mut()).ok();
         }
         // While this is open, the other end cannot see the end of the program's output.
@@ -114,16 +114,17 @@ impl Supervisor {
             child: &child,
             watch: Watch::new(launch, child.pid, clock, scratch),
             stderr: Tail::default(),
+            reports: Head::default(),
             listener: None,
             tracer: child.is_traced.then(|| Tracer::new(launch, child.pid)),
         };
         let attended = released
             .map_err(Into::into)
             .and_then(|()| self.attend(&mut run, &stdin));
-        if let Some(tracer) = &mut run.tracer {
+        if let Some(tracer) = run.tracer.as_mut().filter(|_| !launch.is_family()) {
             // The program cannot be reaped before its tracer has reaped its threads.
             run.watch.kill_group();
-            while tracer.serve_one(true) {}
+            while tracer.serve_one(true, None) {}
         }
         let mut outcome = run.watch.finish();
         while readable_within([child.socket.as_fd()], Duration::ZERO)? == [true] {
@@ -134,8 +135,16 @@ impl Supervisor {
             run.stderr.read_some(&child.stderr)?;
         }
         (outcome.stderr_tail, outcome.stderr_size) = (run.stderr.kept, ByteSize(run.stderr.size));
+        if let Some(sanitizer) = &child.sanitizer {
+            while readable_within([sanitizer.reports.as_fd()], Duration::ZERO)? == [true] {
+                run.reports.read_some(&sanitizer.reports)?;
+            }
+            outcome.sanitizer_output = run.reports.0;
+        }
         if let Some(listener) = run.listener {
-            (outcome.refused, outcome.random_calls) = (listener.refused, listener.random_calls);
+            outcome.refused.retain(|it| !listener.refused.contains(it));
+            outcome.refused.extend(listener.refused);
+            outcome.random_calls = listener.random_calls;
         }
         let met = run
             .tracer
@@ -147,7 +156,7 @@ impl Supervisor {
 
     fn child_for(&mut self, launch: &Launch, is_repeated: bool) -> Result<Child> {
         match self.spare.take() {
-            Some(spare) if is_repeated && !watch::has_ended(spare.pid) => return Ok(spare),
+            Some(spare) if is_repeated && !reaping::has_ended(spare.pid) => return Ok(spare),
             Some(spare) => spare.dismiss(),
             None => {}
         }
@@ -177,14 +186,17 @@ impl Supervisor {
                 run.child.socket.as_fd(),
                 run.child.stderr.as_fd(),
             ];
+            let reports = run.child.sanitizer.as_ref().map(|it| &it.reports);
             let sources = sources
                 .into_iter()
+                // Without a sanitizer, its place is filled with one that is polled anyway.
+                .chain([reports.unwrap_or(&run.child.stderr).as_fd()])
                 .chain(run.listener.as_ref().map(Listener::as_fd));
             let mut polled: Vec<_> = sources
                 .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
                 .collect();
             rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&timeout)))?;
-            let [signal, grader, report, stderr, listener] = std::array::from_fn(|index| {
+            let [signal, grader, report, stderr, sanitizer, listener] = std::array::from_fn(|index| {
                 polled
                     .get(index)
                     .map_or(PollFlags::empty(), PollFd::revents)
@@ -196,10 +208,11 @@ impl Supervisor {
             }
             if let Some(tracer) = &mut run.tracer {
                 // Not for ever, or a program that stops often enough would never be sampled.
-                has_backlog = (0..STOPS_AT_A_TIME).all(|_| tracer.serve_one(false));
+                has_backlog = (0..STOPS_AT_A_TIME)
+                    .all(|_| tracer.serve_one(false, run.watch.family.as_mut()));
             }
             if (run.tracer.is_some() || !signal.is_empty() || !listener.is_empty())
-                && watch::has_ended(run.child.pid)
+                && run.watch.has_ended()
             {
                 return Ok(());
             }
@@ -215,6 +228,7 @@ impl Supervisor {
                     Listener::new(
                         listener,
                         rules,
+                        run.child.pid,
                         &run.launch.folder,
                         run.launch.limits.backstop(),
                     )
@@ -223,10 +237,13 @@ impl Supervisor {
             if !stderr.is_empty() {
                 run.stderr.read_some(&run.child.stderr)?;
             }
+            if let Some(reports) = reports.filter(|_| !sanitizer.is_empty()) {
+                run.reports.read_some(reports)?;
+            }
             if let Some(open) = run.listener.as_mut().filter(|_| !listener.is_empty()) {
                 if listener.contains(PollFlags::IN) {
                     open.answer_one();
-                } else {
+                } else if !has_backlog {
                     // The listener hangs up once every thread is exiting; the signal follows.
                     readable_within([self.child_signals.as_fd()], run.watch.sample())?;
                 }
@@ -238,7 +255,7 @@ impl Supervisor {
         match wire::receive(&self.grader)?.0 {
             Request::Kill => run.watch.kill(Ending::Stopped),
             Request::Probe => {
-                let family = run.watch.family();
+                let family = run.watch.processes();
                 let probe =
                     || activity::probe(&family, stdin.as_fd(), &run.launch.background_threads);
                 wire::send(
@@ -258,6 +275,7 @@ struct Run<'a> {
     child: &'a Child,
     watch: Watch<'a>,
     stderr: Tail,
+    reports: Head,
     listener: Option<Listener<'a>>,
     tracer: Option<Tracer<'a>>,
 }

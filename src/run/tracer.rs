@@ -1,16 +1,20 @@
-//! Sees whether a program meets a limit of the host, on a host that has low ones.
+//! Serves a program that runs under `ptrace`, which stops it at signals and at a few calls.
 //!
-//! To the program, such a limit is only a failed call or a crash, like any bug of its own. So it
-//! runs under `ptrace`, which stops it at signals and at the few calls that those limits can fail.
+//! A program of several processes does, so that its [`Family`] is known. So does any program on a
+//! host with low limits: to the program, meeting one is only a failed call or a crash.
 
 use std::collections::BTreeMap;
 
-use libc::{c_int, c_long, c_uint};
-use rustix::process::{Pid, WaitOptions};
+use libc::{c_int, c_long};
+use rustix::process::{Pid, Signal};
 
+use super::family::Family;
 use super::host_limits::HostLimit;
+use super::leak_check::LeakCheck;
 use super::outcome::Ending;
 use super::procfs;
+use super::ptrace::{self, SyscallInfo, request};
+use super::reaping::{self, Reaped};
 use super::wire::Launch;
 use crate::sandbox::{self, syscalls};
 
@@ -19,6 +23,10 @@ const STACK_MARGIN: u64 = 128 << 10;
 /// A stop takes tens of microseconds, so more of them could cost a time limit.
 const HARMLESS_STOPS: u64 = 2000;
 const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
+/// Above the largest id that Linux gives a process.
+const NO_SUCH_PROCESS: u64 = 1 << 30;
+/// `clone` refuses a thread that does not share its signal handlers.
+const INVALID_FLAGS: u64 = libc::CLONE_THREAD as u64;
 
 /// The calls at which a program must stop, or `None` if it need not be traced.
 pub fn calls_to_watch(limits: &[HostLimit]) -> Option<Vec<c_long>> {
@@ -34,13 +42,18 @@ pub fn calls_to_watch(limits: &[HostLimit]) -> Option<Vec<c_long>> {
 }
 
 /// Traces `child` and all that it starts. Some hosts refuse.
-pub fn attach(child: Pid) -> bool {
+pub fn attach(child: Pid, launch: &Launch) -> bool {
     let options = libc::PTRACE_O_TRACECLONE
         | libc::PTRACE_O_TRACEFORK
         | libc::PTRACE_O_TRACEVFORK
         | libc::PTRACE_O_TRACESECCOMP
         | libc::PTRACE_O_TRACESYSGOOD;
-    request(libc::PTRACE_SEIZE, child, options)
+    // With EXITKILL, the kernel ends them all if the supervisor is killed.
+    let for_family = match launch.is_family() {
+        true => libc::PTRACE_O_TRACEVFORKDONE | libc::PTRACE_O_EXITKILL,
+        false => 0,
+    };
+    request(libc::PTRACE_SEIZE, child, options | for_family)
 }
 
 pub struct Tracer<'a> {
@@ -51,6 +64,8 @@ pub struct Tracer<'a> {
     /// The limits that may be behind the first refusal.
     met: Vec<HostLimit>,
     stops: u64,
+    watches_calls: bool,
+    leak_check: LeakCheck,
 }
 
 impl<'a> Tracer<'a> {
@@ -61,21 +76,31 @@ impl<'a> Tracer<'a> {
             asked: BTreeMap::new(),
             met: Vec::new(),
             stops: 0,
+            watches_calls: calls_to_watch(&launch.host_limits).is_some_and(|it| !it.is_empty()),
+            leak_check: LeakCheck::new(program),
         }
     }
 
     /// Deals with one thread that has stopped or ended. Returns false if there is none, or if it
-    /// is the program that has ended, which is left for the caller to reap.
-    pub fn serve_one(&mut self, wait: bool) -> bool {
-        let Some(thread) = self.next_thread(wait) else {
+    /// is a program without a `family` that has ended, which is left for the caller to reap.
+    pub fn serve_one(&mut self, wait: bool, mut family: Option<&mut Family>) -> bool {
+        let Some((thread, has_ended)) = next_thread(wait) else {
             return false;
         };
-        let options = WaitOptions::from_bits_retain((libc::__WALL | libc::WNOHANG) as u32);
-        if let Ok(Some((_, status))) = rustix::process::waitpid(Some(thread), options)
-            && status.stopped()
-        {
-            self.resume(thread, status.as_raw());
+        match &mut family {
+            Some(family) if has_ended => family.note_end(thread),
+            None if has_ended && thread == self.program => return false,
+            _ => {}
         }
+        if !has_ended {
+            // If it has been killed since, its end must wait for the next turn.
+            if let Some(status) = reaping::take_stop(thread) {
+                self.resume(thread, status, family);
+            }
+        } else if let (Reaped::One(ending, used), Some(family)) = (reaping::reap(Some(thread)), family) {
+            family.note_reaped(thread, ending, used.memory);
+        }
+        self.leak_check.advance();
         true
     }
 
@@ -87,25 +112,17 @@ impl<'a> Tracer<'a> {
         self.met
     }
 
-    fn next_thread(&self, wait: bool) -> Option<Pid> {
-        let options =
-            libc::WEXITED | libc::WNOWAIT | libc::__WALL | if wait { 0 } else { libc::WNOHANG };
-        // SAFETY: all zeros is a valid `siginfo_t`, and reads as process 0 if nothing is reported.
-        let (thread, code) = unsafe {
-            let mut info: libc::siginfo_t = std::mem::zeroed();
-            libc::waitid(libc::P_ALL, 0, &mut info, options);
-            (Pid::from_raw(info.si_pid())?, info.si_code)
-        };
-        (thread != self.program || code == libc::CLD_TRAPPED).then_some(thread)
-    }
-
-    fn resume(&mut self, thread: Pid, status: c_int) {
-        let (event, signal) = (status >> 16, libc::WSTOPSIG(status));
+    fn resume(&mut self, thread: Pid, status: c_int, family: Option<&mut Family>) {
+        let (event, signal) = (status >> 8, status & 0xff);
         self.stops += 1;
+        if family.is_some_and(|family| !self.follow(thread, event, signal, family)) {
+            return;
+        }
         let id = thread.as_raw_nonzero().get();
         let (action, signal) = match (event, signal) {
-            (libc::PTRACE_EVENT_SECCOMP, _) => {
-                self.asked.insert(id, memory_asked(thread));
+            (libc::PTRACE_EVENT_SECCOMP, _) if self.watches_calls => {
+                let call = ptrace::syscall_info(thread).unwrap_or_default();
+                self.asked.insert(id, memory_asked(&call));
                 (libc::PTRACE_SYSCALL, 0)
             }
             (0, SYSCALL_STOP) => {
@@ -129,6 +146,48 @@ impl<'a> Tracer<'a> {
             _ => (libc::PTRACE_CONT, 0),
         };
         request(action, thread, signal);
+    }
+
+    /// Tells `family` of a stop. Returns whether the thread is to be resumed as usual.
+    fn follow(&mut self, thread: Pid, event: c_int, signal: c_int, family: &mut Family) -> bool {
+        match event {
+            libc::PTRACE_EVENT_SECCOMP => return self.rule_on_call(thread, family),
+            libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_VFORK => {
+                let task = ptrace::new_task(thread);
+                task.into_iter().for_each(|task| family.admit(task));
+                family.note_vfork(thread, task.filter(|_| event == libc::PTRACE_EVENT_VFORK));
+            }
+            libc::PTRACE_EVENT_VFORK_DONE => family.note_vfork(thread, None),
+            libc::PTRACE_EVENT_STOP if self.leak_check.releases(thread) => {
+                request(libc::PTRACE_DETACH, thread, 0);
+                return false;
+            }
+            libc::PTRACE_EVENT_STOP => family.admit(thread),
+            // Waiting for the listener, these could fail with EINTR, which they never do elsewhere.
+            0 if signal != SYSCALL_STOP => ptrace::restart_if_interrupted(thread, syscalls::ASKS),
+            _ => {}
+        }
+        true
+    }
+
+    /// A call is refused by giving it an argument that the kernel refuses.
+    fn rule_on_call(&mut self, thread: Pid, family: &mut Family) -> bool {
+        let refuse = |argument| ptrace::set_first_argument(thread, argument);
+        let call = ptrace::syscall_info(thread).map(|call| (call.value, call.arguments[0] as u32));
+        let is_safe = match call {
+            Some((call, target)) if syscalls::SIGNALS.contains(&call) => {
+                family.holds(target as i32) || refuse(NO_SUCH_PROCESS)
+            }
+            Some((libc::SYS_clone, syscalls::LEAK_HELPER)) => {
+                self.leak_check.allows_helper(thread) || refuse(INVALID_FLAGS)
+            }
+            Some((libc::SYS_prctl, _)) => return !self.leak_check.begin(thread),
+            call => call.is_some(),
+        };
+        if !is_safe {
+            let _ = rustix::process::kill_process(thread, Signal::KILL);
+        }
+        is_safe
     }
 
     fn note_signal(&mut self, thread: Pid, signal: c_int) {
@@ -170,47 +229,14 @@ impl<'a> Tracer<'a> {
     }
 }
 
-fn request(request: c_uint, thread: Pid, data: c_int) -> bool {
-    // SAFETY: these requests take a number as their data, and no pointer.
-    unsafe {
-        libc::syscall(
-            libc::SYS_ptrace,
-            request,
-            thread.as_raw_nonzero().get(),
-            0usize,
-            data as usize,
-        ) == 0
-    }
+/// A thread that has stopped, or with `true` ended. It is left as it is.
+fn next_thread(wait: bool) -> Option<(Pid, bool)> {
+    let options = libc::WEXITED | libc::WNOWAIT | if wait { 0 } else { libc::WNOHANG };
+    let (thread, code, _) = reaping::wait_for(None, options)?;
+    Some((thread, code != libc::CLD_TRAPPED))
 }
 
-/// The kernel's `ptrace_syscall_info`.
-#[derive(Default)]
-#[repr(C)]
-struct SyscallInfo {
-    header: [u64; 3],
-    /// On entry the call's number, and on exit its result.
-    value: i64,
-    arguments: [u64; 6],
-}
-
-fn syscall_info(thread: Pid) -> SyscallInfo {
-    const GET_SYSCALL_INFO: c_uint = 0x420e;
-    let mut info = SyscallInfo::default();
-    // SAFETY: the kernel writes no more than the size that it is given.
-    unsafe {
-        libc::syscall(
-            libc::SYS_ptrace,
-            GET_SYSCALL_INFO,
-            thread.as_raw_nonzero().get(),
-            size_of::<SyscallInfo>(),
-            &raw mut info,
-        )
-    };
-    info
-}
-
-fn memory_asked(thread: Pid) -> u64 {
-    let call = syscall_info(thread);
+fn memory_asked(call: &SyscallInfo) -> u64 {
     match call.value {
         libc::SYS_mmap | libc::SYS_mprotect => call.arguments[1],
         libc::SYS_mremap => call.arguments[2],
@@ -219,6 +245,6 @@ fn memory_asked(thread: Pid) -> u64 {
 }
 
 fn error_of_call(thread: Pid) -> Option<i32> {
-    let result = syscall_info(thread).value;
+    let result = ptrace::syscall_info(thread)?.value;
     (-4095..0).contains(&result).then(|| -result as i32)
 }

@@ -1,18 +1,20 @@
 //! Measures a running program against its limits, and reaps all of it.
 
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
+use rustix::process::{Pid, Signal};
 use walkdir::WalkDir;
 
 use super::clock::Clock;
+use super::family::Family;
 use super::outcome::MOST_TASKS;
+use super::procfs::Usage;
+use super::reaping::{self, Reaped};
 use super::stall::StallDetector;
 use super::wire::Launch;
 use super::{Ending, Outcome, procfs};
-use crate::sandbox::{self, Phase};
+use crate::finding::BlockedAction;
+use crate::sandbox::{self, Phase, Sanitizer};
 use crate::units::ByteSize;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
@@ -20,6 +22,8 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 const SAMPLE_TOOLS_EVERY: Duration = Duration::from_millis(40);
 /// However busy the machine, a run ends after this many wall limits.
 const PATIENCE: u32 = 10;
+/// How long other processes may sleep after the first has exited. One may yet have a line to print.
+const ORPHANS_GRACE: Duration = Duration::from_secs(3);
 const ORPHAN_HUNT: Duration = Duration::from_secs(10);
 /// What an empty file costs against the scratch limit, which so bounds their number too.
 const FILE_OVERHEAD: u64 = 4096;
@@ -27,12 +31,15 @@ const FILE_OVERHEAD: u64 = 4096;
 pub struct Watch<'a> {
     launch: &'a Launch,
     pid: Pid,
+    pub family: Option<Family>,
+    /// The wall time at which the first process of a family was seen to have exited.
+    exited_at: Option<Duration>,
     clock: Clock,
     stall: StallDetector,
     next_sample: Instant,
     scratch_at_start: u64,
     killed_for: Option<Ending>,
-    peak: procfs::Usage,
+    peak: Usage,
     starved: Duration,
 }
 
@@ -41,17 +48,20 @@ impl<'a> Watch<'a> {
         Self {
             launch,
             pid,
+            family: (launch.is_family())
+                .then(|| Family::new(pid, launch.limits.processes.unwrap_or(1))),
+            exited_at: None,
             clock,
             stall: StallDetector::default(),
             next_sample: Instant::now() + SAMPLE_EVERY,
             scratch_at_start,
             killed_for: None,
-            peak: procfs::Usage::default(),
+            peak: Usage::default(),
             starved: Duration::ZERO,
         }
     }
 
-    pub fn family(&self) -> Vec<Pid> {
+    pub fn processes(&self) -> Vec<Pid> {
         let others = if self.launch.is_alone() {
             Vec::new()
         } else {
@@ -66,37 +76,55 @@ impl<'a> Watch<'a> {
 
     /// Takes a sample if one is due, and returns the time to the next.
     pub fn sample(&mut self) -> Duration {
-        let now = Instant::now();
-        if now >= self.next_sample {
-            self.next_sample = now
+        if Instant::now() >= self.next_sample {
+            if let Some(limit) = self.passed_limit() {
+                self.kill(limit);
+            }
+            // From its end, so that slow samples leave time to serve the program.
+            self.next_sample = Instant::now()
                 + if self.launch.forks() {
                     SAMPLE_TOOLS_EVERY
                 } else {
                     SAMPLE_EVERY
                 };
-            if let Some(limit) = self.passed_limit() {
-                self.kill(limit);
-            }
         }
-        self.next_sample - now
+        self.next_sample.saturating_duration_since(Instant::now())
     }
 
     fn passed_limit(&mut self) -> Option<Ending> {
         self.clock.tick();
-        let (limits, family, wall) = (self.launch.limits, self.family(), self.clock.elapsed);
-        let usage = procfs::usage(&family);
+        let (limits, processes, wall) = (self.launch.limits, self.processes(), self.clock.elapsed);
+        let usage = match &mut self.family {
+            Some(family) => family.usage(&processes, limits.memory, self.launch.user()),
+            None => procfs::usage(&processes),
+        };
         let stalled =
             self.launch.phase == Phase::Build && usage.cpu <= self.peak.cpu && self.is_stalled();
         self.peak.cpu = self.peak.cpu.max(usage.cpu);
         self.peak.memory = self.peak.memory.max(usage.memory);
         if usage.cpu > limits.cpu || wall > limits.wall {
-            self.starved = self.starved.max(procfs::starvation(&family, usage.cpu));
+            let past = self.family.as_ref().map(Family::past_starvation);
+            let starved = past.unwrap_or_default() + procfs::starvation(&processes, usage.cpu);
+            self.starved = self.starved.max(starved);
         }
-        let late = wall.saturating_sub(self.starved) > limits.wall || wall > limits.wall * PATIENCE;
+        let mut late =
+            wall.saturating_sub(self.starved) > limits.wall || wall > limits.wall * PATIENCE;
+        // A job that is left in the background is ended, and costs the program only what it used.
+        if let Some(family) = self.family.as_mut().filter(|it| it.exit.is_some()) {
+            let since = wall - *self.exited_at.get_or_insert(wall);
+            if std::mem::take(&mut late) || (since > ORPHANS_GRACE && procfs::are_asleep(&processes)) {
+                family.kill();
+            }
+        }
+        // Unconfined, nothing counts them as they start.
+        let too_many = self.family.is_none()
+            && limits.sanitizer == Sanitizer::Off
+            && (limits.processes).is_some_and(|most| processes.len() as u64 > most);
         [
             (usage.memory > limits.memory, Ending::MemoryLimit),
             (usage.cpu > limits.cpu, Ending::CpuLimit),
             (usage.tasks > MOST_TASKS, Ending::TaskLimit),
+            (too_many, Ending::ProcessLimit),
             (self.wrote_too_much(), Ending::ScratchLimit),
             (stalled, Ending::Stalled),
             (late, Ending::WallLimit),
@@ -121,29 +149,47 @@ impl<'a> Watch<'a> {
         self.kill_group();
     }
 
-    pub fn kill_group(&self) {
+    pub fn kill_group(&mut self) {
+        if let Some(family) = &mut self.family {
+            return family.kill();
+        }
         // The process too, in case it has not yet made its group.
         let _ = rustix::process::kill_process(self.pid, Signal::KILL);
         let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
     }
 
-    /// Kills and reaps whatever is left. The outcome's stderr and refusals are the caller's to fill.
-    pub fn finish(mut self) -> Outcome {
-        self.clock.advance();
-        let ended = Instant::now();
+    pub fn has_ended(&self) -> bool {
+        (self.family.as_ref()).map_or_else(|| reaping::has_ended(self.pid), Family::has_ended)
+    }
+
+    /// Kills and reaps whatever is left. Returns how the program ended, and what all of it used.
+    fn reap_all(&mut self) -> (Ending, Usage) {
         self.kill_group();
-        let (mut cpu, mut memory, mut exit) = (Duration::ZERO, self.peak.memory, Ending::Stopped);
-        let mut target = self.pid.as_raw_nonzero().get();
+        let (exit, mut total) = match &self.family {
+            Some(family) => {
+                let usage = Usage {
+                    cpu: family.cpu(),
+                    memory: family.largest,
+                    tasks: 0,
+                };
+                (family.exit.unwrap_or(Ending::Stopped), usage)
+            }
+            None => match reaping::reap(Some(self.pid)) {
+                Reaped::One(exit, usage) => (exit, usage),
+                _ => (Ending::Stopped, Usage::default()),
+            },
+        };
+        // Any other child is then the supervisor's spare.
+        if self.launch.is_alone() {
+            return (exit, total);
+        }
+        let ended = Instant::now();
         loop {
-            match reap(target) {
-                Reaped::One(status, usage) => {
-                    if target > 0 {
-                        exit = status
-                            .code()
-                            .map_or(Ending::Signal(status.signal().unwrap_or(0)), Ending::Exit);
-                    }
-                    cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
-                    memory = memory.max(ByteSize::kib(usage.ru_maxrss as u64));
+            match reaping::reap(None) {
+                Reaped::One(..) if self.family.is_some() => {}
+                Reaped::One(_, usage) => {
+                    total.cpu += usage.cpu;
+                    total.memory = total.memory.max(usage.memory);
                 }
                 // Unconfined, a process can leave the group. The supervisor inherits such orphans.
                 Reaped::NoneYet if ended.elapsed() < ORPHAN_HUNT => {
@@ -152,15 +198,18 @@ impl<'a> Watch<'a> {
                     }
                     std::thread::sleep(Duration::from_millis(1));
                 }
-                Reaped::NoneYet | Reaped::NoneLeft => break,
+                Reaped::NoneYet | Reaped::NoneLeft => return (exit, total),
             }
-            // Any other child is then the supervisor's spare.
-            if self.launch.is_alone() {
-                break;
-            }
-            target = ANY_CHILD;
         }
+    }
+
+    /// What the program wrote, and what the listener refused, are the caller's to fill in.
+    pub fn finish(mut self) -> Outcome {
+        self.clock.advance();
+        let (exit, used) = self.reap_all();
+        let family = self.family.as_ref();
         let cause = match self.killed_for {
+            _ if family.is_some_and(|it| it.passed_limit) => Ending::ProcessLimit,
             // The program beat the kill to it.
             Some(Ending::Stopped) if exit != Ending::Signal(libc::SIGKILL) => exit,
             Some(reason) => reason,
@@ -169,26 +218,20 @@ impl<'a> Watch<'a> {
         };
         Outcome {
             cause,
-            cpu: cpu.max(self.peak.cpu),
+            cpu: used.cpu.max(self.peak.cpu),
             wall: self.clock.elapsed,
             paused: self.clock.paused,
             starved: self.starved,
-            memory,
+            memory: used.memory.max(self.peak.memory),
             stderr_tail: Vec::new(),
             stderr_size: ByteSize(0),
-            refused: Vec::new(),
+            sanitizer_output: Vec::new(),
+            refused: Vec::from_iter(
+                (family.filter(|it| it.reached_out)).map(|_| BlockedAction::ReachProcess),
+            ),
             random_calls: 0,
         }
     }
-}
-
-/// Leaves it a zombie, so that its id cannot be reused before its group is killed.
-pub fn has_ended(child: Pid) -> bool {
-    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    // A tracer is also told of stops.
-    rustix::process::waitid(WaitId::Pid(child), options).map_or(true, |status| {
-        status.is_some_and(|status| !status.trapped())
-    })
 }
 
 pub fn scratch_in_use(launch: &Launch) -> u64 {
@@ -200,33 +243,4 @@ pub fn scratch_in_use(launch: &Launch) -> u64 {
         .flat_map(|entry| entry.metadata())
         .map(|metadata| metadata.len().max(FILE_OVERHEAD))
         .sum()
-}
-
-const ANY_CHILD: i32 = -1;
-
-enum Reaped {
-    One(ExitStatus, libc::rusage),
-    NoneYet,
-    NoneLeft,
-}
-
-fn reap(target: i32) -> Reaped {
-    let options = if target == ANY_CHILD {
-        libc::WNOHANG
-    } else {
-        0
-    };
-    let mut status = 0;
-    // SAFETY: all zeros is a valid `rusage`.
-    let mut usage = unsafe { std::mem::zeroed() };
-    // SAFETY: both pointers are to live values of the right types.
-    match unsafe { libc::wait4(target, &mut status, options | libc::__WALL, &mut usage) } {
-        ..0 => Reaped::NoneLeft,
-        0 => Reaped::NoneYet,
-        _ => Reaped::One(ExitStatus::from_raw(status), usage),
-    }
-}
-
-fn duration(time: libc::timeval) -> Duration {
-    Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)
 }

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Activity, HostLimit, Limits, Outcome};
-use crate::sandbox::{Confinement, Phase};
+use crate::sandbox::{Confinement, Phase, Sanitizer};
 
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 
@@ -44,7 +44,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Whether the program is expected to start others.
+    /// Whether it is a tool or a compiler, which may start any processes.
     pub fn forks(&self) -> bool {
         self.phase != Phase::Submission
     }
@@ -56,7 +56,22 @@ impl Launch {
 
     /// Whether the sandbox holds the program to one process.
     pub fn is_alone(&self) -> bool {
-        self.confinement.is_some() && !self.forks()
+        self.confinement.is_some() && !self.forks() && !self.is_family()
+    }
+
+    /// Whether a tracer must follow each of its processes.
+    pub fn is_family(&self) -> bool {
+        let Limits {
+            processes,
+            sanitizer,
+            ..
+        } = self.limits;
+        self.confinement.is_some()
+            && (processes.is_some() || sanitizer == Sanitizer::ErrorsAndLeaks)
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.limits.sanitizer != Sanitizer::Off
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
-    /// A submission: threads but no processes, so one PID carries all its CPU and memory.
+    /// A submission: threads, but processes only where the problem allows them.
     Submission,
     /// One of the problem's programs: it may fork, but not leave its process group.
     Tool,
@@ -14,9 +14,23 @@ pub enum Phase {
     Build,
 }
 
+/// The sanitizers that are built into a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sanitizer {
+    #[default]
+    Off,
+    /// AddressSanitizer and UBSan. They read the program's own memory map in /proc.
+    Errors,
+    /// LeakSanitizer too. At the exit it starts a helper process, which traces the program.
+    ErrorsAndLeaks,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Confinement {
     pub phase: Phase,
+    /// Whether it may start processes and signal them, under a tracer that rules on each such call.
+    pub several_processes: bool,
+    pub sanitizer: Sanitizer,
     pub landlock: bool,
     /// Whether refused calls can be put to a [`super::Listener`], which explains them.
     pub listener: bool,

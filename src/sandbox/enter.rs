@@ -7,7 +7,7 @@ use rustix::process::{Gid, Pid, Signal, Uid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::bpf::{self, Filter, Rule};
-use super::{Confinement, Phase, landlock, syscalls};
+use super::{Confinement, Phase, ProcEntries, Sanitizer, landlock, syscalls};
 
 /// The work that can be done once, before the fork, for many runs of one program.
 pub struct Prepared {
@@ -21,7 +21,7 @@ impl Prepared {
         Ok(Self {
             ruleset: confinement
                 .landlock
-                .then(|| landlock::ruleset(&confinement))
+                .then(|| landlock::ruleset(&confinement, None))
                 .transpose()?,
             // ENOSYS makes libc try an older way.
             filter: Filter::new(&syscalls::table(&confinement), Rule::Fail(libc::ENOSYS)),
@@ -45,6 +45,12 @@ pub fn enter(prepared: Option<&mut Prepared>, parent: Pid) -> Result<Option<Owne
     else {
         return die_with(parent).map(|()| None);
     };
+    if confinement.landlock && confinement.sanitizer != Sanitizer::Off {
+        let own = ProcEntries::of(rustix::process::getpid())?;
+        *ruleset = Some(landlock::ruleset(confinement, Some(&own))?);
+        // They close at exec, by when the supervisor has opened them too.
+        std::mem::forget(own);
+    }
     if let Some(user) = confinement.user {
         become_user(user).context("cannot become an unprivileged user")?;
     }

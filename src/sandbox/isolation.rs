@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Confinement, KernelFeatures, Phase, SandboxUser, fixed_random, paths};
+use super::{Confinement, KernelFeatures, Phase, SandboxUser, Sanitizer, fixed_random, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isolation {
@@ -95,6 +95,8 @@ impl Isolation {
         };
         Ok(Some(Confinement {
             phase,
+            several_processes: false,
+            sanitizer: Sanitizer::Off,
             landlock,
             listener,
             pins_random: true,

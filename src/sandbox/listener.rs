@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use libc::{seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp};
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
+use rustix::process::Pid;
 
-use super::{Confinement, as_user, fixed_random, syscalls};
+use super::{Confinement, Sanitizer, as_user, fixed_random, syscalls};
 use crate::finding::BlockedAction;
 use crate::text;
 use crate::units::ByteSize;
@@ -36,6 +37,7 @@ enum Target {
 pub struct Listener<'a> {
     listener: OwnedFd,
     confinement: &'a Confinement,
+    program: Pid,
     /// The working directory.
     folder: &'a Path,
     shared_memory_left: u64,
@@ -48,12 +50,14 @@ impl<'a> Listener<'a> {
     pub fn new(
         listener: OwnedFd,
         confinement: &'a Confinement,
+        program: Pid,
         folder: &'a Path,
         shared_memory: ByteSize,
     ) -> Self {
         Self {
             listener,
             confinement,
+            program,
             folder,
             shared_memory_left: shared_memory.0,
             random_bytes_given: 0,
@@ -119,7 +123,13 @@ impl<'a> Listener<'a> {
                 self.open_to_write(call.pid, arguments[flags - 1], opening)
             });
         }
+        if syscalls::CREAT.contains(&number) && self.confinement.several_processes {
+            let opening = OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC;
+            let user = self.confinement.user;
+            return as_user(user, || self.open_to_write(call.pid, arguments[0], opening));
+        }
         let attempt = match number {
+            libc::SYS_ptrace if self.is_leak_check(arguments) => return Answer::GoAhead,
             libc::SYS_mmap => return self.map_shared(arguments[1]),
             libc::SYS_getrandom => return self.give_random(call).unwrap_or(Answer::GoAhead),
             libc::SYS_socket | libc::SYS_socketpair => BlockedAction::UseNetwork,
@@ -130,6 +140,14 @@ impl<'a> Listener<'a> {
         };
         self.note(attempt);
         Answer::Fail(libc::EPERM)
+    }
+
+    /// Whether a `ptrace` call is one of LeakSanitizer's, on a thread of the program.
+    fn is_leak_check(&self, [request, thread, ..]: [u64; 6]) -> bool {
+        let program = self.program.as_raw_nonzero();
+        self.confinement.sanitizer == Sanitizer::ErrorsAndLeaks
+            && (syscalls::LEAK_HELPER_REQUESTS.map(u64::from)).contains(&request)
+            && Path::new(&format!("/proc/{program}/task/{thread}")).exists()
     }
 
     fn give_random(&mut self, call: &seccomp_notif) -> Option<Answer> {

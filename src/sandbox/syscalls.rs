@@ -2,14 +2,14 @@
 //!
 //! Left out on purpose: keyrings, io_uring, memfd, System V IPC and file locks, which carry state
 //! between runs or hide memory; `clone3` and `openat2`, whose flags a filter cannot see; and
-//! `setsid` and `setpgid`, so that killing a process group is complete.
+//! `setsid` and `setpgid` where no tracer knows every process, so that killing a group is complete.
 
 use std::collections::BTreeMap;
 
 use libc::*;
 
 use super::bpf::{OWN_PID, Rule, Test};
-use super::{Confinement, Phase};
+use super::{Confinement, Phase, Sanitizer};
 
 /// Calls that both architectures have, then the old forms that only x86-64 keeps.
 macro_rules! calls {
@@ -42,6 +42,21 @@ const HARMLESS: &[c_long] = calls! {
 
 pub const FORKS: &[c_long] = calls! { SYS_clone; SYS_fork SYS_vfork };
 pub const REACHES_PROCESSES: &[c_long] = calls! { SYS_kill SYS_tkill SYS_tgkill SYS_ptrace };
+
+/// Each takes the process, thread or group to signal as its first argument.
+pub const SIGNALS: &[c_long] =
+    calls! { SYS_kill SYS_tkill SYS_tgkill SYS_rt_sigqueueinfo SYS_rt_tgsigqueueinfo };
+/// What a shell needs beside `fork`. None of it reaches beyond the caller's own session.
+const JOB_CONTROL: &[c_long] =
+    calls! { SYS_setpgid SYS_setsid SYS_getpgid SYS_getsid SYS_signalfd4 };
+/// The calls that the listener may let through, after a wait.
+pub const ASKS: &[c_long] = calls! { SYS_openat SYS_mmap SYS_getrandom; SYS_open SYS_creat };
+pub const CREAT: &[c_long] = calls! { ; SYS_creat };
+
+/// The flags with which LeakSanitizer starts its helper.
+pub const LEAK_HELPER: u32 = (CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_UNTRACED) as u32;
+/// What that helper asks of `ptrace`: ATTACH, CONT, GETREGS, GETREGSET and DETACH.
+pub const LEAK_HELPER_REQUESTS: [u32; 5] = [16, 7, 12, 0x4204, 17];
 
 /// The calls that a host's limits can make fail. When `brk` fails, libc tries `mmap`.
 pub const TAKES_MEMORY: &[c_long] = calls! { SYS_mmap SYS_mremap SYS_mprotect SYS_execve };
@@ -110,14 +125,8 @@ pub(super) fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
         if_one_of(0, &[0, OWN_PID], Rule::Allow, refuse()),
     );
     // Not PR_SET_PDEATHSIG, which would let it outlive a killed supervisor.
-    set(
-        &[SYS_prctl],
-        only(
-            0,
-            &[PR_SET_NAME, PR_GET_NAME].map(|option| option as u32),
-            EINVAL,
-        ),
-    );
+    let names = || only(0, &[PR_SET_NAME as u32, PR_GET_NAME as u32], EINVAL);
+    set(&[SYS_prctl], names());
     // Not locks, and not F_SETOWN, which aims signals at other processes.
     let descriptor_commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
     set(
@@ -199,7 +208,8 @@ pub(super) fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
         );
         set(MAKES_FOLDERS_AND_LINKS, refuse());
         // Unlisted they would fail too, but the student would not hear why.
-        set(calls! { SYS_truncate SYS_flock; SYS_creat }, refuse());
+        set(&[SYS_truncate, SYS_flock], refuse());
+        set(CREAT, refuse());
         set(CHANGES_ATTRIBUTES, refuse());
     } else {
         set(FORKS, Rule::Allow);
@@ -213,6 +223,46 @@ pub(super) fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
         set(CHANGES_ATTRIBUTES, Rule::Fail(0));
         // posix_spawn resets the child's ids; without capabilities that can gain nothing.
         set(&[SYS_setresuid, SYS_setresgid], Rule::Allow);
+    }
+
+    // A call that stops for the tracer fails in a process that has none. Unlike one that waits for
+    // the listener, no signal can interrupt it.
+    let (several, leaks) = (
+        confinement.several_processes,
+        confinement.sanitizer == Sanitizer::ErrorsAndLeaks,
+    );
+    if several {
+        set(FORKS, Rule::Trace);
+        set(SIGNALS, if_one_of(0, &[0], Rule::Allow, Rule::Trace));
+        set(JOB_CONTROL, Rule::Allow);
+        // The first process may end before the others, and its id pass to a stranger.
+        set(&[SYS_prlimit64], if_one_of(0, &[0], Rule::Allow, refuse()));
+        // Redirection is often written with it. It is ruled on as any other open is.
+        set(CREAT, ask_or(Rule::Allow));
+    }
+    if several || leaks {
+        let process = if several { Rule::Trace } else { refuse() };
+        let task = if_any_bit(0, CLONE_THREAD, Rule::Allow, process);
+        let traced = if_any_bit(0, namespaces | CLONE_UNTRACED, refuse(), task);
+        let helper = if leaks { Rule::Trace } else { refuse() };
+        set(&[SYS_clone], if_one_of(0, &[LEAK_HELPER], helper, traced));
+    }
+    if leaks {
+        // Landlock keeps a tracer inside its own run. Without it, the listener does.
+        let own_run = match confinement.landlock {
+            true => Rule::Allow,
+            false => refuse(),
+        };
+        set(
+            &[SYS_ptrace],
+            if_one_of(0, &LEAK_HELPER_REQUESTS, own_run, refuse()),
+        );
+        set(
+            &[SYS_prctl],
+            if_one_of(0, &[PR_SET_PTRACER as u32], Rule::Trace, names()),
+        );
+        // The helper's memory is counted as the program's, so it must stay the program's.
+        set(&[SYS_execve], Rule::Trace);
     }
     table
 }
