@@ -11,7 +11,7 @@ use super::status::Status;
 use crate::parallel;
 use crate::report::doctor::{self, Checkup, LanguageCheck};
 use crate::run::{HostLimit, Limits};
-use crate::sandbox::{Isolation, KernelFeatures, Phase};
+use crate::sandbox::{Isolation, KernelFeatures, Phase, Sanitizer};
 use crate::submission::{BuildError, Builder, Language};
 use crate::units::ByteSize;
 
@@ -22,6 +22,8 @@ const ORDINARY_RUN: Limits = Limits {
     memory: ByteSize::mib(256),
     output: ByteSize::mib(64),
     scratch: ByteSize::mib(128),
+processes: None,
+sanitizer: Sanitizer::Off,
 };
 
 /// Show what this machine offers: confinement, toolchains, and the remedy for what is missing

@@ -10,6 +10,7 @@ mod intake;
 mod mark;
 mod part;
 mod run;
+mod sanitizer;
 mod student;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,7 @@ pub use intake::IntakeFinding;
 pub use mark::MarkFinding;
 pub use part::PartFinding;
 pub use run::{BlockedAction, RunFinding};
+pub use sanitizer::SanitizerKind;
 pub use student::{ClassList, StudentFinding};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

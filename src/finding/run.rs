@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SanitizerKind;
 use crate::units::ByteSize;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,18 @@ pub enum RunFinding {
         limit_bytes: ByteSize,
     },
     ThreadLimit,
+    ProcessLimit {
+        limit: u64,
+    },
+    /// What the memory check found. Only `details`, the sanitizer's own words, may quote secret data.
+    MemoryError {
+        error: SanitizerKind,
+        is_write: bool,
+        variable: Option<String>,
+        /// The file and line where the block was freed, or else allocated.
+        origin: Option<(String, u32)>,
+        details: String,
+    },
     /// `from_main`: it gave no reason, in a language whose `main` returns the status.
     ExitStatus {
         status: i32,

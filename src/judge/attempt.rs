@@ -7,7 +7,7 @@ use crate::problem::external::Tool;
 use crate::problem::{Case, Limits, Problem};
 use crate::random::Seed;
 use crate::run::{Outcome, Runner};
-use crate::submission::{Host, Program};
+use crate::submission::{Host, Program, SanitizerReport};
 use crate::verdict::{Counterexample, Ruling, Verdict};
 
 /// What a run needs beyond its case.
@@ -66,6 +66,8 @@ pub struct CaseRun {
     pub output: Vec<u8>,
     /// Whether the output was right, however the program then ended.
     pub right_output: bool,
+    /// What a sanitized program reported. For any other, what the memory check found.
+    pub sanitizer: Vec<SanitizerReport>,
     /// Whether its input was given the final line end that the stored one lacks.
     pub added_line_end: bool,
     /// Whether it ended by itself after its time limit, within the overrun.
@@ -99,6 +101,7 @@ impl CaseRun {
             counterexample: None,
             output: Vec::new(),
             right_output: false,
+            sanitizer: Vec::new(),
             added_line_end: false,
             near_miss: false,
             doubtful: false,

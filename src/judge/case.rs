@@ -26,7 +26,8 @@ const OUTPUT_KEPT: u64 = 1 << 18;
 const SHORTEST_TRY: Duration = Duration::from_millis(30);
 
 impl Attempt<'_> {
-    pub fn run(&self, case: &Case) -> CaseRun {
+    /// [`Self::run`] without the memory check.
+    pub(super) fn run_unchecked(&self, case: &Case) -> CaseRun {
         let run = || match self.with_final_line_end(case)? {
             Some(ended) => self.run_both(case, &ended),
             None => self.run_once(case),
@@ -347,6 +348,7 @@ impl Attempt<'_> {
             }),
             output,
             right_output,
+            sanitizer: self.program.sanitizer_reports(&outcome)?,
             added_line_end: false,
             near_miss,
             doubtful: ended_by_itself && (near_miss || crowded || killed),

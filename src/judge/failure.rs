@@ -51,6 +51,10 @@ pub fn of(attempt: &Attempt, ending: Ending, outcome: &Outcome) -> Result<(Verdi
             },
         ),
         Ending::TaskLimit => (Verdict::RuntimeError, RunFinding::ThreadLimit),
+        Ending::ProcessLimit => {
+            let limit = limits.processes;
+            (Verdict::RuntimeError, RunFinding::ProcessLimit { limit })
+        }
         Ending::Exit(status) => (
             Verdict::RuntimeError,
             RunFinding::ExitStatus {

@@ -13,6 +13,7 @@ mod habits;
 mod hand_in;
 mod judging;
 mod leniency;
+mod memory;
 mod penalties;
 mod reference;
 pub mod result;

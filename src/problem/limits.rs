@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::run;
+use crate::sandbox::Sanitizer;
 use crate::units::ByteSize;
 
 /// The time limit is the slowest right run times `factor`, rounded up to a multiple of `step`.
@@ -32,6 +33,8 @@ pub struct Limits {
     pub output_includes_stderr: bool,
     /// For files in the working directory.
     pub scratch: ByteSize,
+    /// At once. Time and memory are those of all of them together.
+    pub processes: u64,
 }
 
 impl Default for Limits {
@@ -42,6 +45,7 @@ impl Default for Limits {
             output: ByteSize::mib(64),
             output_includes_stderr: false,
             scratch: ByteSize(0),
+            processes: 1,
         }
     }
 }
@@ -58,6 +62,8 @@ impl Limits {
             memory: self.memory,
             output: self.output,
             scratch: self.scratch,
+            processes: (self.processes > 1).then_some(self.processes),
+            sanitizer: Sanitizer::Off,
         }
     }
 }

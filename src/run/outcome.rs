@@ -107,6 +107,11 @@ impl Outcome {
         }
     }
 
+    /// How it ended, or why it was killed, whatever it had used by then.
+    pub fn exit(&self) -> Ending {
+        self.cause
+    }
+
     /// Records that the reader of the program's output found too much of it.
     pub fn overflowed(&mut self) {
         self.cause = Ending::OutputLimit;

@@ -29,6 +29,8 @@ pub struct BuildSettings {
     #[serde(serialize_with = "encoding_name")]
     pub encoding: Option<&'static Encoding>,
     pub source_limit: Option<ByteSize>,
+    /// Whether to build C and C++ a second time, to look for leaks and invalid accesses.
+    pub check_memory: bool,
     pub compile_time: Duration,
     pub compile_memory: ByteSize,
     /// By language key.
@@ -66,6 +68,7 @@ impl Default for BuildSettings {
             repairs_off: BTreeSet::new(),
             encoding: None,
             source_limit: None,
+            check_memory: false,
             compile_time: Duration::from_secs(30),
             compile_memory: ByteSize::mib(2048),
             flags: BTreeMap::new(),

@@ -37,6 +37,8 @@ pub struct Language {
     pub warning: Option<Pattern>,
     pub warning_flag: Option<Pattern>,
     pub unflushed_prompt: Option<Pattern>,
+    pub sanitize: Vec<String>,
+    pub sanitize_if_possible: Vec<String>,
     pub other_source: Vec<String>,
     pub undefined_name: Option<Pattern>,
     pub archive: Vec<Vec<String>>,

@@ -15,6 +15,7 @@ pub mod intake;
 mod languages;
 mod prepare;
 mod program;
+mod sanitizer;
 mod secret_sources;
 mod toolchain;
 
@@ -25,4 +26,5 @@ pub use files::{Contents, Files};
 pub use host::Host;
 pub use languages::{Language, Languages};
 pub use prepare::{FileKind, Plan, References};
-pub use program::Program;
+pub use program::{MemoryCheck, Program};
+pub use sanitizer::{SanitizerReport, SourceLine};

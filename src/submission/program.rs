@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 
 use super::files::Contents;
 use super::languages::{Placeholders, StartRule};
+use super::sanitizer::{Sanitized, SanitizerReport};
 use super::secret_sources::SecretSources;
 use super::toolchain::{self, Toolchain};
 use crate::finding::Finding;
-use crate::run::{Folder, Job, Limits, Runner};
+use crate::run::{Folder, Job, Limits, Outcome, Runner};
 use crate::sandbox::Phase;
 use crate::text;
 use crate::units::ByteSize;
@@ -32,6 +33,16 @@ pub struct Program {
     pub build_cpu: Duration,
     /// The warnings and forbidden names in its source.
     pub findings: Vec<Finding>,
+    pub(super) sanitized: Option<Sanitized>,
+    /// Present where the problem checks memory. The error says why that cannot be done.
+    pub memory_check: Option<Result<Box<MemoryCheck>, String>>,
+}
+
+/// The same program with sanitizers.
+pub struct MemoryCheck {
+    pub fast: Program,
+    /// Finds the line of a leak even if a library allocated the block, as `getline` does.
+    pub exact: Program,
 }
 
 impl Program {
@@ -42,7 +53,7 @@ impl Program {
         Ok(folder)
     }
 
-    /// The job's memory limit includes the language's allowance.
+    /// The job's memory limit includes the language's allowance, and a sanitizer's.
     pub fn job<'a>(
         &'a self,
         phase: Phase,
@@ -65,7 +76,7 @@ impl Program {
         limits.memory = limits.memory
             + ByteSize::mib(language.map_or(0, |language| language.memory_allowance_mb));
         let working = folder.unwrap_or(&self.folder);
-        Job {
+        let mut job = Job {
             argv: [&command, args].concat(),
             environment: toolchain::environment(toolchain, working.path()),
             phase,
@@ -80,7 +91,14 @@ impl Program {
             background_threads: language
                 .map(|language| language.background_threads.clone())
                 .unwrap_or_default(),
-        }
+        };
+        self.sanitized.iter().for_each(|it| it.adapt(&mut job));
+        job
+    }
+
+    /// Empty for a program without sanitizers. Fails if they could not do their work.
+    pub fn sanitizer_reports(&self, outcome: &Outcome) -> Result<Vec<SanitizerReport>> {
+        (self.sanitized.as_ref()).map_or(Ok(Vec::new()), |it| it.reports(outcome))
     }
 
     /// As C and C++ do.

@@ -47,6 +47,7 @@ impl Tool {
             output: ByteSize::mib(256),
             output_includes_stderr: false,
             scratch: ByteSize::mib(256),
+            ..Limits::default()
         }
     }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::loader::Loader;
 use crate::problem::{Limits, WorkingFiles};
+use crate::run::MOST_TASKS;
 use crate::settings;
 use crate::submission::{BuildSettings, Library};
 use crate::units::ByteSize;
@@ -26,6 +27,7 @@ impl Loader<'_> {
             memory: self.megabytes(&given.memory_mb, usual.memory)?,
             output: self.megabytes(&given.output_mb, usual.output)?,
             scratch: self.scratch_for_tests(scratch.map(ByteSize::mib))?,
+            processes: (self.within(&given.processes, 1..=MOST_TASKS)?).unwrap_or(usual.processes),
             ..usual
         })
     }
@@ -57,6 +59,7 @@ impl Loader<'_> {
         }
         build_settings.flags = self.flags()?;
         build_settings.forbid = self.forbidden()?;
+        build_settings.check_memory = (manifest.checks.memory.as_ref()).is_some_and(|it| *it.get_ref());
         let off = manifest.repairs.iter().filter(|(_, is_on)| !**is_on);
         build_settings.repairs_off = off.map(|(repair, _)| *repair).collect();
         if let Some(label) = &manifest.source_encoding {

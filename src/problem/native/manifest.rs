@@ -61,7 +61,7 @@ pub struct Limits {
     pub compile_memory_mb: Option<Spanned<u64>>,
     pub program_seconds: Option<Spanned<f64>>,
     pub program_memory_mb: Option<Spanned<u64>>,
-    pub processes: Option<Spanned<u32>>,
+    pub processes: Option<Spanned<u64>>,
 }
 
 #[derive(Default, Deserialize)]

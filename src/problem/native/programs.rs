@@ -61,6 +61,7 @@ impl Loader<'_> {
             let build_settings = BuildSettings {
                 libraries: for_students.libraries.clone(),
                 flags: for_students.flags.clone(),
+                check_memory: for_students.check_memory,
                 ..BuildSettings::default()
             };
             programs.reference = Some(Reference::Program(self.tool(
@@ -90,6 +91,10 @@ impl Loader<'_> {
         let (given, mut limits) = (&self.manifest.limits, Tool::usual_limits());
         limits.time = self.seconds(&given.program_seconds, limits.time)?;
         limits.memory = self.megabytes(&given.program_memory_mb, limits.memory)?;
+        if role == "reference" {
+            // To make an answer, it may have to signal its children as a submission does.
+            limits.processes = self.limits()?.processes;
+        }
         let label = format!("the {role} {}", path.get_ref());
         let tool = Tool::new(label, files, build_settings, limits);
         self.digests.push(tool.digest.clone());

@@ -9,6 +9,7 @@ mod intake;
 mod mark;
 mod part;
 mod run;
+mod sanitizer;
 mod student;
 mod words;
 

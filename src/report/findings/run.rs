@@ -1,5 +1,6 @@
 //! Words for how a run went. The student's version quotes nothing that the program chose.
 
+use super::sanitizer;
 use super::words::Words;
 use crate::finding::BlockedAction;
 use crate::finding::RunFinding::{self, *};
@@ -8,7 +9,7 @@ use crate::run::Ending;
 const FLUSH: &str = "Flush the output after each line: fflush(stdout) in C, std::endl in C++, \
      print(..., flush=True) in Python, flush() in Java and Rust.";
 pub(super) const SANDBOX_RULES: &str =
-    "Submissions read standard input and write standard output, as one process with no network.";
+    "Submissions read standard input and write standard output, with no network, and as one process unless the problem allows more.";
 
 pub(super) fn words(kind: &RunFinding) -> Words {
     match kind {
@@ -38,6 +39,19 @@ pub(super) fn words(kind: &RunFinding) -> Words {
             "The program wrote more than {limit_bytes} of files."
         )),
         ThreadLimit => Words::same(format!("The program {}.", Ending::TaskLimit)),
+        ProcessLimit { limit } => Words::same(format!(
+            "The program had more than {limit} processes at once. A child counts until its parent has waited for it."
+        )),
+        MemoryError {
+            error,
+            is_write,
+            variable,
+            origin,
+            details,
+        } => {
+            let what = sanitizer::memory_error(*error, *is_write, variable.as_deref(), origin.as_ref());
+            Words::new(format!("{what} ({details})"), what)
+        }
         ExitStatus { status, from_main } => {
             let advice = match from_main {
                 true => " It must exit with status 0: `int main` must `return 0`.",

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use super::class_file;
 use super::compiler::{BuildFolder, Compiled, Compiler, OUT, START_UP};
 use super::precompile::Precompiled;
+use super::sanitized::SanitizerHealth;
 use crate::run::{Folder, Runner};
 use crate::submission::build_settings::{BuildError, BuildSettings, Repair};
 use crate::submission::cache::Cache;
@@ -38,6 +39,7 @@ pub struct Builder {
 pub(super) struct LanguageState {
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
     pub health: OnceLock<Result<(), String>>,
+    pub sanitizers: SanitizerHealth,
     precompiled: Precompiled,
     start_up: OnceLock<Option<Vec<u8>>>,
 }
@@ -96,6 +98,8 @@ impl Builder {
             settings,
             start_up: None,
             changes: &NO_CHANGES,
+            appended: &[],
+            linked: &[],
         }
     }
 
@@ -112,7 +116,8 @@ impl Builder {
             ..self.compiler(&toolchain, settings)
         };
         let compiled = self.compile(plan, &compiler).ok()?;
-        self.assemble(plan, toolchain, compiled).ok()
+        let program = self.assemble(plan, toolchain, compiled).ok()?;
+        Some(self.with_memory_check(program, plan, settings))
     }
 
     pub(super) fn compile(&self, plan: &Plan, compiler: &Compiler) -> Result<Compiled, BuildError> {
@@ -128,6 +133,7 @@ impl Builder {
             &toolchain.digest,
             plan.digest(),
             (compiler.changes, compiler.start_up),
+            (compiler.appended, compiler.linked),
             (
                 &settings.repairs_off,
                 settings.compile_time,
@@ -153,19 +159,25 @@ impl Builder {
         {
             return None;
         }
-        let name = format!("start_up.{}", language.extensions[0]);
-        let source = Contents::from([(name.clone(), START_UP.as_bytes().to_vec())]);
-        let make = || {
-            let key = ("start-up", &toolchain.digest, START_UP);
-            let archive = self
-                .cache
-                .remember(&key, || compiler.archive(&source, &[name]));
-            archive.ok()?.into_values().next()
-        };
+        let make = || self.support_archive(compiler, "start_up", START_UP).ok();
         self.by_language[&language.key]
             .start_up
             .get_or_init(make)
             .as_deref()
+    }
+
+    /// The archive of some C of the grader's own, which is linked into students' programs.
+    pub(super) fn support_archive(
+        &self,
+        compiler: &Compiler,
+        stem: &str,
+        source: &str,
+    ) -> Result<Vec<u8>> {
+        let name = format!("{stem}.{}", compiler.toolchain.language.extensions[0]);
+        let files = Contents::from([(name.clone(), source.into())]);
+        let key = ("support", &compiler.toolchain.digest, &files);
+        let archive = self.cache.remember(&key, || compiler.archive(&files, &[name]))?;
+        (archive.into_values().next()).context("the language's `archive` commands made nothing")
     }
 
     /// The archive of the sources in `link`, if it has any.
@@ -223,6 +235,8 @@ impl Builder {
             secrets: plan.secrets(),
             build_cpu: compiled.cpu,
             findings: Vec::new(),
+            sanitized: None,
+            memory_check: None,
         })
     }
 
@@ -248,6 +262,8 @@ impl Builder {
             secrets: SecretSources::default(),
             build_cpu: Duration::ZERO,
             findings: Vec::new(),
+            sanitized: None,
+            memory_check: None,
         })
     }
 

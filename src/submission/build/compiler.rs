@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use super::flags;
 use crate::finding::{BuildFinding, CompileLimit};
 use crate::run::{Ending, Folder, Job, Limits, MOST_TASKS, Runner};
-use crate::sandbox::Phase;
+use crate::sandbox::{Phase, Sanitizer};
 use crate::submission::build_settings::{BuildError, BuildSettings, Repair};
 use crate::submission::files::{Contents, folder_of, is_header, stem};
 use crate::submission::languages::Placeholders;
@@ -79,6 +79,8 @@ impl<'a> BuildFolder<'a> {
             memory: self.settings.compile_memory,
             output: MOST_MESSAGES,
             scratch: MOST_FILES,
+processes: None,
+sanitizer: Sanitizer::Off,
         };
         let readable = self
             .toolchain
@@ -163,6 +165,10 @@ pub struct Compiler<'a> {
     pub start_up: Option<&'a [u8]>,
     /// Words of the compile command to replace.
     pub changes: &'a BTreeMap<String, String>,
+    /// Options to add at its end.
+    pub appended: &'a [String],
+    /// The same, for a command that links a program.
+    pub linked: &'a [String],
 }
 
 impl<'a> Compiler<'a> {
@@ -209,7 +215,7 @@ impl<'a> Compiler<'a> {
             .with_list("precompiled", Vec::from_iter(headers.map(include)));
         let mut first_error = None;
         for argv in self.commands(plan, &placeholders) {
-            match build.run(argv) {
+            match build.run([&argv, self.appended, self.linked].concat()) {
                 Ok(cpu) => {
                     return Ok(Compiled {
                         files: build.collect(OUT)?,

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use super::blocked_paths;
 use super::builder::Builder;
 use crate::run::{Ending, Limits};
-use crate::sandbox::Phase;
+use crate::sandbox::{Phase, Sanitizer};
 use crate::submission::build_settings::BuildSettings;
 use crate::submission::files::Contents;
 use crate::submission::languages::Language;
@@ -18,6 +18,17 @@ use crate::units::ByteSize;
 
 /// With less free space than this, a failed build says nothing about its source.
 const LEAST_FREE_SPACE: ByteSize = ByteSize::mib(16);
+
+/// For the grader's own small programs, which show whether a toolchain works.
+pub(super) const TRIAL: Limits = Limits {
+    cpu: Duration::from_secs(10),
+    wall: Duration::from_secs(60),
+    memory: ByteSize::mib(256),
+    output: ByteSize::kib(64),
+    scratch: ByteSize(0),
+    processes: None,
+    sanitizer: Sanitizer::Off,
+};
 
 impl Builder {
     /// Builds and runs the language's hello-world, once. If that fails, a student's compile
@@ -57,14 +68,7 @@ impl Builder {
             .compile(&plan, &Contents::new(), None);
         let compiled = compiled.map_err(|error| with_advice(error.into(), None))?;
         let program = self.assemble(&plan, toolchain.clone(), compiled)?;
-        let limits = Limits {
-            cpu: Duration::from_secs(10),
-            wall: Duration::from_secs(60),
-            memory: ByteSize::mib(256),
-            output: ByteSize::kib(64),
-            scratch: ByteSize(0),
-        };
-        let job = program.job(Phase::Submission, limits, None, &[]);
+        let job = program.job(Phase::Submission, TRIAL, None, &[]);
         let greet = || {
             let mut run = self
                 .runner

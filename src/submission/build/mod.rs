@@ -10,6 +10,7 @@ mod library;
 mod messages;
 mod precompile;
 mod source_check;
+mod sanitized;
 mod submission;
 
 pub use builder::Builder;

@@ -24,8 +24,8 @@ impl Precompiled {
     /// if that fails.
     pub fn headers_for(&self, plan: &Plan, compiler: &Compiler) -> Option<&Folder> {
         let header = compiler.toolchain.language.precompile.as_ref()?;
-        if !compiler.changes.is_empty() || compiler.has_flags() || !always_comes_first(plan, header)
-        {
+        let is_usual = compiler.changes.is_empty() && compiler.appended.is_empty();
+        if !is_usual || compiler.has_flags() || !always_comes_first(plan, header) {
             return None;
         }
         if self.users.fetch_add(1, Ordering::Relaxed) + 1 == MADE_FOR_USER

@@ -13,6 +13,11 @@ use crate::submission::program::Program;
 
 impl Builder {
     pub fn build(&self, plan: &Plan, settings: &BuildSettings) -> Result<Program, BuildError> {
+        let program = self.build_plain(plan, settings)?;
+        Ok(self.with_memory_check(program, plan, settings))
+    }
+
+    fn build_plain(&self, plan: &Plan, settings: &BuildSettings) -> Result<Program, BuildError> {
         let Some(language) = &plan.language else {
             return Ok(self.ready_made(plan.files.contents.clone(), &plan.main)?);
         };

@@ -9,7 +9,7 @@ use crate::submission::files::{Contents, Files};
 use crate::submission::languages::Language;
 use crate::submission::secret_sources::SecretSources;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plan {
     /// `None` for an executable.
     pub language: Option<Arc<Language>>,
