@@ -28,6 +28,8 @@ pub enum BuildFinding {
     /// The other main programs are copies of the one that was judged.
     DuplicateMains,
     StartedFrom,
+    /// A Makefile or a script was saved as on Windows.
+    LineEnds,
 
     /// The problem's file took the place of the student's, which differed.
     ReplacedByLibrary,
@@ -45,6 +47,10 @@ pub enum BuildFinding {
     },
     /// The compiler said that the machine failed it, but did so again and can build other programs.
     CompilerInterrupted,
+    /// There is no Makefile, or it does not make the program. The source may yet be right.
+    NotBuiltAsAsked,
+    /// A Makefile runs a command that this machine lacks.
+    MakeCommandMissing,
 
     SeveralPrograms {
         what: Programs,
@@ -79,6 +85,14 @@ pub enum BuildFinding {
         output: String,
     },
     NoMainClass,
+    NoMakefile {
+        program: String,
+    },
+    /// `made` are the programs that the Makefile did make.
+    ProgramNotMade {
+        program: String,
+        made: Vec<String>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -97,6 +111,7 @@ pub enum RenameReason {
     Extension,
     PublicClass,
     ImplicitClass,
+    Makefile,
 }
 
 /// What a hand-in has several of, where it should have one.
@@ -108,6 +123,7 @@ pub enum Programs {
     Scripts,
     MainClasses,
     Executables,
+    Makefiles,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,6 +149,7 @@ impl BuildFinding {
             | Self::ClockSeed
             | Self::HeaderSupplied { .. }
             | Self::DuplicateMains
+            | Self::LineEnds
             | Self::StartedFrom => Category::Repair,
             Self::ReplacedByLibrary => Category::DoubtfulRepair,
             Self::UnknownEncoding
@@ -141,6 +158,8 @@ impl BuildFinding {
             | Self::MockedLibrary { .. }
             | Self::LibraryMismatch { .. }
             | Self::CompilerInterrupted
+            | Self::NotBuiltAsAsked
+            | Self::MakeCommandMissing
             | Self::SeveralPrograms { .. }
             | Self::NoSuchEntry { .. }
             | Self::NoProgram { .. }
@@ -149,6 +168,8 @@ impl BuildFinding {
             | Self::SourceTooLong { .. }
             | Self::CompileError { .. }
             | Self::CompileLimit { .. }
+            | Self::NoMakefile { .. }
+            | Self::ProgramNotMade { .. }
             | Self::NoMainClass => Category::Failure,
         }
     }

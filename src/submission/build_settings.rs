@@ -29,6 +29,8 @@ pub struct BuildSettings {
     #[serde(serialize_with = "encoding_name")]
     pub encoding: Option<&'static Encoding>,
     pub source_limit: Option<ByteSize>,
+    /// The program that the hand-in's own Makefile must make.
+    pub make: Option<String>,
     /// Whether to build C and C++ a second time, to look for leaks and invalid accesses.
     pub check_memory: bool,
     pub compile_time: Duration,
@@ -68,6 +70,7 @@ impl Default for BuildSettings {
             repairs_off: BTreeSet::new(),
             encoding: None,
             source_limit: None,
+            make: None,
             check_memory: false,
             compile_time: Duration::from_secs(30),
             compile_memory: ByteSize::mib(2048),

@@ -31,6 +31,10 @@ pub fn recognise(bytes: &[u8]) -> Option<Binary> {
     }
 }
 
+pub fn can_run(bytes: &[u8]) -> bool {
+    matches!(recognise(bytes), Some(Binary::Native | Binary::Script))
+}
+
 fn elf(bytes: &[u8]) -> Option<Binary> {
     const SIXTY_FOUR_BIT: u8 = 2;
     const OBJECT_FILE: u16 = 1;

@@ -39,6 +39,7 @@ pub struct Language {
     pub unflushed_prompt: Option<Pattern>,
     pub sanitize: Vec<String>,
     pub sanitize_if_possible: Vec<String>,
+    pub called_in_makefiles: Vec<String>,
     pub other_source: Vec<String>,
     pub undefined_name: Option<Pattern>,
     pub archive: Vec<Vec<String>>,

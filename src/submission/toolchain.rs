@@ -18,7 +18,7 @@ const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// These pose as the compiler, and need a home folder that a confined compile does not have.
 const WRAPPERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Toolchain {
     pub language: Arc<Language>,
     /// As found, since `clang++` behaves by the name that it is called by.
@@ -123,7 +123,7 @@ impl Toolchain {
             .with("tool_folder", self.real_folder.display())
     }
 
-    fn search_path(&self) -> String {
+    pub fn search_path(&self) -> String {
         format!("{}:{SYSTEM_PATH}", self.real_folder.display())
     }
 

@@ -9,7 +9,7 @@ use super::manifest;
 use crate::problem::external::{self, Tool};
 use crate::problem::programs::{Programs, Reference};
 use crate::problem::roles::{Builtin, BuiltinRules};
-use crate::submission::{BuildSettings, Contents};
+use crate::submission::{BuildSettings, Contents, is_makefile};
 
 /// The built-in problems' code, by name.
 pub type Builtins<'a> = &'a [(&'a str, fn() -> Builtin)];
@@ -61,6 +61,7 @@ impl Loader<'_> {
             let build_settings = BuildSettings {
                 libraries: for_students.libraries.clone(),
                 flags: for_students.flags.clone(),
+                make: for_students.make.clone().filter(|_| self.has_makefile(path)),
                 check_memory: for_students.check_memory,
                 ..BuildSettings::default()
             };
@@ -99,6 +100,12 @@ impl Loader<'_> {
         let tool = Tool::new(label, files, build_settings, limits);
         self.digests.push(tool.digest.clone());
         Ok(Arc::new(tool))
+    }
+
+    /// A reference without one is built as any source is.
+    fn has_makefile(&self, program: &manifest::Path) -> bool {
+        let files = self.source.program(program.get_ref()).unwrap_or_default();
+        files.contents.keys().any(|name| is_makefile(name))
     }
 
     /// Such as `testlib.h`, which a problem's programs share.

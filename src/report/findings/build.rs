@@ -21,6 +21,7 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
                 RenameReason::Extension => "the compiler needs that extension",
                 RenameReason::PublicClass => "a public class needs a file of its name",
                 RenameReason::ImplicitClass => "Java names the class after the file",
+                RenameReason::Makefile => "make looks for that name",
             };
             Words::same(format!("Read {file} as {to}: {reason}."))
         }
@@ -38,6 +39,7 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
         DuplicateMains => Words::same(format!(
             "Judged {file}: the other main programs are copies of it."
         )),
+        LineEnds => Words::same(format!("Converted {file} to plain text with Unix line ends.")),
         StartedFrom => Words::same(format!("Started from {file}.")),
 
         ReplacedByLibrary => Words::with_remedies(
@@ -69,6 +71,16 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
             "Check the machine's free memory and disk space.",
             "",
         ),
+        NotBuiltAsAsked => Words::with_remedies(
+            "No Makefile made the program, so the code was not tested.",
+            "It may be right all the same.",
+            "",
+        ),
+        MakeCommandMissing => Words::with_remedies(
+            "The Makefile runs a command that the grader could not find.",
+            "If students may use it, install it under /usr or /usr/local.",
+            "",
+        ),
 
         SeveralPrograms { what, names } => {
             let what = match what {
@@ -77,6 +89,7 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
                 Programs::Scripts => "files that could be the program",
                 Programs::MainClasses => "classes with a main method",
                 Programs::Executables => "programs",
+                Programs::Makefiles => "Makefiles",
             };
             Words::with_remedies(
                 &format!("The submission holds several {what}: {}.", listed(names)),
@@ -122,6 +135,16 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
         CompileError { output } => Words::same(output),
         BuildFinding::CompileLimit { limit, output } => {
             Words::same(format!("{}\n{output}", past(*limit)).trim_end())
+        }
+        NoMakefile { program } => Words::same(format!(
+            "There is no Makefile. Hand in one with which `make` builds a program called `{program}`."
+        )),
+        ProgramNotMade { program, made } => {
+            let instead = match &made[..] {
+                [] => String::new(),
+                _ => format!(" It built {}.", listed(made)),
+            };
+            Words::same(format!("`make` did not build a program called `{program}`.{instead}"))
         }
         NoMainClass => Words::same("No class has a `public static void main(String[] args)`."),
     }

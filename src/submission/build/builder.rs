@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::class_file;
 use super::compiler::{BuildFolder, Compiled, Compiler, OUT, START_UP};
+use super::make::{self, MakeTool};
 use super::precompile::Precompiled;
 use super::sanitized::SanitizerHealth;
 use crate::run::{Folder, Runner};
@@ -32,6 +33,7 @@ pub struct Builder {
     /// Real paths that hold answers, hand-ins or marks.
     private: Vec<PathBuf>,
     pub(super) by_language: BTreeMap<String, LanguageState>,
+    pub(super) make: MakeTool,
 }
 
 /// What is found out about a language once, when it is first needed.
@@ -65,22 +67,25 @@ impl Builder {
             cache,
             private,
             by_language,
+            make: MakeTool::new(),
         })
     }
 
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, BuildError> {
-        let isolation = self.runner.isolation;
-        let find = || {
-            let toolchain = Toolchain::find(language, isolation, &self.cache)?;
-            let check = |path: &PathBuf| isolation.keeps_private(path, &toolchain.readable);
-            self.private
-                .iter()
-                .try_for_each(check)
-                .map_err(|error| error.to_string())?;
-            Ok(Arc::new(toolchain))
-        };
-        let found = self.by_language[&language.key].toolchain.get_or_init(find);
+        let found = &self.by_language[&language.key].toolchain;
+        let found = found.get_or_init(|| self.find_toolchain(language));
         found.clone().map_err(BuildError::NoToolchain)
+    }
+
+    pub(super) fn find_toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, String> {
+        let isolation = self.runner.isolation;
+        let toolchain = Toolchain::find(language, isolation, &self.cache)?;
+        let check = |path: &PathBuf| isolation.keeps_private(path, &toolchain.readable);
+        self.private
+            .iter()
+            .try_for_each(check)
+            .map_err(|error| error.to_string())?;
+        Ok(Arc::new(toolchain))
     }
 
     pub fn plan(&self, files: &Files, settings: &BuildSettings) -> Result<Plan, BuildError> {
@@ -105,7 +110,7 @@ impl Builder {
 
     /// `plan` built without optimisation, if its language's command has any.
     pub fn build_unoptimised(&self, plan: &Plan, settings: &BuildSettings) -> Option<Program> {
-        let language = plan.language.as_ref()?;
+        let language = plan.language.as_ref().filter(|_| plan.make.is_none())?;
         let (changes, toolchain) = (&language.unoptimised, self.toolchain(language).ok()?);
         language
             .compile
@@ -141,6 +146,11 @@ impl Builder {
                 settings.flags.get(&toolchain.language.key),
             ),
         );
+        if let Some(make) = &plan.make {
+            let tools = self.compilers_for_make().into_iter().chain([self.make_tool()?]);
+            let tools = Vec::from_iter(tools.map(|tool| tool.digest.clone()));
+            return (self.cache).remember(&(key, tools), || self.run_make(plan, make, compiler));
+        }
         self.cache.remember(&key, || {
             let headers = self.by_language[&toolchain.language.key]
                 .precompiled
@@ -213,13 +223,23 @@ impl Builder {
             let is_source = |name: &String| plan.sources.contains(name) || is_header(name);
             companions.retain(|name, _| !(plan.secret_sources.contains(name) && is_source(name)));
         }
+        let (mut command, mut built) = (toolchain.language.run.clone(), &compiled.files);
+        let nothing = Contents::new();
+        if let Some(make) = &plan.make {
+            // It runs where `make` did, among the other programs that were made.
+            let inside = |(name, bytes): (String, _)| Some((name.strip_prefix(&make.folder)?.to_owned(), bytes));
+            companions = companions.into_iter().filter_map(inside).collect();
+            companions.extend(std::mem::replace(&mut built, &nothing).clone());
+            command = vec!["{main}".to_owned()];
+        }
+        let main = (plan.make.as_ref()).and_then(|make| make::program_among(&compiled.files, make));
         let folder = self.program_folder(&companions)?;
-        for (name, bytes) in &compiled.files {
+        for (name, bytes) in built {
             folder.put(&format!("{OUT}/{name}"), &mut &bytes[..])?;
         }
         let mut placeholders = (toolchain.placeholders())
             .with("out", folder.argument(OUT))
-            .with("main", folder.argument(&plan.main));
+            .with("main", folder.argument(main.unwrap_or(&plan.main)));
         if toolchain.language.entry == StartRule::Class {
             placeholders = placeholders.with(
                 "class",
@@ -228,7 +248,7 @@ impl Builder {
         }
         Ok(Program {
             folder,
-            command: toolchain.language.run.clone(),
+            command,
             toolchain: Some(toolchain),
             placeholders,
             companions,

@@ -7,6 +7,7 @@ mod compiler;
 mod flags;
 mod health;
 mod library;
+mod make;
 mod messages;
 mod precompile;
 mod source_check;

@@ -3,10 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use memchr::memmem;
 
 use super::builder::Builder;
 use super::compiler::{Compiled, Compiler, LIBRARY_FOLDER};
 use super::health::TRIAL;
+use super::make;
 use crate::finding::SanitizerKind;
 use crate::sandbox::{Phase, Sanitizer};
 use crate::submission::build_settings::{BuildError, BuildSettings};
@@ -116,20 +118,46 @@ impl Builder {
             "-Wl,-u,grader_sanitizer_start,--wrap=main".to_owned(),
             format!("{LIBRARY_FOLDER}/{SUPPORT_ARCHIVE}"),
         ];
-        let mut optional = &language.sanitize_if_possible[..];
-        loop {
-            let appended = [&language.sanitize, optional].concat();
+        let compiler = Compiler {
+            linked: &linked,
+            ..compiler
+        };
+        let is_sanitized = |compiled: &Compiled| {
+            let program = (plan.make.as_ref()).and_then(|it| make::program_among(&compiled.files, it));
+            let marker = sanitizer::STARTED.as_bytes();
+            program.is_none_or(|name| memmem::find(&compiled.files[name], marker).is_some())
+        };
+        let mut compiled = self.compile_with_most_options(&plan, &compiler, language)?;
+        if !is_sanitized(&compiled) {
+            // The Makefile names its compiler by a path or a version, such as gcc-12.
+            let changes = [("CC", "cc"), ("CXX", "c++")].map(|(name, to)| (name.into(), to.into()));
             let compiler = Compiler {
-                appended: &appended,
-                linked: &linked,
+                changes: &changes.into(),
                 ..compiler
             };
-            match (self.compile(&plan, &compiler), optional) {
+            compiled = self.compile_with_most_options(&plan, &compiler, language)?;
+        }
+        ensure!(
+            is_sanitized(&compiled),
+            "the sanitizers cannot be added, because the Makefile calls its compiler by none of these names: {}",
+            language.called_in_makefiles.join(", ")
+        );
+        Ok(compiled)
+    }
+
+    fn compile_with_most_options(
+        &self,
+        plan: &Plan,
+        compiler: &Compiler,
+        language: &Language,
+    ) -> Result<Compiled> {
+        let mut optional = &language.sanitize_if_possible[..];
+        loop {
+            let appended = &[&language.sanitize, optional].concat();
+            match (self.compile(plan, &Compiler { appended, ..*compiler }), optional) {
                 (Err(error), [fewer @ .., _]) if is_link_error(&error) => optional = fewer,
-                (compiled, _) => {
-                    return compiled
-                        .map_err(|error| anyhow!("the build with sanitizers failed: {error}"));
-                }
+                (Err(error), _) => bail!("the build with sanitizers failed: {error}"),
+                (Ok(compiled), _) => return Ok(compiled),
             }
         }
     }

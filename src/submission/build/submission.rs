@@ -63,6 +63,9 @@ impl Builder {
         let Some(output) = error.compiler_output() else {
             return Err(error);
         };
+        if plan.make.is_some() && output.contains("] Error 127") {
+            doubts.push(BuildFinding::MakeCommandMissing.into());
+        }
         let mut library = plan.files.contents.keys().cloned().collect::<Vec<_>>();
         let originals = compiler.settings.library_for(&language.key);
         library.retain(|path| {

@@ -84,7 +84,7 @@ fn covering(draft: &Draft, sources: &[String]) -> Result<Option<Arc<Language>>, 
     }
 }
 
-fn refuse_unless_allowed(
+pub fn refuse_unless_allowed(
     language: Option<&Language>,
     settings: &BuildSettings,
 ) -> Result<(), BuildError> {

@@ -9,11 +9,13 @@ mod entry;
 mod file_passes;
 mod language;
 mod library;
+mod makefile;
 mod patterns;
 mod plan;
 mod references;
 mod source_passes;
 
+pub use makefile::{Make, is_makefile};
 pub use plan::Plan;
 pub use references::{FileKind, References};
 pub use source_passes::VOID_PREFIX;
@@ -39,6 +41,9 @@ const PASSES: [(Repair, Pass); 8] = [
     (Repair::Headers, source_passes::supply_headers),
 ];
 
+/// A Makefile names its files, so none may be renamed or taken away from it.
+const NOT_FOR_MAKEFILES: [Repair; 3] = [Repair::OtherFiles, Repair::KitFiles, Repair::FileNames];
+
 pub fn prepare(
     files: &Files,
     settings: &BuildSettings,
@@ -48,7 +53,11 @@ pub fn prepare(
     if settings.allows(Repair::TextExtension) {
         file_passes::drop_text_extensions(&mut draft);
     }
-    let Some(language) = language::choose(&mut draft)? else {
+    let chosen = match settings.make {
+        Some(_) => Some(makefile::language(&draft)?),
+        None => language::choose(&mut draft)?,
+    };
+    let Some(language) = chosen else {
         return language::executable(draft);
     };
     let library = settings
@@ -56,12 +65,24 @@ pub fn prepare(
         .cloned()
         .unwrap_or_default();
     library::set_aside_copies(&mut draft, &library);
-    for (_, pass) in PASSES.iter().filter(|(repair, _)| settings.allows(*repair)) {
+    let applies = |repair: &Repair| {
+        settings.allows(*repair) && !(settings.make.is_some() && NOT_FOR_MAKEFILES.contains(repair))
+    };
+    for (_, pass) in PASSES.iter().filter(|(repair, _)| applies(repair)) {
         pass(&mut draft, &language);
     }
     refuse_if_too_long(files, &draft)?;
     library::add(&mut draft, &language, &library);
-    let (main, sources) = entry::choose(&mut draft, &language)?;
+    let make = settings.make.as_ref();
+    let make = make.map(|program| makefile::prepare(&mut draft, program));
+    let (makefile, make) = make.transpose()?.unzip();
+    let (main, sources) = match makefile {
+        Some(makefile) => {
+            let roles = [Role::Own, Role::Kit, Role::Library];
+            (makefile, draft.sources(&language, &roles))
+        }
+        None => entry::choose(&mut draft, &language)?,
+    };
     library::find_mocks(
         &mut draft,
         &language,
@@ -89,6 +110,7 @@ pub fn prepare(
         language: Some(language),
         sources,
         link: library.link,
+        make,
         ..Plan::of(draft, main)
     })
 }

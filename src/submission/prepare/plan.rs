@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::draft::{Draft, Role};
+use super::makefile::Make;
 use crate::finding::Finding;
 use crate::submission::cache;
 use crate::submission::files::{Contents, Files};
@@ -25,6 +26,8 @@ pub struct Plan {
     pub secret_sources: Vec<String>,
     pub main: String,
     pub link: Contents,
+    /// Present if a Makefile builds it. That is then `main`, and it chooses among `sources`.
+    pub make: Option<Make>,
     /// Whether the source mentions something that differs from run to run, such as a clock.
     pub uses_chance: bool,
     /// Whether it mentions something that the kernel's random bytes decide.
@@ -62,6 +65,7 @@ impl Plan {
             &self.secret_sources,
             &self.main,
             &self.as_written,
+            &self.make,
         );
         cache::digest(&(self.files.digest().as_bytes(), names, &self.link))
     }

@@ -18,7 +18,7 @@ use crate::units::ByteSize;
 
 /// sanitizer.c sets both.
 const FAILURE_STATUS: i32 = 213;
-const STARTED: &str = "grader-sanitizer-started";
+pub const STARTED: &str = "grader-sanitizer-started";
 
 pub struct Sanitized {
     mode: Sanitizer,
