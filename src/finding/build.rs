@@ -37,6 +37,10 @@ pub enum BuildFinding {
     UnknownEncoding,
     GuessedEntry,
     UnchangedKit,
+    /// The file looks like a program in this language, but another was judged.
+    OtherProgram {
+        language: String,
+    },
     /// The student defined a function that the problem's library provides.
     MockedLibrary {
         function: String,
@@ -155,6 +159,7 @@ impl BuildFinding {
             Self::UnknownEncoding
             | Self::GuessedEntry
             | Self::UnchangedKit
+            | Self::OtherProgram { .. }
             | Self::MockedLibrary { .. }
             | Self::LibraryMismatch { .. }
             | Self::CompilerInterrupted

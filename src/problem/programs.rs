@@ -8,7 +8,7 @@ use super::roles::{Checker, Generator, Referee, Shrinker, Solver, Tidy, Validato
 use crate::submission::Host;
 
 /// A reference makes answers, so the faster languages come first.
-const REFERENCE_LANGUAGES: [&str; 4] = ["cpp", "c", "rust", "java"];
+const REFERENCE_LANGUAGES: [&str; 5] = ["cpp", "c", "rust", "java", "python"];
 
 pub enum Rules {
     Batch(Arc<dyn Checker>),

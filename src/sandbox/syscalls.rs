@@ -221,6 +221,9 @@ pub(super) fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
         set(MAKES_FOLDERS_AND_LINKS, Rule::Allow);
         // Linkers and build scripts give up if `chmod` fails. The grader sets the run bits itself.
         set(CHANGES_ATTRIBUTES, Rule::Fail(0));
+        // Go and GHC lock files that only they use. A real lock could signal to another run.
+        set(&[SYS_flock], Rule::Fail(0));
+        set(&[SYS_timerfd_create, SYS_timerfd_settime], Rule::Allow);
         // posix_spawn resets the child's ids; without capabilities that can gain nothing.
         set(&[SYS_setresuid, SYS_setresgid], Rule::Allow);
     }

@@ -24,7 +24,9 @@ pub struct Language {
     pub extensions: Vec<String>,
     pub also: Vec<String>,
     pub claims: Option<Claim>,
+    pub yields: Option<Yields>,
     pub tool: Vec<String>,
+    pub runtime: Vec<String>,
     pub locate: Vec<String>,
     pub version: Option<Vec<String>>,
     pub install: String,
@@ -44,6 +46,7 @@ pub struct Language {
     pub undefined_name: Option<Pattern>,
     pub archive: Vec<Vec<String>>,
     pub precompile: Option<String>,
+    pub warm_up: Option<WarmUp>,
     pub run: Vec<String>,
     pub entry: StartRule,
     pub grammar: Option<Grammar>,
@@ -74,6 +77,23 @@ impl Language {
 pub struct Claim {
     extension: String,
     if_it_matches: Pattern,
+}
+
+/// A language whose files are often only lying about. They count where nothing else can be judged.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Yields {
+    /// What shows that such a file is meant as the program after all.
+    pub program: Pattern,
+}
+
+/// A program that is built once, so that each later build can start from the compiler's cache.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct WarmUp {
+    pub source: String,
+    /// In the build's folder.
+    pub cache: String,
 }
 
 /// How a program of several files starts.
@@ -162,6 +182,10 @@ impl Languages {
 
     pub fn all(&self) -> &[Arc<Language>] {
         &self.0
+    }
+
+    pub fn only(&self, wanted: impl Fn(&Language) -> bool) -> Self {
+        Self(self.0.iter().filter(|it| wanted(it)).cloned().collect())
     }
 
     pub fn named(&self, key: &str) -> Option<&Arc<Language>> {

@@ -24,6 +24,8 @@ pub struct Toolchain {
     /// As found, since `clang++` behaves by the name that it is called by.
     pub tool: PathBuf,
     real_folder: PathBuf,
+    /// The real path of the virtual machine that runs what the tool builds.
+    runtime: Option<PathBuf>,
     /// The folders of installed packages, such as those of an active Python venv.
     packages: Vec<PathBuf>,
     pub version: String,
@@ -47,18 +49,22 @@ impl Toolchain {
             .tool
             .iter()
             .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+        let is_in_reach = |path: &Path| isolation != Isolation::UserOnly || paths::open_to_others(path);
+        let mut runtimes = (language.runtime.iter())
+            .flat_map(|name| folders.iter().flat_map(move |folder| folder.join(name).canonicalize()));
+        let runtime = runtimes.find(|path| path.is_file() && is_in_reach(path));
+        if let (None, Some(name)) = (&runtime, language.runtime.first()) {
+            return Err(not_installed(language, name));
+        }
         let mut out_of_reach = None;
         for (tool, real, mut packages) in
             candidates.filter_map(|candidate| resolve(language, candidate))
         {
-            packages
-                .retain(|folder| isolation != Isolation::UserOnly || paths::open_to_others(folder));
-            if isolation == Isolation::UserOnly
-                && !(paths::open_to_others(&tool) && paths::open_to_others(&real))
-            {
+            packages.retain(|folder| is_in_reach(folder));
+            if !(is_in_reach(&tool) && is_in_reach(&real)) {
                 out_of_reach = Some(real);
             } else if let Some(toolchain) = Self::describe(language, tool, &real, packages, cache) {
-                return Ok(toolchain);
+                return Ok(toolchain.with_runtime(runtime));
             }
         }
         Err(match out_of_reach {
@@ -68,14 +74,17 @@ impl Toolchain {
                 tool.display(),
                 language.name
             ),
-            None if language.install.is_empty() => {
-                format!("{} needs `{}` on the PATH", language.name, language.tool[0])
-            }
-            None => format!(
-                "{} needs `{}`, which is not on the PATH or does not work. To install it: {}",
-                language.name, language.tool[0], language.install
-            ),
+            None => not_installed(language, &language.tool[0]),
         })
+    }
+
+    fn with_runtime(mut self, runtime: Option<PathBuf>) -> Self {
+        if let Some(runtime) = &runtime {
+            self.readable.extend(paths::installation_of(runtime));
+            let stamp = fs::metadata(runtime).map(|it| (it.len(), it.mtime())).ok();
+            self.digest = cache::digest(&(&self.digest, runtime, stamp));
+        }
+        Self { runtime, ..self }
     }
 
     fn describe(
@@ -109,6 +118,7 @@ impl Toolchain {
             language: language.clone(),
             tool,
             real_folder: real.parent()?.to_owned(),
+            runtime: None,
             packages,
             version,
             readable,
@@ -120,11 +130,14 @@ impl Toolchain {
         Placeholders::default()
             .with("packages", packages.join(":"))
             .with("tool", self.tool.display())
+            .with("runtime", self.runtime.as_ref().unwrap_or(&self.tool).display())
             .with("tool_folder", self.real_folder.display())
     }
 
     pub fn search_path(&self) -> String {
-        format!("{}:{SYSTEM_PATH}", self.real_folder.display())
+        let runtime = self.runtime.as_deref().and_then(Path::parent);
+        let folders = [&*self.real_folder].into_iter().chain(runtime);
+        String::from_iter(folders.map(|folder| format!("{}:", folder.display()))) + SYSTEM_PATH
     }
 
     /// `command` with its placeholders filled in and its program given by its full path.
@@ -137,6 +150,14 @@ impl Toolchain {
             *program = found.map_or(program.clone(), |path| path.to_string_lossy().into_owned());
         }
         argv
+    }
+}
+
+fn not_installed(language: &Language, tool: &str) -> String {
+    let (name, install) = (&language.name, &language.install);
+    match install.is_empty() {
+        true => format!("{name} needs `{tool}` on the PATH"),
+        false => format!("{name} needs `{tool}`, which is not on the PATH or does not work. To install it: {install}"),
     }
 }
 

@@ -58,6 +58,11 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
             "{file} was taken for the main program, as no other file imports it."
         )),
         UnchangedKit => Words::same("The only source code here is the kit's, unchanged."),
+        OtherProgram { language } => Words::with_remedies(
+            &format!("{file} looks like a program in {language}, but another file was judged."),
+            "If it is the one that is meant, name it as the entry.",
+            "Hand in only one program.",
+        ),
         MockedLibrary { function } => Words::same(format!(
             "{file} defines {function}, in place of the problem's library."
         )),

@@ -13,6 +13,7 @@ use super::compiler::{BuildFolder, Compiled, Compiler, OUT, START_UP};
 use super::make::{self, MakeTool};
 use super::precompile::Precompiled;
 use super::sanitized::SanitizerHealth;
+use super::warm_up::WarmFiles;
 use crate::run::{Folder, Runner};
 use crate::submission::build_settings::{BuildError, BuildSettings, Repair};
 use crate::submission::cache::Cache;
@@ -42,6 +43,7 @@ pub(super) struct LanguageState {
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
     pub health: OnceLock<Result<(), String>>,
     pub sanitizers: SanitizerHealth,
+    pub warm_files: WarmFiles,
     precompiled: Precompiled,
     start_up: OnceLock<Option<Vec<u8>>>,
 }
@@ -105,6 +107,7 @@ impl Builder {
             changes: &NO_CHANGES,
             appended: &[],
             linked: &[],
+            warm_files: None,
         }
     }
 
@@ -155,7 +158,7 @@ impl Builder {
             let headers = self.by_language[&toolchain.language.key]
                 .precompiled
                 .headers_for(plan, compiler);
-            compiler.compile(plan, &self.archive(&plan.link, settings)?, headers)
+            (self.warmed(compiler)?).compile(plan, &self.archive(&plan.link, settings)?, headers)
         })
     }
 

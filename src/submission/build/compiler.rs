@@ -169,6 +169,8 @@ pub struct Compiler<'a> {
     pub appended: &'a [String],
     /// The same, for a command that links a program.
     pub linked: &'a [String],
+    /// The compiler's own cache, as the language's `warm_up` left it.
+    pub warm_files: Option<&'a Contents>,
 }
 
 impl<'a> Compiler<'a> {
@@ -196,6 +198,7 @@ impl<'a> Compiler<'a> {
             headers,
             ..self.folder_with(&plan.files.contents)?
         };
+        build.folder.put_all(self.warm_files.into_iter().flatten())?;
         let in_library = |name: &String| format!("{LIBRARY_FOLDER}/{name}");
         for (name, bytes) in plan.link.iter().chain(archive) {
             build.folder.put(&in_library(name), &mut &bytes[..])?;
@@ -300,6 +303,7 @@ impl<'a> Compiler<'a> {
             .with("out", OUT)
             .with("library_folder", LIBRARY_FOLDER)
             .with("main", format!("./{main}"))
+            .with("main_folder", format!("./{}", folder_of(main)))
             .with_list(
                 "sources",
                 sources.iter().map(|name| format!("./{name}")).collect(),

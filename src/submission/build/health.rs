@@ -63,9 +63,9 @@ impl Builder {
                 format!("{}\n{}", error.trim_end(), advice.unwrap_or_default()).trim_end()
             )
         };
-        let compiled = self
-            .compiler(&toolchain, &settings)
-            .compile(&plan, &Contents::new(), None);
+        let compiler = self.warmed(&self.compiler(&toolchain, &settings));
+        let compiler = compiler.map_err(|error| with_advice(error, None))?;
+        let compiled = compiler.compile(&plan, &Contents::new(), None);
         let compiled = compiled.map_err(|error| with_advice(error.into(), None))?;
         let program = self.assemble(&plan, toolchain.clone(), compiled)?;
         let job = program.job(Phase::Submission, TRIAL, None, &[]);

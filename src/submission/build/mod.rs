@@ -13,5 +13,6 @@ mod precompile;
 mod source_check;
 mod sanitized;
 mod submission;
+mod warm_up;
 
 pub use builder::Builder;

@@ -19,7 +19,7 @@ impl Draft<'_> {
         names
     }
 
-    fn has_library_name(&self, name: &str) -> bool {
+    pub fn has_library_name(&self, name: &str) -> bool {
         let mut libraries = self.settings.libraries.values();
         let name = file_name(name);
         libraries.any(|library| library.files.contains_key(name) || library.link.contains_key(name))

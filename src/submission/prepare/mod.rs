@@ -14,6 +14,7 @@ mod patterns;
 mod plan;
 mod references;
 mod source_passes;
+mod stray;
 
 pub use makefile::{Make, is_makefile};
 pub use plan::Plan;
@@ -49,7 +50,13 @@ pub fn prepare(
     settings: &BuildSettings,
     languages: &Languages,
 ) -> Result<Plan, BuildError> {
-    let mut draft = Draft::new(files, settings, languages);
+    let draft = Draft::new(files, settings, languages);
+    let (languages, doubt) = stray::languages_that_count(&draft);
+    let mut draft = Draft {
+        languages: &languages,
+        findings: Vec::from_iter(doubt.filter(|_| settings.make.is_none())),
+        ..draft
+    };
     if settings.allows(Repair::TextExtension) {
         file_passes::drop_text_extensions(&mut draft);
     }
@@ -92,6 +99,9 @@ pub fn prepare(
     source_passes::find_unreadable_letters(&mut draft, &language);
     let own_sources = draft.sources(&language, &[Role::Own]);
     let mentions = |words: &[String]| {
+        if language.grammar.is_none() {
+            return own_sources.iter().any(|name| draft.has_word(&language, name, words));
+        }
         let mut syntaxes = own_sources.iter().filter_map(|name| draft.syntax(name));
         syntaxes.any(|syntax| {
             let used = syntax.words();

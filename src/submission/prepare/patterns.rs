@@ -40,6 +40,13 @@ impl Draft<'_> {
             .collect()
     }
 
+    /// For a language without a syntax tree.
+    pub fn has_word(&self, language: &Language, name: &str, wanted: &[String]) -> bool {
+        let code = self.code(language, name, false);
+        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.any(|word| wanted.iter().any(|one| one == word))
+    }
+
     /// What a pattern is matched against. A language that is no script is taken to write its
     /// comments and strings as C does.
     fn code(&self, language: &Language, name: &str, keep_strings: bool) -> String {
