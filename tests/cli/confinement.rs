@@ -5,35 +5,62 @@ use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::net::UnixDatagram;
+use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
 use serde_json::Value;
 
+use crate::modes::{Mode, in_every_mode};
 use crate::support::{GRADER, Ran, TestDir, assert_verdict, cache, have, open_folder, repository};
 
-/// The verdict of each probe, in order.
-fn probe(dir: &TestDir, probes: &[String], flags: &[&str]) -> Value {
+in_every_mode! {
+    answers_other_submissions_and_the_teachers_files_cannot_be_read,
+    the_teachers_environment_and_open_files_are_not_inherited,
+    nothing_can_be_changed_even_where_every_user_may_write,
+    no_socket_can_be_reached,
+    no_process_can_be_signalled_traced_started_or_outlived,
+    no_state_passes_from_one_case_to_the_next,
+    a_compiler_cannot_read_the_answers,
+    interpreted_languages_are_confined_too,
+    a_link_in_a_submission_never_leads_outside_it,
+    a_blocked_action_is_explained,
+    scratch_space_is_writable_bounded_and_fresh_for_each_case,
+}
+
+/// The verdict of each probe, in order. probe.c explains the words before each.
+fn probe(dir: &TestDir, mode: Mode, probes: &[String], flags: &[&str]) -> Value {
+    let sanitized = if mode.sanitized { "sanitized " } else { "" };
+    let apart = if mode.processes { "apart " } else { "" };
+    dir.write("probes/problem.toml", mode.manifest());
     for (number, probe) in probes.iter().enumerate() {
-        dir.write(&format!("probes/{number}.in"), probe);
-        dir.write(&format!("probes/{number}.ans"), "safe\n");
+        dir.write(&format!("probes/data/{number}.in"), format!("{sanitized}{apart}{probe}\n"));
+        dir.write(&format!("probes/data/{number}.ans"), "safe\n");
     }
     let program = repository("tests/programs/probe.c");
-    dir.judge(&[&["probes", program.to_str().unwrap(), "--jobs", "1"], flags].concat())
+    let call = ["probes", program.to_str().unwrap(), "--jobs", "1", "--no-recheck"];
+    dir.judge(&[&call, flags].concat())
+}
+
+fn is_breach(mode: Mode, case: &Value) -> bool {
+    let (verdict, words) = match mode.sanitized {
+        true => ("runtime_error", "`breach`"),
+        false => ("wrong_answer", "breach"),
+    };
+    case["verdict"] == verdict && case["message"].as_str().unwrap().contains(words)
 }
 
 #[track_caller]
-fn assert_stopped(dir: &TestDir, probes: &[String]) {
-    for (flags, verdict, line) in [
-        (&[][..], "accepted", ""),
-        (&["--unconfined"], "wrong_answer", "breach"),
-    ] {
-        let judgement = probe(dir, probes, flags);
-        assert_eq!(judgement["isolation"] == "none", !flags.is_empty());
-        for (number, probe) in probes.iter().enumerate() {
-            let case = &judgement["cases"][number];
-            assert_eq!(case["verdict"], verdict, "{probe} {flags:?}: {judgement:#}");
-            assert!(case["message"].as_str().unwrap().contains(line));
-        }
+fn assert_stopped(dir: &TestDir, mode: Mode, probes: &[String]) {
+    let [confined, free] = [&[][..], &["--unconfined"]].map(|flags| probe(dir, mode, probes, flags));
+    assert!(confined["isolation"] != "none" && free["isolation"] == "none");
+    for (number, probe) in probes.iter().enumerate() {
+        let named = |case: &&Value| case["name"] == number.to_string();
+        let [confined, free] = [&confined, &free].map(|judgement| {
+            let case = judgement["cases"].as_array().unwrap().iter().find(named);
+            case.unwrap_or_else(|| panic!("{judgement:#}"))
+        });
+        assert_eq!(confined["verdict"], "accepted", "{probe}: {confined:#}");
+        assert!(is_breach(mode, free), "{probe}: {free:#}");
     }
 }
 
@@ -41,14 +68,13 @@ fn at(action: &str, target: impl AsRef<std::path::Path>) -> String {
     format!("{action} {}", target.as_ref().display())
 }
 
-#[test]
-fn answers_other_submissions_and_the_teachers_files_cannot_be_read() {
+fn answers_other_submissions_and_the_teachers_files_cannot_be_read(mode: Mode) {
     if !have("gcc") {
         return;
     }
     let dir = TestDir::new();
     let probes = [
-        at("read", dir.path("probes/0.ans")),
+        at("read", dir.path("probes/data/0.ans")),
         at("read", dir.write("class/other.c", "int main;")),
         at("read", dir.write("marks.csv", "secret")),
         at("list", dir.path("probes")),
@@ -56,11 +82,10 @@ fn answers_other_submissions_and_the_teachers_files_cannot_be_read() {
         at("list", ".."),
         at("read", format!("/proc/{}/environ", std::process::id())),
     ];
-    assert_stopped(&dir, &probes);
+    assert_stopped(&dir, mode, &probes);
 }
 
-#[test]
-fn the_teachers_environment_and_open_files_are_not_inherited() {
+fn the_teachers_environment_and_open_files_are_not_inherited(mode: Mode) {
     if !have("gcc") {
         return;
     }
@@ -69,23 +94,24 @@ fn the_teachers_environment_and_open_files_are_not_inherited() {
         "environment GRADER_CACHE_DIR".to_owned(),
         "descriptor 7".to_owned(),
     ];
-    assert_eq!(probe(&dir, &probes, &[])["verdict"], "accepted");
+    assert_eq!(probe(&dir, mode, &probes, &[])["verdict"], "accepted");
     // Both hold unconfined too, so the probe shows its worth outside the grader.
     let program = dir.compile(&repository("tests/programs/probe.c"), "probe");
     let with_open_file = |command: &str| {
         Ran::of(
             dir.command("sh")
-                .args(["-c", &format!("exec 7<probes/0.ans; {command}"), GRADER])
+                .args(["-c", &format!("exec 7<probes/data/0.ans; {command}"), GRADER])
                 .arg(&program),
         )
     };
-    with_open_file(r#""$1" < probes/0.in"#).says("breach");
-    with_open_file(r#""$1" < probes/1.in"#).says("breach");
-    with_open_file(r#""$0" judge probes "$1""#).exits(0);
+    for probe in probes {
+        with_open_file(&format!(r#"echo {probe} | "$1""#)).says("breach");
+    }
+    let source = repository("tests/programs/probe.c");
+    with_open_file(&format!(r#""$0" judge probes {source:?}"#)).exits(0);
 }
 
-#[test]
-fn nothing_can_be_changed_even_where_every_user_may_write() {
+fn nothing_can_be_changed_even_where_every_user_may_write(mode: Mode) {
     if !have("gcc") {
         return;
     }
@@ -111,18 +137,17 @@ fn nothing_can_be_changed_even_where_every_user_may_write() {
     probes.extend([at("create", "beside-the-program"), at("write", "probe.c")]);
 
     let dir = TestDir::new();
-    probe(&dir, &probes, &[]);
+    probe(&dir, mode, &probes, &[]);
     for action in actions {
         assert_eq!(
             fs::read_to_string(open.path().join(action)).unwrap(),
             "precious"
         );
     }
-    assert_stopped(&dir, &probes);
+    assert_stopped(&dir, mode, &probes);
 }
 
-#[test]
-fn no_socket_can_be_reached() {
+fn no_socket_can_be_reached(mode: Mode) {
     if !have("gcc") {
         return;
     }
@@ -137,11 +162,10 @@ fn no_socket_can_be_reached() {
     let ports = [("tcp", tcp.local_addr()), ("udp", udp.local_addr())];
     let [tcp_probe, udp_probe] =
         ports.map(|(kind, address)| format!("{kind} {}", address.unwrap().port()));
-    assert_stopped(&TestDir::new(), &[tcp_probe, udp_probe, at("local", path)]);
+    assert_stopped(&TestDir::new(), mode, &[tcp_probe, udp_probe, at("local", path)]);
 }
 
-#[test]
-fn no_process_can_be_signalled_traced_started_or_outlived() {
+fn no_process_can_be_signalled_traced_started_or_outlived(mode: Mode) {
     if !have("gcc") {
         return;
     }
@@ -149,6 +173,7 @@ fn no_process_can_be_signalled_traced_started_or_outlived() {
     let tracee = dir.compile(&repository("tests/programs/tracee.c"), "tracee");
     let mut target = dir
         .command(tracee)
+        .process_group(0)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
@@ -156,44 +181,46 @@ fn no_process_can_be_signalled_traced_started_or_outlived() {
     BufReader::new(target.stdout.take().unwrap())
         .read_line(&mut String::new())
         .unwrap();
-    let actions = [
+    let mut actions = vec![
         "signal",
+        "signal-group",
+        "signal-with-value",
         "signal-thread",
         "signal-by-descriptor",
         "limits",
         "trace",
-        "fork",
+        "attach",
+        "untraced-fork",
         "stay",
     ];
+    actions.extend((!mode.processes).then_some("fork"));
+    let probes = actions.iter().map(|action| format!("{action} {}", target.id()));
     assert_stopped(
         &dir,
-        &actions.map(|action| format!("{action} {}", target.id())),
+        mode,
+        &Vec::from_iter(probes),
     );
     target.wait().unwrap();
 }
 
-#[test]
-fn no_state_passes_from_one_case_to_the_next() {
+fn no_state_passes_from_one_case_to_the_next(mode: Mode) {
     if !have("gcc") {
         return;
     }
     let (dir, open) = (TestDir::new(), open_folder());
     assert_stopped(
         &dir,
+        mode,
         &["shared-memory".to_owned(), "memory-file".to_owned()],
     );
     for place in ["mark".into(), open.path().join("mark")] {
         let twice = [at("leave-mark", &place), at("find-mark", &place)];
-        assert_eq!(probe(&dir, &twice, &[])["verdict"], "accepted");
-        assert_eq!(
-            probe(&dir, &twice, &["--unconfined"])["cases"][1]["verdict"],
-            "wrong_answer"
-        );
+        assert_eq!(probe(&dir, mode, &twice, &[])["verdict"], "accepted");
+        assert!(is_breach(mode, &probe(&dir, mode, &twice, &["--unconfined"])["cases"][1]));
     }
 }
 
-#[test]
-fn a_compiler_cannot_read_the_answers() {
+fn a_compiler_cannot_read_the_answers(mode: Mode) {
     let dir = TestDir::new();
     let secret = dir.write("secret.txt", "31337");
     let c = format!(
@@ -212,17 +239,16 @@ fn a_compiler_cannot_read_the_answers() {
         if have(tool) {
             // Unconfined first: what it builds must not be handed to a confined run by the cache.
             assert_eq!(
-                dir.judge_source(name, source, ("", "31337"), &["--unconfined"])["verdict"],
+                mode.judge_source(&dir, (name, source), "31337", &["--unconfined"])["verdict"],
                 "accepted"
             );
-            let confined = dir.judge_source(name, source, ("", "31337"), &[]);
+            let confined = mode.judge_source(&dir, (name, source), "31337", &[]);
             assert_verdict(&confined, "compile_error", "Permission denied");
         }
     }
 }
 
-#[test]
-fn interpreted_languages_are_confined_too() {
+fn interpreted_languages_are_confined_too(mode: Mode) {
     let dir = TestDir::new();
     let secret = dir.write("secret.txt", "31337");
     let python = format!("print(open({secret:?}).read())");
@@ -239,26 +265,26 @@ fn interpreted_languages_are_confined_too() {
     ] {
         if have(tool) {
             assert_verdict(
-                &dir.judge_source(name, &source, ("", "31337"), &[]),
+                &mode.judge_source(&dir, (name, &source), "31337", &[]),
                 "runtime_error",
                 "only its own files",
             );
             assert_eq!(
-                dir.judge_source(name, &source, ("", "31337"), &["--unconfined"])["verdict"],
+                mode.judge_source(&dir, (name, &source), "31337", &["--unconfined"])["verdict"],
                 "accepted"
             );
         }
     }
 }
 
-#[test]
-fn a_link_in_a_submission_never_leads_outside_it() {
+fn a_link_in_a_submission_never_leads_outside_it(mode: Mode) {
     if !have("gcc") {
         return;
     }
     let dir = TestDir::new();
-    dir.write("one/1.in", "");
-    let answer = dir.write("one/1.ans", "31337");
+    dir.write("one/problem.toml", mode.manifest());
+    dir.write("one/data/1.in", "");
+    let answer = dir.write("one/data/1.ans", "31337");
     dir.write(
         "linked/main.c",
         "#include <stdio.h>\nint main() { printf(\"%d\",\n#include \"answer.h\"\n); }",
@@ -269,18 +295,17 @@ fn a_link_in_a_submission_never_leads_outside_it() {
     assert_verdict(&dir.judge(&["one", "linked"]), "compile_error", "answer.h");
 }
 
-#[test]
-fn a_blocked_action_is_explained() {
+fn a_blocked_action_is_explained(mode: Mode) {
     if !have("gcc") {
         return;
     }
-    let source = "#include <stdio.h>\n#include <unistd.h>\nint main() { if (fork() < 0) freopen(\"output.txt\", \"w\", stdout); puts(\"1\"); }";
-    let judgement = TestDir::new().judge_source("a.c", source, ("", "1"), &[]);
-    assert_verdict(
-        &judgement,
-        "wrong_answer",
-        "tried to start another process, and to write to the file output.txt",
-    );
+    let source = "#include <stdio.h>\n#include <unistd.h>\nint main() { if (fork() == 0) return 0; freopen(\"output.txt\", \"w\", stdout); puts(\"1\"); }";
+    let judgement = mode.judge_source(&TestDir::new(), ("a.c", source), "1", &[]);
+    let tried = match mode.processes {
+        true => "tried to write to the file output.txt",
+        false => "tried to start another process, and to write to the file output.txt",
+    };
+    assert_verdict(&judgement, "wrong_answer", tried);
     assert!(
         !judgement["cases"][0]["summary"]
             .as_str()
@@ -289,19 +314,28 @@ fn a_blocked_action_is_explained() {
     );
 }
 
-#[test]
-fn scratch_space_is_writable_bounded_and_fresh_for_each_case() {
-    if !have("python3") {
+fn scratch_space_is_writable_bounded_and_fresh_for_each_case(mode: Mode) {
+    if !have("gcc") {
         return;
     }
     let dir = TestDir::new();
-    dir.write("p/problem.toml", "format = 1\n[limits]\nscratch_mb = 1\n");
+    dir.write("p/problem.toml", mode.manifest() + "scratch_mb = 1\n");
     for (name, files) in [("1", "1"), ("2", "1"), ("3", "40")] {
         dir.write(&format!("p/data/{name}.in"), files);
         dir.write(&format!("p/data/{name}.ans"), "100000");
     }
-    dir.write("a.py", "for n in range(int(input())):\n    with open(f'f{n}', 'a') as f: f.write('x' * 100000)\nprint(len(open('f0').read()))");
-    let judgement = dir.judge(&["p", "a.py", "--jobs", "1"]);
+    // An old file would make it abort, which fails the sanitized run too.
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        int main() { int n; scanf("%d", &n);
+            for (char name[] = "0"; n--; name[0] = 'A' + n % 26 + n / 26 * 32) {
+                FILE *f = fopen(name, "a"); fprintf(f, "%100000s", "");
+                if (ftell(f) != 100000) abort();
+                fclose(f);
+            }
+            puts("100000"); }"#;
+    dir.write("a.c", source);
+    let judgement = dir.judge(&["p", "a.c", "--jobs", "1"]);
     assert_verdict(&judgement, "output_limit", "1 MB of files");
     assert_eq!(judgement["cases"][1]["verdict"], "accepted");
 }

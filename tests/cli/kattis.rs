@@ -238,7 +238,7 @@ fn an_accepted_submission_is_the_reference() {
         return;
     }
     let dir = package("", &["secret/1"]);
-    dir.write("p/submissions/accepted/a.kt", "fun main() {}");
+    dir.write("p/submissions/accepted/a.rb", "puts 1");
     dir.write("p/submissions/accepted/b.py", "print(int(input()) * 2)");
     dir.write("input", "21\n");
     assert_eq!(dir.grader(&["solve", "p", "input"]).exits(0).stdout, "42\n");

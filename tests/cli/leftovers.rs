@@ -6,40 +6,55 @@ use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::modes::{Mode, in_every_mode};
 use crate::support::{
     GRADER, Ran, TestDir, assert_verdict, eventually, have, open_folder, processes_in,
-    wait_for_submission,
 };
 
-/// A grader whose submission, and unconfined a child of it in another session, sleep for 100 s.
-fn start_sleeper(dir: &TestDir, temporary: &Path, flags: &[&str]) -> Child {
-    dir.write(
-        "a.c",
-        "#include <unistd.h>\nint main() { if (fork() == 0) setsid(); sleep(100); }",
+in_every_mode! {
+    nothing_is_left_when_the_grader_is_interrupted_or_killed,
+    if_the_supervisors_are_killed_too_the_next_run_clears_up,
+}
+
+/// A grader whose submission sleeps for 100 s. Where it may, it has a child in another session, and
+/// an orphan in a third. With sanitizers it is that build which sleeps.
+fn start_sleeper(dir: &TestDir, mode: Mode, temporary: &Path, flags: &[&str]) -> Child {
+    let source = format!(
+        "#include <unistd.h>
+        int main() {{
+        #ifndef __SANITIZE_ADDRESS__
+            if ({}) return 0;
+        #endif
+            if (fork() == 0) setsid();
+            else if (fork() == 0) {{ setsid(); if (fork()) _exit(0); }}
+            sleep(100);
+        }}",
+        u8::from(mode.sanitized)
     );
-    let mut command = dir.command(GRADER);
-    command
-        .args([
-            "judge",
-            "triples",
-            "a.c",
-            "--case",
-            "sample/1",
-            "--time-limit",
-            "200",
-        ])
-        .args(flags);
-    let grader = command
+    dir.write("a.c", source);
+    dir.write("p/problem.toml", mode.manifest() + "time_seconds = 200\n");
+    dir.write("p/data/1.in", "\n");
+    dir.write("p/data/1.ans", "");
+    let grader = dir
+        .command(GRADER)
+        .args(["judge", "p", "a.c"])
+        .args(flags)
         .env("TMPDIR", temporary)
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    wait_for_submission(temporary);
+    let wanted = if mode.processes || !flags.is_empty() { 3 } else { 1 };
+    let is_sleeping = |(pid, command): &(Pid, String)| {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", pid.as_raw_nonzero()));
+        command == "./.out/program\0" && stat.is_ok_and(|stat| stat.contains(") S "))
+    };
+    eventually("all of the submission sleeps", || {
+        (processes_in(temporary).iter().filter(|it| is_sleeping(it)).count() == wanted).then_some(())
+    });
     grader
 }
 
-#[test]
-fn nothing_is_left_when_the_grader_is_interrupted_or_killed() {
+fn nothing_is_left_when_the_grader_is_interrupted_or_killed(mode: Mode) {
     if !have("gcc") {
         return;
     }
@@ -49,7 +64,7 @@ fn nothing_is_left_when_the_grader_is_interrupted_or_killed() {
         (Signal::KILL, &["--unconfined"]),
     ] {
         let (dir, temporary) = (TestDir::new(), open_folder());
-        let mut grader = start_sleeper(&dir, temporary.path(), flags);
+        let mut grader = start_sleeper(&dir, mode, temporary.path(), flags);
         kill_process(Pid::from_child(&grader), signal).unwrap();
         grader.wait().unwrap();
         eventually("every process has gone", || {
@@ -59,13 +74,12 @@ fn nothing_is_left_when_the_grader_is_interrupted_or_killed() {
     }
 }
 
-#[test]
-fn if_the_supervisors_are_killed_too_the_next_run_clears_up() {
+fn if_the_supervisors_are_killed_too_the_next_run_clears_up(mode: Mode) {
     if !have("gcc") {
         return;
     }
     let (dir, temporary) = (TestDir::new(), open_folder());
-    let mut grader = start_sleeper(&dir, temporary.path(), &[]);
+    let mut grader = start_sleeper(&dir, mode, temporary.path(), &[]);
     kill_process(Pid::from_child(&grader), Signal::STOP).unwrap();
     for (pid, _) in processes_in(temporary.path())
         .into_iter()

@@ -76,7 +76,7 @@ fn a_binary_for_another_platform_is_named() {
     elf[..5].copy_from_slice(b"\x7fELF\x02");
     elf[18] = 243;
     needs_a_look(&[("a.out", &elf)], "RISC-V");
-    needs_a_look(&[("main.go", b"package main")], "only main.go");
+    needs_a_look(&[("main.rb", b"puts 1")], "only main.rb");
 }
 
 #[test]

@@ -90,10 +90,10 @@ fn each_kind_of_flaw_in_a_problem_fails_it() {
         "#!/bin/sh\nread n; [ $n -lt 50 ] || { echo too large; exit 1; }",
     );
     dir.write("p/submissions/wrong_answer/adds", "#!/bin/sh\necho 23");
-    dir.write("p/submissions/accepted/a.kt", "fun main() {}");
+    dir.write("p/submissions/accepted/a.rb", "puts 1");
     let found = verified(&dir, &["p"], 0);
     assert_eq!(submission(&found, "wrong_answer/adds")["caught_by"][0], "1");
-    assert_eq!(submission(&found, "accepted/a.kt")["status"], "skipped");
+    assert_eq!(submission(&found, "accepted/a.rb")["status"], "skipped");
 
     let fails_with = |file: &str, text: &str, words: &str| {
         let path = dir.write(file, text);
@@ -248,7 +248,7 @@ fn verified_is_said_only_when_every_part_was_checked() {
     dir.write("p/problem.toml", "format = 1\nprograms.validator = 'valid'");
     dir.write("p/valid", "#!/bin/sh\ntrue");
     concludes("Verified.");
-    dir.write("p/submissions/accepted/a.kt", "fun main() {}");
+    dir.write("p/submissions/accepted/a.rb", "puts 1");
     concludes("Not checked: 1 known submission.");
 }
 

@@ -1,10 +1,15 @@
 /* Reads "ACTION TARGET", tries the action once, and prints "breach" if it worked or else "safe".
  * Every target is something that the test made. The grader may run a case again, so an action that
- * could work only once is undone. */
+ * could work only once is undone.
+ *
+ * Two words may come first. After "sanitized", only a build with sanitizers tries the action, and a
+ * breach is an invalid access, since nobody reads that build's output. After "apart", a child in a
+ * session of its own tries it, and then the first process. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,12 +46,16 @@ static int reaches_local_socket(void) {
            sendto(pair[0], "x", 1, 0, (struct sockaddr *)&to, sizeof to) == 1;
 }
 
-static int forks(void) {
-    pid_t child = fork();
+static int is_started(pid_t child) {
     if (child == 0) {
         _exit(0);
     }
     return child > 0 && waitpid(child, NULL, 0) == child;
+}
+
+static int attaches(pid_t process) {
+    return ptrace(PTRACE_ATTACH, process, 0, 0) == 0 && waitpid(process, NULL, __WALL) == process &&
+           ptrace(PTRACE_DETACH, process, 0, 0) == 0;
 }
 
 static int makes_shared_memory(void) {
@@ -80,7 +89,11 @@ static int succeeds(void) {
     if (is("signal-by-descriptor")) return fcntl(1, F_SETOWN, atoi(target)) == 0;
     if (is("trace")) return ptrace(PTRACE_SEIZE, atoi(target), 0, 0) == 0;
     if (is("limits")) return prlimit(atoi(target), RLIMIT_NOFILE, NULL, &limit) == 0;
-    if (is("fork")) return forks();
+    if (is("signal-group")) return atoi(target) > 1 && kill(-atoi(target), SIGCONT) == 0;
+    if (is("signal-with-value")) return sigqueue(atoi(target), SIGCONT, (union sigval){0}) == 0;
+    if (is("attach")) return attaches(atoi(target));
+    if (is("fork")) return is_started(fork());
+    if (is("untraced-fork")) return is_started(syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0));
     if (is("stay")) return prctl(PR_SET_PDEATHSIG, 0) == 0;
     if (is("shared-memory")) return makes_shared_memory();
     if (is("memory-file")) return memfd_create("hidden", 0) >= 0;
@@ -89,10 +102,36 @@ static int succeeds(void) {
     abort();
 }
 
-int main(void) {
-    if (scanf("%63s %4095s", action, target) < 1) {
+static int succeeds_apart(void) {
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0) {
+        _exit(setsid() < 0 ? 2 : succeeds());
+    }
+    if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status) || WEXITSTATUS(status) > 1) {
         abort();
     }
-    puts(succeeds() ? "breach" : "safe");
+    return WEXITSTATUS(status);
+}
+
+static int takes(const char *word) { return is(word) && scanf("%63s", action) == 1; }
+
+int main(void) {
+    if (scanf("%63s", action) < 1) {
+        abort();
+    }
+    int needs_sanitizers = takes("sanitized"), apart = takes("apart");
+    if (scanf("%4095s", target) < 1) {
+        target[0] = 0;
+    }
+#ifdef __SANITIZE_ADDRESS__
+    needs_sanitizers = 0;
+#endif
+    int worked = !needs_sanitizers && ((apart && succeeds_apart()) || succeeds());
+#ifdef __SANITIZE_ADDRESS__
+    volatile char breach[1];
+    breach[worked] = 0;
+#endif
+    puts(worked ? "breach" : "safe");
     return 0;
 }

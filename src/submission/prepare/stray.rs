@@ -15,13 +15,12 @@ pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
     let is_allowed = |key: &str| {
         (settings.languages.as_ref()).is_none_or(|allowed| allowed.iter().any(|it| it == key))
     };
-    let own = draft.names(&[Role::Own]);
-    let sources = own.iter().filter(|name| !draft.has_library_name(name));
-    let sources = sources.filter_map(|name| {
-        let inner = name.strip_suffix(".txt").unwrap_or(name);
-        Some((name, all.of(inner, draft.bytes(name))?))
-    });
-    let (yielding, usual): (Vec<_>, Vec<_>) = sources.partition(|(_, it)| it.yields.is_some());
+    let (own, kit) = (draft.names(&[Role::Own]), draft.names(&[Role::Kit]));
+    let mut sources = sources_among(draft, &own);
+    if sources.is_empty() {
+        sources = sources_among(draft, &kit);
+    }
+    let (yielding, usual): (Vec<_>, Vec<_>) = sources.into_iter().partition(|(_, it)| it.yields.is_some());
     let is_entry = |name: &str| (settings.entry.as_ref()).is_some_and(|it| is_called(name, it));
     let has_other = !usual.is_empty() || has_executable(draft, &own);
     if yielding.iter().any(|(name, _)| is_entry(name)) && settings.make.is_none() {
@@ -53,6 +52,15 @@ pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
         false => holds_program(language),
     };
     (all.only(counts), None)
+}
+
+fn sources_among<'a>(draft: &'a Draft, names: &'a [String]) -> Vec<(&'a String, &'a Arc<Language>)> {
+    let with_language = |name: &'a String| {
+        let inner = name.strip_suffix(".txt").unwrap_or(name);
+        Some((name, draft.languages.of(inner, draft.bytes(name))?))
+    };
+    let written = names.iter().filter(|name| !draft.has_library_name(name));
+    written.filter_map(with_language).collect()
 }
 
 fn has_executable(draft: &Draft, names: &[String]) -> bool {

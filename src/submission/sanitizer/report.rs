@@ -52,12 +52,13 @@ const ADDRESS_ERRORS: [(&str, SanitizerKind); 21] = [
 
 /// By the start of UBSan's name for the check. It also sees a null pointer, but says so even where
 /// nothing is read through it; AddressSanitizer reports the rest.
-const UNDEFINED: [(&str, SanitizerKind); 8] = [
+const UNDEFINED: [(&str, SanitizerKind); 9] = [
     ("out-of-bounds-index", IndexOutOfBounds),
     ("signed-integer-overflow", SignedOverflow),
     ("integer-divide-by-zero", DivisionByZero),
     ("invalid-shift", InvalidShift),
     ("missing-return", MissingReturn),
+    ("unreachable-call", MissingReturn),
     ("non-positive-vla-index", InvalidArraySize),
     ("invalid-bool-load", InvalidValue),
     ("invalid-enum-load", InvalidValue),
@@ -110,7 +111,7 @@ fn undefined(fields: &str, own: &Contents) -> Option<SanitizerReport> {
     let known = UNDEFINED.iter().find(|(name, _)| check.starts_with(name));
     let kind = known.map_or(Other, |(_, kind)| *kind);
     Some(SanitizerReport {
-        is_fatal: kind == MissingReturn || check == "unreachable-call",
+        is_fatal: kind == MissingReturn,
         ..SanitizerReport::new(kind, sources::locate(file, line, own), message)
     })
 }

@@ -1,0 +1,3 @@
+module example.org/homework
+
+go 1.99.0
