@@ -30,17 +30,12 @@ pub struct Child {
     /// Readable when there is a report.
     pub socket: UnixStream,
     pub stderr: PipeReader,
-    pub sanitizer: Option<SanitizerSupport>,
+    /// The pipe for the sanitizers' reports.
+    pub reports: Option<(PipeReader, PipeWriter)>,
+    _entries: Option<ProcEntries>,
     pub is_traced: bool,
     /// Held open, so that only real data wakes the supervisor.
     _its_ends: (UnixStream, PipeWriter),
-}
-
-/// What the supervisor holds for a sanitized program.
-pub struct SanitizerSupport {
-    pub reports: PipeReader,
-    _its_end: PipeWriter,
-    _entries: Option<ProcEntries>,
 }
 
 impl Child {
@@ -102,12 +97,9 @@ impl Child {
                     pid,
                     socket,
                     stderr,
-                    sanitizer: reports.map(|(reports, _its_end)| SanitizerSupport {
-                        reports,
-                        _its_end,
-                        // If they cannot be opened, the child fails at the same step and says so.
-                        _entries: ProcEntries::of(pid).ok(),
-                    }),
+                    reports,
+                    // If they cannot be opened, the child fails at the same step and says so.
+                    _entries: (launch.reads_own_maps().then(|| ProcEntries::of(pid).ok())).flatten(),
                     is_traced,
                     _its_ends: (its_socket, its_stderr),
                 })

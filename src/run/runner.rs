@@ -33,6 +33,8 @@ pub struct Job<'a> {
     pub home: Option<&'a Folder>,
     /// Paths of its toolchain that it may read.
     pub toolchain: Vec<PathBuf>,
+    /// Whether it may read its own memory map in /proc.
+    pub reads_own_maps: bool,
     pub stderr_to_stdout: bool,
     /// Whether its reader sees at once when it closes stdout. Otherwise that waits until it has ended.
     pub may_hang_up: bool,
@@ -126,6 +128,7 @@ impl Runner {
                     pins_random,
                     several_processes: job.limits.processes.is_some(),
                     sanitizer: job.limits.sanitizer,
+                    reads_own_maps: job.reads_own_maps,
                     ..confinement
                 }),
             phase: job.phase,

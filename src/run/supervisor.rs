@@ -103,7 +103,7 @@ impl Supervisor {
         let child = self.child_for(launch, is_repeated)?;
         let released = child.start(stdin.as_fd(), stdout.as_fd());
         // A tracer waits for any child, so it must have no other.
-        if is_repeated && launch.is_alone() && !child.is_traced && !launch.is_sanitized() {
+        if is_repeated && launch.is_alone() && !child.is_traced && !launch.reads_own_maps() {
             self.spare = Child::fork(launch, self.prepared.as_mut()).ok();
         }
         // While this is open, the other end cannot see the end of the program's output.
@@ -135,9 +135,9 @@ impl Supervisor {
             run.stderr.read_some(&child.stderr)?;
         }
         (outcome.stderr_tail, outcome.stderr_size) = (run.stderr.kept, ByteSize(run.stderr.size));
-        if let Some(sanitizer) = &child.sanitizer {
-            while readable_within([sanitizer.reports.as_fd()], Duration::ZERO)? == [true] {
-                run.reports.read_some(&sanitizer.reports)?;
+        if let Some((reports, _)) = &child.reports {
+            while readable_within([reports.as_fd()], Duration::ZERO)? == [true] {
+                run.reports.read_some(reports)?;
             }
             outcome.sanitizer_output = run.reports.0;
         }
@@ -186,7 +186,7 @@ impl Supervisor {
                 run.child.socket.as_fd(),
                 run.child.stderr.as_fd(),
             ];
-            let reports = run.child.sanitizer.as_ref().map(|it| &it.reports);
+            let reports = run.child.reports.as_ref().map(|(reader, _)| reader);
             let sources = sources
                 .into_iter()
                 // Without a sanitizer, its place is filled with one that is polled anyway.

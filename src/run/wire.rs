@@ -70,6 +70,10 @@ impl Launch {
             && (processes.is_some() || sanitizer == Sanitizer::ErrorsAndLeaks)
     }
 
+    pub fn reads_own_maps(&self) -> bool {
+        (self.confinement.as_ref()).is_some_and(|it| it.reads_own_maps)
+    }
+
     pub fn is_sanitized(&self) -> bool {
         self.limits.sanitizer != Sanitizer::Off
     }

@@ -19,7 +19,7 @@ pub enum Phase {
 pub enum Sanitizer {
     #[default]
     Off,
-    /// AddressSanitizer and UBSan. They read the program's own memory map in /proc.
+    /// AddressSanitizer and UBSan.
     Errors,
     /// LeakSanitizer too. At the exit it starts a helper process, which traces the program.
     ErrorsAndLeaks,
@@ -31,6 +31,8 @@ pub struct Confinement {
     /// Whether it may start processes and signal them, under a tracer that rules on each such call.
     pub several_processes: bool,
     pub sanitizer: Sanitizer,
+    /// Whether its first process may read its own [`super::ProcEntries`].
+    pub reads_own_maps: bool,
     pub landlock: bool,
     /// Whether refused calls can be put to a [`super::Listener`], which explains them.
     pub listener: bool,

@@ -7,7 +7,7 @@ use rustix::process::{Gid, Pid, Signal, Uid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::bpf::{self, Filter, Rule};
-use super::{Confinement, Phase, ProcEntries, Sanitizer, landlock, syscalls};
+use super::{Confinement, Phase, ProcEntries, landlock, syscalls};
 
 /// The work that can be done once, before the fork, for many runs of one program.
 pub struct Prepared {
@@ -45,7 +45,7 @@ pub fn enter(prepared: Option<&mut Prepared>, parent: Pid) -> Result<Option<Owne
     else {
         return die_with(parent).map(|()| None);
     };
-    if confinement.landlock && confinement.sanitizer != Sanitizer::Off {
+    if confinement.landlock && confinement.reads_own_maps {
         let own = ProcEntries::of(rustix::process::getpid())?;
         *ruleset = Some(landlock::ruleset(confinement, Some(&own))?);
         // They close at exec, by when the supervisor has opened them too.

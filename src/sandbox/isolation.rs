@@ -97,6 +97,7 @@ impl Isolation {
             phase,
             several_processes: false,
             sanitizer: Sanitizer::Off,
+            reads_own_maps: false,
             landlock,
             listener,
             pins_random: true,

@@ -15,7 +15,7 @@ use super::{Confinement, Phase, paths};
 /// The newest rights asked for. The system-call filter covers those that an older kernel lacks.
 const RIGHTS: ABI = ABI::V6;
 
-/// What the sanitizers read about their own process. A rule for an entry of /proc holds only while
+/// What the sanitizers and Mono read about their own process. A rule for an entry of /proc holds only while
 /// somebody keeps it open: the kernel otherwise forgets it, and makes another.
 pub struct ProcEntries(Vec<(PathFd, AccessFs)>);
 

@@ -31,6 +31,7 @@ pub struct Language {
     pub version: Option<Vec<String>>,
     pub install: String,
     pub readable: Vec<PathBuf>,
+    pub reads_own_maps: bool,
     pub environment: BTreeMap<String, String>,
     pub compile: Vec<String>,
     pub second_try: BTreeMap<String, String>,

@@ -86,6 +86,7 @@ impl Program {
             toolchain: toolchain
                 .map(|toolchain| toolchain.readable.clone())
                 .unwrap_or_default(),
+            reads_own_maps: language.is_some_and(|language| language.reads_own_maps),
             stderr_to_stdout: false,
             may_hang_up: false,
             background_threads: language

@@ -96,6 +96,7 @@ sanitizer: Sanitizer::Off,
             toolchain: readable
                 .chain(self.headers.map(|headers| headers.path().to_owned()))
                 .collect(),
+            reads_own_maps: self.toolchain.is_some_and(|it| it.language.reads_own_maps),
             stderr_to_stdout: true,
             may_hang_up: false,
             background_threads: Vec::new(),

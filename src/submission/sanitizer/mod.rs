@@ -44,6 +44,7 @@ impl Sanitized {
         (limits.cpu, limits.wall) = (longer(limits.cpu), longer(limits.wall));
         limits.memory = ByteSize(limits.memory.0 * 3) + ByteSize::mib(256);
         limits.sanitizer = self.mode;
+        job.reads_own_maps = true;
         let variables = [
             (self.mode == Sanitizer::ErrorsAndLeaks, "GRADER_CHECK_LEAKS=1"),
             (self.exact_stacks, "ASAN_OPTIONS=fast_unwind_on_malloc=0"),
