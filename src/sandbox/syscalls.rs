@@ -146,6 +146,9 @@ pub(super) fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
         ),
     );
 
+    // Mono gives up if it cannot set its threads' priority. The call does nothing.
+    set(&[SYS_sched_setscheduler], Rule::Fail(0));
+
     // libc looks for a name service on a local socket, which is no fault of the program's.
     set(
         &[SYS_socket],

@@ -128,3 +128,18 @@ fn the_memory_check_reaches_any_makefile_or_gives_no_mark() {
     let by_path = by_variable.replace("$(CC)", "/usr/bin/gcc");
     assert_verdict(&judge(&by_path, LEAKS), "judge_error", "cannot be added");
 }
+
+#[test]
+fn the_problems_flags_decide_the_warnings_and_the_makefiles_build_the_program() {
+    if !have_tools() {
+        return;
+    }
+    let score = |own_flag: &str, parameters: &str, body: &str| {
+        let value = format!("int value({parameters}) {{ {body} return VALUE; }}\n");
+        let makefile = BUILT_IN_RULES.replace("-O2", own_flag);
+        let files = [("Makefile", &*makefile), ("main.c", MAIN), ("value.c", &value)];
+        judge_with("[language.c]\nflags = ['-Wall']\nwarnings_cost = 0.2", &files)["score"].clone()
+    };
+    assert_eq!(score("-Wextra", "int unused", ""), 100.0);
+    assert_eq!(score("-w", "void", "int unused;"), 80.0);
+}

@@ -152,7 +152,8 @@ impl Builder {
         if let Some(make) = &plan.make {
             let tools = self.compilers_for_make().into_iter().chain([self.make_tool()?]);
             let tools = Vec::from_iter(tools.map(|tool| tool.digest.clone()));
-            return (self.cache).remember(&(key, tools), || self.run_make(plan, make, compiler));
+            let run = || Ok(self.run_make(plan, make, compiler)?.0);
+            return self.cache.remember(&(key, tools, &settings.flags), run);
         }
         self.cache.remember(&key, || {
             let headers = self.by_language[&toolchain.language.key]

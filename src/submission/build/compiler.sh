@@ -12,6 +12,11 @@ for word; do
         mkdir -p -- "${word%/*}"
     fi
     previous=$word
+    shift
+    case ${GRADER_SETS_WARNINGS:-no}$word in
+    yes-w | yes-W[a-z][!,]* | yes-pedantic*) ;;
+    *) set -- "$@" "$word" ;;
+    esac
 done
 
 IFS= read -r compiler <"$0.compiler"

@@ -1,7 +1,7 @@
 //! Running a hand-in's own Makefile, confined as any compiler is.
 //!
 //! The compilers' usual names lead to compiler.sh, which calls the table's compilers. That adds the
-//! problem's library and the sanitizers, however the Makefile spells its rules.
+//! problem's library and flags, and the sanitizers, however the Makefile spells its rules.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use super::builder::Builder;
 use super::compiler::{BuildFolder, Compiled, Compiler, LIBRARY_FOLDER};
+use super::flags;
 use crate::finding::BuildFinding;
 use crate::submission::build_settings::BuildError;
 use crate::submission::executable;
@@ -44,14 +45,32 @@ impl Builder {
         called.flat_map(|language| self.toolchain(language)).collect()
     }
 
-    /// The programs that the Makefile made, by their paths from its folder. The compiler's
-    /// `changes` are variables to override.
+    /// What the compilers say of the sources as they were written, under the problem's flags for
+    /// warnings in place of the Makefile's.
+    pub(super) fn make_messages(
+        &self,
+        plan: &Plan,
+        make: &Make,
+        compiler: &Compiler,
+    ) -> Result<String, BuildError> {
+        let mut plan = plan.clone();
+        plan.files.contents.extend(plan.as_written.clone());
+        let compiler = Compiler {
+            appended: compiler.settings.flags_for(&compiler.toolchain.language.key),
+            changes: &[("GRADER_SETS_WARNINGS".to_owned(), "yes".to_owned())].into(),
+            ..*compiler
+        };
+        Ok(self.run_make(&plan, make, &compiler)?.1)
+    }
+
+    /// The programs that the Makefile made, by their paths from its folder, and what it printed.
+    /// The compiler's `changes` are variables to override.
     pub(super) fn run_make(
         &self,
         plan: &Plan,
         make: &Make,
         compiler: &Compiler,
-    ) -> Result<Compiled, BuildError> {
+    ) -> Result<(Compiled, String), BuildError> {
         let (tool, compilers) = (self.make_tool()?, self.compilers_for_make());
         let mut toolchain = compiler.toolchain.clone();
         for other in compilers.iter().chain([&tool]) {
@@ -75,10 +94,15 @@ impl Builder {
         let by_name = [&command[..], &["--".to_owned(), make.program.clone()]].concat();
         let commands = [command].into_iter().chain(make.names_program.then_some(by_name));
         let (mut first_error, mut made, mut cpu) = (None, Contents::new(), Duration::ZERO);
+        let mut messages = String::new();
         for command in commands {
-            match build.run(command) {
-                Ok(taken) => cpu += taken,
+            match build.run_with_messages(command) {
+                Ok((taken, said)) => {
+                    cpu += taken;
+                    messages += &said;
+                }
                 Err(error) if error.compiler_output().is_some() => {
+                    messages += error.compiler_output().unwrap_or_default();
                     first_error.get_or_insert(error);
                     continue;
                 }
@@ -86,7 +110,7 @@ impl Builder {
             }
             made = programs_made(build.collect("")?, contents, make);
             if program_among(&made, make).is_some() {
-                return Ok(Compiled { files: made, cpu });
+                return Ok((Compiled { files: made, cpu }, messages));
             }
         }
         let (program, made) = (make.program.clone(), Vec::from_iter(made.into_keys()));
@@ -125,14 +149,16 @@ fn put_stand_ins(
     }
     let lines = |words: &[String]| String::from_iter(words.iter().map(|word| format!("{word}\n")));
     for toolchain in compilers {
-        let always = [NO_SANITIZERS.to_owned(), format!("-idirafter{library}")];
+        let always = vec![NO_SANITIZERS.to_owned(), format!("-idirafter{library}")];
+        let language = &toolchain.language;
+        let always = flags::for_building(always, language, compiler.settings.flags_for(&language.key));
         let files = [
             ("", STAND_IN.to_owned()),
             (".compiler", format!("{}\n", toolchain.tool.display())),
             (".always", lines(&[&always, compiler.appended].concat())),
             (".linking", lines(&linking)),
         ];
-        for name in &toolchain.language.called_in_makefiles {
+        for name in &language.called_in_makefiles {
             for (ending, text) in &files {
                 folder.put(&format!("{STAND_INS}/{name}{ending}"), &mut text.as_bytes())?;
             }

@@ -117,6 +117,10 @@ impl Builder {
     ) -> Result<BuildError, BuildError> {
         self.check_free_space()?;
         self.check_health(language)?;
+        if plan.make.is_some() {
+            // The usual build can tell a Makefile's other faults from a refused warning.
+            self.build(plan, settings)?;
+        }
         let Some(output) = error.compiler_output() else {
             return Ok(error);
         };
@@ -153,6 +157,9 @@ impl Builder {
             limits,
         );
         self.cache.remember(&key, || {
+            if let Some(make) = &plan.make {
+                return self.make_messages(plan, make, compiler);
+            }
             let build = compiler.folder_with(&plan.files.contents)?;
             build.folder.put_all(&plan.as_written)?;
             for (name, bytes) in &plan.link {
