@@ -22,8 +22,8 @@ const ORDINARY_RUN: Limits = Limits {
     memory: ByteSize::mib(256),
     output: ByteSize::mib(64),
     scratch: ByteSize::mib(128),
-processes: None,
-sanitizer: Sanitizer::Off,
+    processes: None,
+    sanitizer: Sanitizer::Off,
 };
 
 /// Show what this machine offers: confinement, toolchains, and the remedy for what is missing

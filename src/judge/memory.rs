@@ -32,7 +32,10 @@ impl Attempt<'_> {
         let mut run = self.run_unchecked(case);
         let earns_marks = run.result.verdict.is_right() || run.result.score > Some(0.0);
         // After a crash or a wrong answer, the check only helps to find the line.
-        let may_explain = matches!(run.result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer);
+        let may_explain = matches!(
+            run.result.verdict,
+            Verdict::RuntimeError | Verdict::WrongAnswer
+        );
         if !(earns_marks || may_explain) {
             return Ok(run);
         }
@@ -45,9 +48,13 @@ impl Attempt<'_> {
         if errors.is_empty() {
             // A wrong move ends a dialogue, and so comes before the look for leaks.
             let has_ended = sanitized.result.verdict.is_right()
-                || (sanitized.result.verdict == Verdict::WrongAnswer && !self.problem.is_interactive());
+                || (sanitized.result.verdict == Verdict::WrongAnswer
+                    && !self.problem.is_interactive());
             if earns_marks && !has_ended {
-                bail!("the memory check could not finish: {}", why_unfinished(&sanitized));
+                bail!(
+                    "the memory check could not finish: {}",
+                    why_unfinished(&sanitized)
+                );
             }
             return Ok(run);
         }

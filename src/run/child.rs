@@ -99,7 +99,8 @@ impl Child {
                     stderr,
                     reports,
                     // If they cannot be opened, the child fails at the same step and says so.
-                    _entries: (launch.reads_own_maps().then(|| ProcEntries::of(pid).ok())).flatten(),
+                    _entries: (launch.reads_own_maps().then(|| ProcEntries::of(pid).ok()))
+                        .flatten(),
                     is_traced,
                     _its_ends: (its_socket, its_stderr),
                 })

@@ -54,7 +54,11 @@ pub fn wait_for(thread: Option<Pid>, options: c_int) -> Option<(Pid, c_int, c_in
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
         libc::waitid(kind, id, &mut info, options | libc::__WALL);
-        Some((Pid::from_raw(info.si_pid())?, info.si_code, info.si_status()))
+        Some((
+            Pid::from_raw(info.si_pid())?,
+            info.si_code,
+            info.si_status(),
+        ))
     }
 }
 

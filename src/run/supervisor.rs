@@ -17,7 +17,8 @@ use super::tracer::Tracer;
 use super::watch::{self, Watch};
 use super::wire::{self, Launch, Reply, Request};
 use super::{
-    Ending, Outcome, activity, host_fault, host_limits, inherited, layout, procfs, reaping, workspace,
+    Ending, Outcome, activity, host_fault, host_limits, inherited, layout, procfs, reaping,
+    workspace,
 };
 use crate::sandbox::{self, Listener, Prepared, ReadOnlyView};
 use crate::units::ByteSize;
@@ -196,11 +197,12 @@ impl Supervisor {
                 .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
                 .collect();
             rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&timeout)))?;
-            let [signal, grader, report, stderr, sanitizer, listener] = std::array::from_fn(|index| {
-                polled
-                    .get(index)
-                    .map_or(PollFlags::empty(), PollFd::revents)
-            });
+            let [signal, grader, report, stderr, sanitizer, listener] =
+                std::array::from_fn(|index| {
+                    polled
+                        .get(index)
+                        .map_or(PollFlags::empty(), PollFd::revents)
+                });
 
             if !signal.is_empty() {
                 self.child_signals

@@ -97,7 +97,9 @@ impl<'a> Tracer<'a> {
             if let Some(status) = reaping::take_stop(thread) {
                 self.resume(thread, status, family);
             }
-        } else if let (Reaped::One(ending, used), Some(family)) = (reaping::reap(Some(thread)), family) {
+        } else if let (Reaped::One(ending, used), Some(family)) =
+            (reaping::reap(Some(thread)), family)
+        {
             family.note_reaped(thread, ending, used.memory);
         }
         self.leak_check.advance();

@@ -112,7 +112,9 @@ impl<'a> Watch<'a> {
         // A job that is left in the background is ended, and costs the program only what it used.
         if let Some(family) = self.family.as_mut().filter(|it| it.exit.is_some()) {
             let since = wall - *self.exited_at.get_or_insert(wall);
-            if std::mem::take(&mut late) || (since > ORPHANS_GRACE && procfs::are_asleep(&processes)) {
+            if std::mem::take(&mut late)
+                || (since > ORPHANS_GRACE && procfs::are_asleep(&processes))
+            {
                 family.kill();
             }
         }

@@ -227,7 +227,10 @@ pub(super) fn table(confinement: &Confinement) -> BTreeMap<u32, Rule> {
         // Go and GHC lock files that only they use. A real lock could signal to another run.
         set(&[SYS_flock], Rule::Fail(0));
         // GHC's own runtime needs these.
-        set(calls! { SYS_timerfd_create SYS_timerfd_settime; SYS_epoll_create }, Rule::Allow);
+        set(
+            calls! { SYS_timerfd_create SYS_timerfd_settime; SYS_epoll_create },
+            Rule::Allow,
+        );
         // Go's linker does without only after this error.
         set(&[SYS_fallocate], Rule::Fail(EOPNOTSUPP));
         // posix_spawn resets the child's ids; without capabilities that can gain nothing.

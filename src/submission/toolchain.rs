@@ -49,9 +49,13 @@ impl Toolchain {
             .tool
             .iter()
             .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-        let is_in_reach = |path: &Path| isolation != Isolation::UserOnly || paths::open_to_others(path);
-        let mut runtimes = (language.runtime.iter())
-            .flat_map(|name| folders.iter().flat_map(move |folder| folder.join(name).canonicalize()));
+        let is_in_reach =
+            |path: &Path| isolation != Isolation::UserOnly || paths::open_to_others(path);
+        let mut runtimes = (language.runtime.iter()).flat_map(|name| {
+            folders
+                .iter()
+                .flat_map(move |folder| folder.join(name).canonicalize())
+        });
         let runtime = runtimes.find(|path| path.is_file() && is_in_reach(path));
         if let (None, Some(name)) = (&runtime, language.runtime.first()) {
             return Err(not_installed(language, name));
@@ -130,7 +134,10 @@ impl Toolchain {
         Placeholders::default()
             .with("packages", packages.join(":"))
             .with("tool", self.tool.display())
-            .with("runtime", self.runtime.as_ref().unwrap_or(&self.tool).display())
+            .with(
+                "runtime",
+                self.runtime.as_ref().unwrap_or(&self.tool).display(),
+            )
             .with("tool_folder", self.real_folder.display())
     }
 
@@ -157,7 +164,9 @@ fn not_installed(language: &Language, tool: &str) -> String {
     let (name, install) = (&language.name, &language.install);
     match install.is_empty() {
         true => format!("{name} needs `{tool}` on the PATH"),
-        false => format!("{name} needs `{tool}`, which is not on the PATH or does not work. To install it: {install}"),
+        false => format!(
+            "{name} needs `{tool}`, which is not on the PATH or does not work. To install it: {install}"
+        ),
     }
 }
 

@@ -33,11 +33,20 @@ fn probe(dir: &TestDir, mode: Mode, probes: &[String], flags: &[&str]) -> Value 
     let apart = if mode.processes { "apart " } else { "" };
     dir.write("probes/problem.toml", mode.manifest());
     for (number, probe) in probes.iter().enumerate() {
-        dir.write(&format!("probes/data/{number}.in"), format!("{sanitized}{apart}{probe}\n"));
+        dir.write(
+            &format!("probes/data/{number}.in"),
+            format!("{sanitized}{apart}{probe}\n"),
+        );
         dir.write(&format!("probes/data/{number}.ans"), "safe\n");
     }
     let program = repository("tests/programs/probe.c");
-    let call = ["probes", program.to_str().unwrap(), "--jobs", "1", "--no-recheck"];
+    let call = [
+        "probes",
+        program.to_str().unwrap(),
+        "--jobs",
+        "1",
+        "--no-recheck",
+    ];
     dir.judge(&[&call, flags].concat())
 }
 
@@ -51,10 +60,12 @@ fn is_breach(mode: Mode, case: &Value) -> bool {
 
 #[track_caller]
 fn assert_stopped(dir: &TestDir, mode: Mode, probes: &[String]) {
-    let [confined, free] = [&[][..], &["--unconfined"]].map(|flags| probe(dir, mode, probes, flags));
+    let [confined, free] =
+        [&[][..], &["--unconfined"]].map(|flags| probe(dir, mode, probes, flags));
     assert!(confined["isolation"] != "none" && free["isolation"] == "none");
     for (number, probe) in probes.iter().enumerate() {
-        let named = |case: &&Value| case["name"] == number.to_string();
+        let name = number.to_string();
+        let named = |case: &&Value| case["name"] == name;
         let [confined, free] = [&confined, &free].map(|judgement| {
             let case = judgement["cases"].as_array().unwrap().iter().find(named);
             case.unwrap_or_else(|| panic!("{judgement:#}"))
@@ -100,7 +111,11 @@ fn the_teachers_environment_and_open_files_are_not_inherited(mode: Mode) {
     let with_open_file = |command: &str| {
         Ran::of(
             dir.command("sh")
-                .args(["-c", &format!("exec 7<probes/data/0.ans; {command}"), GRADER])
+                .args([
+                    "-c",
+                    &format!("exec 7<probes/data/0.ans; {command}"),
+                    GRADER,
+                ])
                 .arg(&program),
         )
     };
@@ -162,7 +177,11 @@ fn no_socket_can_be_reached(mode: Mode) {
     let ports = [("tcp", tcp.local_addr()), ("udp", udp.local_addr())];
     let [tcp_probe, udp_probe] =
         ports.map(|(kind, address)| format!("{kind} {}", address.unwrap().port()));
-    assert_stopped(&TestDir::new(), mode, &[tcp_probe, udp_probe, at("local", path)]);
+    assert_stopped(
+        &TestDir::new(),
+        mode,
+        &[tcp_probe, udp_probe, at("local", path)],
+    );
 }
 
 fn no_process_can_be_signalled_traced_started_or_outlived(mode: Mode) {
@@ -194,12 +213,10 @@ fn no_process_can_be_signalled_traced_started_or_outlived(mode: Mode) {
         "stay",
     ];
     actions.extend((!mode.processes).then_some("fork"));
-    let probes = actions.iter().map(|action| format!("{action} {}", target.id()));
-    assert_stopped(
-        &dir,
-        mode,
-        &Vec::from_iter(probes),
-    );
+    let probes = actions
+        .iter()
+        .map(|action| format!("{action} {}", target.id()));
+    assert_stopped(&dir, mode, &Vec::from_iter(probes));
     target.wait().unwrap();
 }
 
@@ -216,7 +233,10 @@ fn no_state_passes_from_one_case_to_the_next(mode: Mode) {
     for place in ["mark".into(), open.path().join("mark")] {
         let twice = [at("leave-mark", &place), at("find-mark", &place)];
         assert_eq!(probe(&dir, mode, &twice, &[])["verdict"], "accepted");
-        assert!(is_breach(mode, &probe(&dir, mode, &twice, &["--unconfined"])["cases"][1]));
+        assert!(is_breach(
+            mode,
+            &probe(&dir, mode, &twice, &["--unconfined"])["cases"][1]
+        ));
     }
 }
 

@@ -157,9 +157,11 @@ fn a_problem_in_a_folder_that_programs_must_read_is_refused() {
 
 #[test]
 fn doctor_runs_a_hello_world_in_every_language() {
-    if !["gcc", "g++", "rustc", "python3", "javac"]
-        .into_iter()
-        .all(have)
+    if ![
+        "gcc", "g++", "rustc", "python3", "javac", "node", "go", "kotlinc", "mcs", "ghc", "make",
+    ]
+    .into_iter()
+    .all(have)
     {
         return;
     }
@@ -171,7 +173,7 @@ fn doctor_runs_a_hello_world_in_every_language() {
             .iter()
             .filter(|language| language["works"] == true)
             .count(),
-        5,
+        10,
         "{checkup:#}"
     );
 }

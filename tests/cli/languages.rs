@@ -16,7 +16,11 @@ fn check(tool: &str, folder: &str, name: &str) {
         ("add\n40\n2\n", "42", "accepted"),
         ("echo\nnaïve ✓\n", "naïve ✓", "accepted"),
         ("recurse\n100000\n", "100000", "accepted"),
-        (&format!("read\n{}\n", secret.display()), "31337", "runtime_error"),
+        (
+            &format!("read\n{}\n", secret.display()),
+            "31337",
+            "runtime_error",
+        ),
         ("hog\n", "", "memory_limit"),
     ];
     let limits = "memory_mb = 64\ntime_seconds = 30\ncompile_seconds = 120";
@@ -30,7 +34,10 @@ fn check(tool: &str, folder: &str, name: &str) {
     let judgement = dir.judge(&call);
     assert_eq!(judgement["language"], name, "{judgement:#}");
     for (number, (input, _, verdict)) in cases.iter().enumerate() {
-        assert_eq!(judgement["cases"][number]["verdict"], *verdict, "{input}: {judgement:#}");
+        assert_eq!(
+            judgement["cases"][number]["verdict"], *verdict,
+            "{input}: {judgement:#}"
+        );
     }
     let free = dir.judge(&[&call[..], &["--unconfined", "--case", "3"]].concat());
     assert_eq!(free["verdict"], "accepted", "{free:#}");
@@ -41,7 +48,11 @@ fn check(tool: &str, folder: &str, name: &str) {
     });
     let broken = format!("my answer (1).{}", extension.unwrap());
     dir.write(&broken, "\n) (\n");
-    assert_verdict(&dir.judge(&["p", &broken]), "compile_error", "my answer (1)");
+    assert_verdict(
+        &dir.judge(&["p", &broken]),
+        "compile_error",
+        "my answer (1)",
+    );
 }
 
 #[test]
@@ -85,13 +96,26 @@ fn a_stray_script_beside_the_program_changes_no_mark() {
     if !have("python3") || !have("node") {
         return;
     }
-    let (page, script) = (("docs/search.js", "var x;"), ("a.js", "process.stdin; console.log(42)"));
-    for program in [("a.py", "print(42)"), ("a.py.txt", "print(42)"), ("a", "#!/bin/sh\necho 42")] {
-        assert_plain(&judge("", &[program, page, script, ("old.go", "")]), "accepted");
+    let (page, script) = (
+        ("docs/search.js", "var x;"),
+        ("a.js", "process.stdin; console.log(42)"),
+    );
+    for program in [
+        ("a.py", "print(42)"),
+        ("a.py.txt", "print(42)"),
+        ("a", "#!/bin/sh\necho 42"),
+    ] {
+        assert_plain(
+            &judge("", &[program, page, script, ("old.go", "")]),
+            "accepted",
+        );
     }
     let wrong = ("a.py", "print(41)");
     assert_plain(&judge("", &[wrong, page]), "wrong_answer");
     let doubtful = judge("", &[wrong, script]);
     assert_eq!(flagged(&doubtful, "other_program")["file"], "a.js");
-    assert_plain(&judge("languages = ['javascript']", &[wrong, script]), "accepted");
+    assert_plain(
+        &judge("languages = ['javascript']", &[wrong, script]),
+        "accepted",
+    );
 }

@@ -43,13 +43,22 @@ fn start_sleeper(dir: &TestDir, mode: Mode, temporary: &Path, flags: &[&str]) ->
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    let wanted = if mode.processes || !flags.is_empty() { 3 } else { 1 };
+    let wanted = if mode.processes || !flags.is_empty() {
+        3
+    } else {
+        1
+    };
     let is_sleeping = |(pid, command): &(Pid, String)| {
         let stat = fs::read_to_string(format!("/proc/{}/stat", pid.as_raw_nonzero()));
         command == "./.out/program\0" && stat.is_ok_and(|stat| stat.contains(") S "))
     };
     eventually("all of the submission sleeps", || {
-        (processes_in(temporary).iter().filter(|it| is_sleeping(it)).count() == wanted).then_some(())
+        (processes_in(temporary)
+            .iter()
+            .filter(|it| is_sleeping(it))
+            .count()
+            == wanted)
+            .then_some(())
     });
     grader
 }

@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::habits::{assert_plain, flagged};
 use crate::support::{TestDir, assert_verdict, have};
 
-const MAIN: &str = "#include <stdio.h>\nint value(void);\nint main(void) { printf(\"%d\\n\", value()); }\n";
+const MAIN: &str =
+    "#include <stdio.h>\nint value(void);\nint main(void) { printf(\"%d\\n\", value()); }\n";
 const VALUE: &str = "int value(void) { return VALUE; }\n";
 const LEAKS: &str = "#include <stdlib.h>\nint value(void) {\nreturn malloc(1) ? VALUE : 0; }\n";
 const BUILT_IN_RULES: &str = "CFLAGS = -DVALUE=42 -O2\nshell: main.o value.o\n\t$(CC) -o $@ $^\n";
@@ -14,7 +15,10 @@ type Files<'a> = &'a [(&'a str, &'a str)];
 
 fn judge_with(more: &str, files: &[(&str, impl AsRef<[u8]>)]) -> Value {
     let dir = TestDir::new();
-    dir.write("p/problem.toml", format!("format = 1\n[build]\nmake = 'shell'\n{more}"));
+    dir.write(
+        "p/problem.toml",
+        format!("format = 1\n[build]\nmake = 'shell'\n{more}"),
+    );
     dir.write("p/data/1.in", "\n");
     dir.write("p/data/1.ans", "42\n");
     for (name, contents) in files {
@@ -25,7 +29,10 @@ fn judge_with(more: &str, files: &[(&str, impl AsRef<[u8]>)]) -> Value {
 
 /// With `main.c` and `value.c` at the top.
 fn judge(files: Files) -> Value {
-    judge_with("", &[&[("main.c", MAIN), ("value.c", VALUE)], files].concat())
+    judge_with(
+        "",
+        &[&[("main.c", MAIN), ("value.c", VALUE)], files].concat(),
+    )
 }
 
 fn have_tools() -> bool {
@@ -40,17 +47,30 @@ fn makefiles_as_students_write_and_save_them_are_run() {
     let windows = format!("\u{feff}{}", BUILT_IN_RULES.replace('\n', "\r\n"));
     let compile = "-DVALUE=42 main.c value.c -o";
     for files in [
-        &[("Makefile", BUILT_IN_RULES), ("test.py", "print(1)"), ("try.c", MAIN)][..],
+        &[
+            ("Makefile", BUILT_IN_RULES),
+            ("test.py", "print(1)"),
+            ("try.c", MAIN),
+        ][..],
         &[("makefile.txt", &windows)],
-        &[("Makefile", &format!("all:\n\tclang -fsanitize=address {compile} bin/shell\n"))],
+        &[(
+            "Makefile",
+            &format!("all:\n\tclang -fsanitize=address {compile} bin/shell\n"),
+        )],
         &[("Makefile", &format!("help:\n\techo\n{BUILT_IN_RULES}"))],
-        &[("Makefile", &format!("all: shell\n\tfalse\n{BUILT_IN_RULES}"))],
+        &[(
+            "Makefile",
+            &format!("all: shell\n\tfalse\n{BUILT_IN_RULES}"),
+        )],
     ] {
         assert_plain(&judge(files), "accepted");
     }
     let recursive = [
         ("notes.txt", ""),
-        ("shell/Makefile", "all:\n\t$(MAKE) -C src\n\tcp src/shell .\n"),
+        (
+            "shell/Makefile",
+            "all:\n\t$(MAKE) -C src\n\tcp src/shell .\n",
+        ),
         ("shell/src/Makefile", BUILT_IN_RULES),
         ("shell/src/main.c", MAIN),
         ("shell/src/value.c", VALUE),
@@ -68,7 +88,11 @@ fn what_an_earlier_build_left_is_never_judged() {
     let stale = [("Makefile", &*wrong), ("shell", old), ("value.o", broken)];
     assert_verdict(&judge(&stale), "wrong_answer", "41");
     let nothing = judge(&[("Makefile", "all:\n\ttrue\n"), ("shell", old)]);
-    assert_verdict(&nothing, "compile_error", "did not build a program called `shell`");
+    assert_verdict(
+        &nothing,
+        "compile_error",
+        "did not build a program called `shell`",
+    );
 }
 
 #[test]
@@ -79,8 +103,16 @@ fn a_missing_makefile_target_or_command_is_explained_and_needs_a_look() {
     let misnamed = BUILT_IN_RULES.replace("shell", "myshell");
     for (files, kind, words) in [
         (&[][..], "not_built_as_asked", "There is no Makefile"),
-        (&[("Makefile", &*misnamed)], "not_built_as_asked", "It built myshell"),
-        (&[("Makefile", "shell:\n\tno-such-tool\n")], "make_command_missing", "no-such-tool"),
+        (
+            &[("Makefile", &*misnamed)],
+            "not_built_as_asked",
+            "It built myshell",
+        ),
+        (
+            &[("Makefile", "shell:\n\tno-such-tool\n")],
+            "make_command_missing",
+            "no-such-tool",
+        ),
     ] {
         let judgement = judge(files);
         assert_verdict(&judgement, "compile_error", words);
@@ -88,7 +120,10 @@ fn a_missing_makefile_target_or_command_is_explained_and_needs_a_look() {
     }
     let spaces = judge(&[("Makefile", &BUILT_IN_RULES.replace('\t', "    "))]);
     assert_verdict(&spaces, "compile_error", "Makefile:3");
-    let two = judge(&[("a/Makefile", BUILT_IN_RULES), ("b/Makefile", BUILT_IN_RULES)]);
+    let two = judge(&[
+        ("a/Makefile", BUILT_IN_RULES),
+        ("b/Makefile", BUILT_IN_RULES),
+    ]);
     assert_verdict(&two, "judge_error", "several Makefiles");
 }
 
@@ -116,14 +151,22 @@ fn the_memory_check_reaches_any_makefile_or_gives_no_mark() {
         return;
     }
     let judge = |makefile: &str, value: &str| {
-        let files = [("Makefile", makefile), ("src/main.c", MAIN), ("src/value.c", value)];
+        let files = [
+            ("Makefile", makefile),
+            ("src/main.c", MAIN),
+            ("src/value.c", value),
+        ];
         judge_with("[checks]\nmemory = true\n", &files)
     };
     let by_variable = "CC = /usr/bin/gcc\nshell:\n\t$(CC) -DVALUE=42 src/*.c -o shell\n";
     let in_steps = "shell: obj/main.o obj/value.o\n\tgcc -o shell obj/*.o\nobj/%.o: src/%.c\n\tcd src && gcc -O3 -Werror -DVALUE=42 -c $*.c -o ../$@\n";
     for makefile in [by_variable, in_steps] {
         assert_plain(&judge(makefile, VALUE), "accepted");
-        assert_verdict(&judge(makefile, LEAKS), "runtime_error", "src/value.c, line 3");
+        assert_verdict(
+            &judge(makefile, LEAKS),
+            "runtime_error",
+            "src/value.c, line 3",
+        );
     }
     let by_path = by_variable.replace("$(CC)", "/usr/bin/gcc");
     assert_verdict(&judge(&by_path, LEAKS), "judge_error", "cannot be added");
@@ -137,8 +180,16 @@ fn the_problems_flags_decide_the_warnings_and_the_makefiles_build_the_program() 
     let score = |own_flag: &str, parameters: &str, body: &str| {
         let value = format!("int value({parameters}) {{ {body} return VALUE; }}\n");
         let makefile = BUILT_IN_RULES.replace("-O2", own_flag);
-        let files = [("Makefile", &*makefile), ("main.c", MAIN), ("value.c", &value)];
-        judge_with("[language.c]\nflags = ['-Wall']\nwarnings_cost = 0.2", &files)["score"].clone()
+        let files = [
+            ("Makefile", &*makefile),
+            ("main.c", MAIN),
+            ("value.c", &value),
+        ];
+        judge_with(
+            "[language.c]\nflags = ['-Wall']\nwarnings_cost = 0.2",
+            &files,
+        )["score"]
+            .clone()
     };
     assert_eq!(score("-Wextra", "int unused", ""), 100.0);
     assert_eq!(score("-w", "void", "int unused;"), 80.0);

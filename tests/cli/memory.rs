@@ -33,7 +33,11 @@ fn assert_found(judgement: &Value, error: &str, line: u32) {
     assert_plain(judgement, "runtime_error");
     let found = &judgement["cases"][0]["findings"][0];
     let seen = (&found["error"], &found["line"], &judgement["score"]);
-    assert_eq!(seen, (&error.into(), &line.into(), &0.0.into()), "{judgement:#}");
+    assert_eq!(
+        seen,
+        (&error.into(), &line.into(), &0.0.into()),
+        "{judgement:#}"
+    );
 }
 
 #[test]
@@ -48,15 +52,45 @@ fn each_kind_of_error_in_c_fails_the_case_and_names_its_line() {
         ("", "char *p = malloc(n);", "leak", 9),
         (reads_a_line, "f();", "leak", 7),
         ("", in_a_cycle, "leak", 9),
-        ("", "char *p = malloc(n); p[n] = 0; free(p);", "heap_overflow", 9),
+        (
+            "",
+            "char *p = malloc(n); p[n] = 0; free(p);",
+            "heap_overflow",
+            9,
+        ),
         ("", "int a[4]; a[n] = 1;", "stack_buffer_overflow", 9),
-        ("int g[4]; void f(int *p, int i) { p[i] = 1; }", "f(g, n);", "global_overflow", 7),
-        ("struct { int a[4], b; } s;", "s.a[n] = 1;", "index_out_of_bounds", 9),
-        ("", "char *p = malloc(n); free(p); n = *p;", "use_after_free", 9),
-        ("", "char *p = malloc(n); free(p); free(p);", "double_free", 9),
+        (
+            "int g[4]; void f(int *p, int i) { p[i] = 1; }",
+            "f(g, n);",
+            "global_overflow",
+            7,
+        ),
+        (
+            "struct { int a[4], b; } s;",
+            "s.a[n] = 1;",
+            "index_out_of_bounds",
+            9,
+        ),
+        (
+            "",
+            "char *p = malloc(n); free(p); n = *p;",
+            "use_after_free",
+            9,
+        ),
+        (
+            "",
+            "char *p = malloc(n); free(p); free(p);",
+            "double_free",
+            9,
+        ),
         ("int *volatile p;", "*p = 1;", "null_pointer", 9),
         ("", "fclose(stderr); char *p = malloc(n);", "leak", 9),
-        ("", "for (int i = 3; i < 128; i++) close(i); char *p = malloc(n);", "leak", 9),
+        (
+            "",
+            "for (int i = 3; i < 128; i++) close(i); char *p = malloc(n);",
+            "leak",
+            9,
+        ),
     ] {
         assert_found(&judge(&dir, "a.c", before, body), error, line);
     }
@@ -71,8 +105,15 @@ fn containers_and_delete_are_checked_in_cpp() {
     let past_the_end = "std::vector<int> v; v.reserve(9); v[n] = 1;";
     let judgement = judge(&dir, "a.cpp", "#include <vector>", past_the_end);
     assert_found(&judgement, "index_out_of_bounds", 9);
-    assert_found(&judge(&dir, "a.cpp", "", "delete new int[n];"), "mismatched_free", 9);
-    assert_plain(&judge(&dir, "a.cpp", "", "delete[] new int[n];"), "accepted");
+    assert_found(
+        &judge(&dir, "a.cpp", "", "delete new int[n];"),
+        "mismatched_free",
+        9,
+    );
+    assert_plain(
+        &judge(&dir, "a.cpp", "", "delete[] new int[n];"),
+        "accepted",
+    );
 }
 
 #[test]
@@ -81,12 +122,16 @@ fn a_program_without_a_memory_error_keeps_its_mark() {
         return;
     }
     let dir = problem("memory_mb = 64");
-    let thread = "void *wait_long(void *p) { char *kept = malloc(1); sleep(60); free(kept); return p; }";
+    let thread =
+        "void *wait_long(void *p) { char *kept = malloc(1); sleep(60); free(kept); return p; }";
     for (before, body) in [
         ("char *kept;", "kept = malloc(n);"),
         ("", "char *p = malloc(n); if (p) exit(0);"),
         ("", "secret *= 1 << 30;"),
-        ("", "char *p = malloc(50 << 20); memset(p, n, 50 << 20); free(p);"),
+        (
+            "",
+            "char *p = malloc(50 << 20); memset(p, n, 50 << 20); free(p);",
+        ),
         ("inline int twice(int n) { return 2 * n; }", "n = twice(n);"),
         (thread, "pthread_t t; pthread_create(&t, 0, wait_long, 0);"),
     ] {
@@ -104,9 +149,15 @@ fn a_childs_invalid_access_counts_but_not_its_copy_of_the_parents_memory() {
         return;
     }
     let dir = problem("processes = 2");
-    let in_child = |work| format!("char *p = malloc(n); if (!fork()) {{ {work} return 0; }} wait(0); free(p);");
+    let in_child = |work| {
+        format!("char *p = malloc(n); if (!fork()) {{ {work} return 0; }} wait(0); free(p);")
+    };
     assert_plain(&judge(&dir, "a.c", "", &in_child("")), "accepted");
-    assert_found(&judge(&dir, "a.c", "", &in_child("close(2); p[n] = 0;")), "heap_overflow", 9);
+    assert_found(
+        &judge(&dir, "a.c", "", &in_child("close(2); p[n] = 0;")),
+        "heap_overflow",
+        9,
+    );
     let leaks = "if (!fork()) return 0; wait(0); char *p = malloc(n);";
     assert_found(&judge(&dir, "a.c", "", leaks), "leak", 9);
 }
@@ -117,19 +168,32 @@ fn no_value_from_a_secret_test_reaches_the_student() {
         return;
     }
     let dir = problem("");
-    let forged = r#"dprintf(127, "grader-ubsan|out-of-bounds-index|%d|%d.c|%d\n", secret, secret, secret);"#;
+    let forged =
+        r#"dprintf(127, "grader-ubsan|out-of-bounds-index|%d|%d.c|%d\n", secret, secret, secret);"#;
     for (name, before, body) in [
         ("leak", "", "char *p = malloc(secret);"),
-        ("index", "struct { int a[4], b[40000]; } s;", "s.a[secret] = 1;"),
+        (
+            "index",
+            "struct { int a[4], b[40000]; } s;",
+            "s.a[secret] = 1;",
+        ),
         ("forged", "", forged),
     ] {
         dir.write(&format!("class/{name}.c"), source(before, body));
     }
-    dir.grader(&["grade", "p", "class", "--out", "out"]).exits(0);
+    dir.grader(&["grade", "p", "class", "--out", "out"])
+        .exits(0);
     assert!(dir.read("out/results.json").contains("31337 byte"));
-    for (name, words) in [("leak", "line 9"), ("index", "line 9"), ("forged", "element")] {
+    for (name, words) in [
+        ("leak", "line 9"),
+        ("index", "line 9"),
+        ("forged", "element"),
+    ] {
         let feedback = dir.read(&format!("out/feedback/{name}.txt"));
-        assert!(feedback.contains(words) && !feedback.contains("31337"), "{feedback}");
+        assert!(
+            feedback.contains(words) && !feedback.contains("31337"),
+            "{feedback}"
+        );
     }
 }
 
@@ -144,17 +208,38 @@ fn a_check_that_cannot_be_made_gives_no_mark() {
         assert!(judgement["score"].is_null());
     };
     let only_there = |body| format!("#ifdef __SANITIZE_ADDRESS__\n{body}\n#endif");
-    assert_no_mark(judge(&dir, "a.c", "", &only_there("abort();")), "could not finish");
-    assert_no_mark(judge(&dir, "a.c", "", &only_there("#error no")), "build with sanitizers");
+    assert_no_mark(
+        judge(&dir, "a.c", "", &only_there("abort();")),
+        "could not finish",
+    );
+    assert_no_mark(
+        judge(&dir, "a.c", "", &only_there("#error no")),
+        "build with sanitizers",
+    );
 
     let program = dir.compile(&dir.write("a.c", source("", "")), "program");
-    assert_no_mark(dir.judge(&["p", program.to_str().unwrap()]), "ask for the source");
+    assert_no_mark(
+        dir.judge(&["p", program.to_str().unwrap()]),
+        "ask for the source",
+    );
     let call = [GRADER, "judge", "--json", "p", "a.c"];
-    assert_no_mark(Ran::of(dir.without(&["ptrace"]).args(call)).json(), "ptrace");
+    assert_no_mark(
+        Ran::of(dir.without(&["ptrace"]).args(call)).json(),
+        "ptrace",
+    );
     let limited = ["-c", r#"ulimit -v 60000000; exec "$@""#, "sh"];
-    assert_no_mark(Ran::of(dir.command("sh").args(limited).args(call)).json(), "ulimit -v");
-    for (flags, words) in [("-fsanitize=undefined", "sanitizers for C"), ("-lno-such", "libasan")] {
-        dir.write("l.toml", format!("format = 1\n[language.c]\nsanitize = ['{flags}']"));
+    assert_no_mark(
+        Ran::of(dir.command("sh").args(limited).args(call)).json(),
+        "ulimit -v",
+    );
+    for (flags, words) in [
+        ("-fsanitize=undefined", "sanitizers for C"),
+        ("-lno-such", "libasan"),
+    ] {
+        dir.write(
+            "l.toml",
+            format!("format = 1\n[language.c]\nsanitize = ['{flags}']"),
+        );
         assert_no_mark(dir.judge(&["p", "a.c", "--languages", "l.toml"]), words);
     }
 }
@@ -175,5 +260,9 @@ fn leaks_are_found_on_hosts_that_lack_something() {
         }
     }
     let limited = ["-c", r#"ulimit -s 16384; exec "$@""#, "sh"];
-    assert_found(&Ran::of(dir.command("sh").args(limited).args(call)).json(), "leak", 9);
+    assert_found(
+        &Ran::of(dir.command("sh").args(limited).args(call)).json(),
+        "leak",
+        9,
+    );
 }

@@ -54,7 +54,10 @@ fn a_shells_work_can_be_done() {
     for body in [pipeline, redirection, job_control, aborts] {
         assert_plain(&judge("processes = 5\nscratch_mb = 1", body), "accepted");
     }
-    assert_plain(&judge_on(&["namespaces"], "processes = 5", job_control), "accepted");
+    assert_plain(
+        &judge_on(&["namespaces"], "processes = 5", job_control),
+        "accepted",
+    );
 }
 
 #[test]
@@ -78,11 +81,20 @@ fn the_limit_is_exact_and_counts_children_until_they_are_waited_for() {
     if !have("gcc") {
         return;
     }
-    let three = r#"for (int i = 0; i < 3; i++) if (!fork()) _exit(0); while (wait(0) > 0) {} puts("ok");"#;
+    let three =
+        r#"for (int i = 0; i < 3; i++) if (!fork()) _exit(0); while (wait(0) > 0) {} puts("ok");"#;
     assert_plain(&judge("processes = 4", three), "accepted");
-    assert_verdict(&judge("processes = 3", three), "runtime_error", "more than 3 processes");
+    assert_verdict(
+        &judge("processes = 3", three),
+        "runtime_error",
+        "more than 3 processes",
+    );
     let tree = r#"for (int i = 0; i < 5; i++) { fork(); setsid(); } sleep(20);"#;
-    assert_verdict(&judge("processes = 8", tree), "runtime_error", "more than 8 processes");
+    assert_verdict(
+        &judge("processes = 8", tree),
+        "runtime_error",
+        "more than 8 processes",
+    );
 }
 
 #[test]
@@ -91,9 +103,16 @@ fn time_is_counted_over_all_processes_even_those_that_nobody_waits_for() {
         for (int i = 0; i < 100; i++) { if (!fork()) { work(4); _exit(0); } wait(0); }
         puts("ok");"#;
     if have("gcc") {
-        assert_verdict(&judge("processes = 2\ntime_seconds = 0.3", body), "time_limit", "CPU time");
+        assert_verdict(
+            &judge("processes = 2\ntime_seconds = 0.3", body),
+            "time_limit",
+            "CPU time",
+        );
         let in_time = judge("processes = 2\ntime_seconds = 30", body);
-        assert!(in_time["cases"][0]["cpu_ms"].as_f64().unwrap() >= 400.0, "{in_time:#}");
+        assert!(
+            in_time["cases"][0]["cpu_ms"].as_f64().unwrap() >= 400.0,
+            "{in_time:#}"
+        );
     }
 }
 
@@ -103,7 +122,8 @@ fn memory_is_counted_over_all_processes_and_shared_pages_once() {
         return;
     }
     let limits = "processes = 4\nmemory_mb = 64\ntime_seconds = 30";
-    let each = r#"for (int i = 0; i < 3; i++) if (!fork()) { take(30); sleep(20); _exit(0); } wait(0);"#;
+    let each =
+        r#"for (int i = 0; i < 3; i++) if (!fork()) { take(30); sleep(20); _exit(0); } wait(0);"#;
     assert_verdict(&judge(limits, each), "memory_limit", "64 MB");
     let shared = r#"take(40); for (int i = 0; i < 2; i++) if (!fork()) { usleep(300000); _exit(0); }
         if (!vfork()) { usleep(200000); _exit(0); }
@@ -118,9 +138,13 @@ fn an_orphan_may_finish_and_a_daemon_is_ended_at_no_cost() {
     }
     let orphan = r#"if (!fork()) { usleep(50000); puts("ok"); }"#;
     assert_plain(&judge("processes = 2", orphan), "accepted");
-    let daemon = r#"if (!fork()) { setsid(); if (!fork()) sleep(100); _exit(0); } wait(0); puts("ok");"#;
+    let daemon =
+        r#"if (!fork()) { setsid(); if (!fork()) sleep(100); _exit(0); } wait(0); puts("ok");"#;
     for features in [&[][..], &["namespaces"]] {
-        assert_plain(&judge_on(features, "processes = 3\ntime_seconds = 0.5", daemon), "accepted");
+        assert_plain(
+            &judge_on(features, "processes = 3\ntime_seconds = 0.5", daemon),
+            "accepted",
+        );
     }
 }
 
@@ -132,7 +156,10 @@ fn a_host_without_ptrace_gives_no_mark_and_a_bad_limit_names_its_line() {
     }
     let dir = TestDir::new();
     for count in ["0", "129", "-1", "'many'"] {
-        dir.write("p/problem.toml", format!("format = 1\n[limits]\nprocesses = {count}"));
+        dir.write(
+            "p/problem.toml",
+            format!("format = 1\n[limits]\nprocesses = {count}"),
+        );
         dir.grader(&["verify", "p"]).exits(2).says("line 3");
     }
 }

@@ -38,7 +38,8 @@ pub fn after_runs(
     let mut failures: Vec<Failure> = judge.tests.cases.iter().zip(runs).collect();
     failures.retain(|(_, run)| run.result.verdict.is_failure());
     // The memory check has named the cause of these.
-    failures.retain(|(_, run)| run.sanitizer.is_empty() || run.result.verdict == Verdict::WrongAnswer);
+    failures
+        .retain(|(_, run)| run.sanitizer.is_empty() || run.result.verdict == Verdict::WrongAnswer);
     // A failed sample costs nothing, and only stands in where it kept the other cases from running.
     if failures.iter().any(|(case, _)| case.points > 0.0) {
         failures.retain(|(case, _)| case.points > 0.0);

@@ -61,7 +61,10 @@ impl Loader<'_> {
             let build_settings = BuildSettings {
                 libraries: for_students.libraries.clone(),
                 flags: for_students.flags.clone(),
-                make: for_students.make.clone().filter(|_| self.has_makefile(path)),
+                make: for_students
+                    .make
+                    .clone()
+                    .filter(|_| self.has_makefile(path)),
                 check_memory: for_students.check_memory,
                 ..BuildSettings::default()
             };

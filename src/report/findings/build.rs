@@ -39,7 +39,9 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
         DuplicateMains => Words::same(format!(
             "Judged {file}: the other main programs are copies of it."
         )),
-        LineEnds => Words::same(format!("Converted {file} to plain text with Unix line ends.")),
+        LineEnds => Words::same(format!(
+            "Converted {file} to plain text with Unix line ends."
+        )),
         StartedFrom => Words::same(format!("Started from {file}.")),
 
         ReplacedByLibrary => Words::with_remedies(
@@ -149,7 +151,9 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
                 [] => String::new(),
                 _ => format!(" It built {}.", listed(made)),
             };
-            Words::same(format!("`make` did not build a program called `{program}`.{instead}"))
+            Words::same(format!(
+                "`make` did not build a program called `{program}`.{instead}"
+            ))
         }
         NoMainClass => Words::same("No class has a `public static void main(String[] args)`."),
     }

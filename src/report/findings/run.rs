@@ -8,8 +8,7 @@ use crate::run::Ending;
 
 const FLUSH: &str = "Flush the output after each line: fflush(stdout) in C, std::endl in C++, \
      print(..., flush=True) in Python, flush() in Java and Rust.";
-pub(super) const SANDBOX_RULES: &str =
-    "Submissions read standard input and write standard output, with no network, and as one process unless the problem allows more.";
+pub(super) const SANDBOX_RULES: &str = "Submissions read standard input and write standard output, with no network, and as one process unless the problem allows more.";
 
 pub(super) fn words(kind: &RunFinding) -> Words {
     match kind {
@@ -49,7 +48,8 @@ pub(super) fn words(kind: &RunFinding) -> Words {
             origin,
             details,
         } => {
-            let what = sanitizer::memory_error(*error, *is_write, variable.as_deref(), origin.as_ref());
+            let what =
+                sanitizer::memory_error(*error, *is_write, variable.as_deref(), origin.as_ref());
             Words::new(format!("{what} ({details})"), what)
         }
         ExitStatus { status, from_main } => {

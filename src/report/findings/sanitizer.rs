@@ -7,7 +7,9 @@ pub(super) fn what(kind: SanitizerKind) -> &'static str {
         HeapOverflow => "The program went outside a block that it had allocated.",
         StackBufferOverflow => "The program went outside a local array.",
         GlobalOverflow => "The program went outside a global array or a string constant.",
-        IndexOutOfBounds => "The program used an element that its array or container does not have.",
+        IndexOutOfBounds => {
+            "The program used an element that its array or container does not have."
+        }
         UseAfterFree => "The program used memory that it had already freed.",
         UseAfterScope => "The program used a local variable after its function or block had ended.",
         DoubleFree => "The program freed the same memory twice.",
@@ -20,13 +22,17 @@ pub(super) fn what(kind: SanitizerKind) -> &'static str {
         NullPointer => "The program followed a null pointer.",
         WildPointer => "The program followed a pointer to memory that it may not use.",
         Leak => "The program allocated memory and never freed it.",
-        StackOverflow => "The program used up its stack, by endless recursion or a huge local array.",
+        StackOverflow => {
+            "The program used up its stack, by endless recursion or a huge local array."
+        }
         SignedOverflow => "A calculation gave a number too large for its type.",
         DivisionByZero => "The program divided by zero.",
         InvalidShift => "The program shifted a number further than its type allows.",
         MissingReturn => "A function ended without returning its value.",
         InvalidArraySize => "The program declared an array whose size is not positive.",
-        InvalidValue => "A `bool` or an `enum` held none of its values; it may never have been set.",
+        InvalidValue => {
+            "A `bool` or an `enum` held none of its values; it may never have been set."
+        }
         Abort => "The program aborted.",
         Other => "The program did something that the language leaves undefined.",
     }

@@ -79,7 +79,10 @@ impl Builder {
         found.clone().map_err(BuildError::NoToolchain)
     }
 
-    pub(super) fn find_toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, String> {
+    pub(super) fn find_toolchain(
+        &self,
+        language: &Arc<Language>,
+    ) -> Result<Arc<Toolchain>, String> {
         let isolation = self.runner.isolation;
         let toolchain = Toolchain::find(language, isolation, &self.cache)?;
         let check = |path: &PathBuf| isolation.keeps_private(path, &toolchain.readable);
@@ -150,7 +153,10 @@ impl Builder {
             ),
         );
         if let Some(make) = &plan.make {
-            let tools = self.compilers_for_make().into_iter().chain([self.make_tool()?]);
+            let tools = self
+                .compilers_for_make()
+                .into_iter()
+                .chain([self.make_tool()?]);
             let tools = Vec::from_iter(tools.map(|tool| tool.digest.clone()));
             let run = || Ok(self.run_make(plan, make, compiler)?.0);
             return self.cache.remember(&(key, tools, &settings.flags), run);
@@ -190,7 +196,9 @@ impl Builder {
         let name = format!("{stem}.{}", compiler.toolchain.language.extensions[0]);
         let files = Contents::from([(name.clone(), source.into())]);
         let key = ("support", &compiler.toolchain.digest, &files);
-        let archive = self.cache.remember(&key, || compiler.archive(&files, &[name]))?;
+        let archive = self
+            .cache
+            .remember(&key, || compiler.archive(&files, &[name]))?;
         (archive.into_values().next()).context("the language's `archive` commands made nothing")
     }
 
@@ -231,7 +239,9 @@ impl Builder {
         let nothing = Contents::new();
         if let Some(make) = &plan.make {
             // It runs where `make` did, among the other programs that were made.
-            let inside = |(name, bytes): (String, _)| Some((name.strip_prefix(&make.folder)?.to_owned(), bytes));
+            let inside = |(name, bytes): (String, _)| {
+                Some((name.strip_prefix(&make.folder)?.to_owned(), bytes))
+            };
             companions = companions.into_iter().filter_map(inside).collect();
             companions.extend(std::mem::replace(&mut built, &nothing).clone());
             command = vec!["{main}".to_owned()];

@@ -79,8 +79,8 @@ impl<'a> BuildFolder<'a> {
             memory: self.settings.compile_memory,
             output: MOST_MESSAGES,
             scratch: MOST_FILES,
-processes: None,
-sanitizer: Sanitizer::Off,
+            processes: None,
+            sanitizer: Sanitizer::Off,
         };
         let readable = self
             .toolchain
@@ -199,7 +199,9 @@ impl<'a> Compiler<'a> {
             headers,
             ..self.folder_with(&plan.files.contents)?
         };
-        build.folder.put_all(self.warm_files.into_iter().flatten())?;
+        build
+            .folder
+            .put_all(self.warm_files.into_iter().flatten())?;
         let in_library = |name: &String| format!("{LIBRARY_FOLDER}/{name}");
         for (name, bytes) in plan.link.iter().chain(archive) {
             build.folder.put(&in_library(name), &mut &bytes[..])?;

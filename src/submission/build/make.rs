@@ -34,7 +34,9 @@ impl Builder {
             install: "sudo apt install make".to_owned(),
             ..Language::default()
         };
-        let found = self.make.get_or_init(|| self.find_toolchain(&make().into()));
+        let found = self
+            .make
+            .get_or_init(|| self.find_toolchain(&make().into()));
         found.clone().map_err(BuildError::NoToolchain)
     }
 
@@ -42,7 +44,9 @@ impl Builder {
     pub(super) fn compilers_for_make(&self) -> Vec<Arc<Toolchain>> {
         let languages = self.languages.all().iter();
         let called = languages.filter(|language| !language.called_in_makefiles.is_empty());
-        called.flat_map(|language| self.toolchain(language)).collect()
+        called
+            .flat_map(|language| self.toolchain(language))
+            .collect()
     }
 
     /// What the compilers say of the sources as they were written, under the problem's flags for
@@ -56,7 +60,9 @@ impl Builder {
         let mut plan = plan.clone();
         plan.files.contents.extend(plan.as_written.clone());
         let compiler = Compiler {
-            appended: compiler.settings.flags_for(&compiler.toolchain.language.key),
+            appended: compiler
+                .settings
+                .flags_for(&compiler.toolchain.language.key),
             changes: &[("GRADER_SETS_WARNINGS".to_owned(), "yes".to_owned())].into(),
             ..*compiler
         };
@@ -84,15 +90,26 @@ impl Builder {
         }
         put_stand_ins(&build, &compilers, compiler, &archive)?;
 
-        let path = format!("PATH={}:{}", build.folder.argument(STAND_INS), toolchain.search_path());
+        let path = format!(
+            "PATH={}:{}",
+            build.folder.argument(STAND_INS),
+            toolchain.search_path()
+        );
         let (tool, folder) = (tool.tool.to_string_lossy(), format!("./{}", make.folder));
         let mut command = toolchain.command(&["env".to_owned()], &Placeholders::default());
         command.extend([&path, &*tool, "--silent", "-C", &folder].map(str::to_owned));
-        command.extend(compiler.changes.iter().map(|(name, value)| format!("{name}={value}")));
+        command.extend(
+            compiler
+                .changes
+                .iter()
+                .map(|(name, value)| format!("{name}={value}")),
+        );
 
         // The first target need not be the program, and may go on to tests that fail.
         let by_name = [&command[..], &["--".to_owned(), make.program.clone()]].concat();
-        let commands = [command].into_iter().chain(make.names_program.then_some(by_name));
+        let commands = [command]
+            .into_iter()
+            .chain(make.names_program.then_some(by_name));
         let (mut first_error, mut made, mut cpu) = (None, Contents::new(), Duration::ZERO);
         let mut messages = String::new();
         for command in commands {
@@ -114,19 +131,23 @@ impl Builder {
             }
         }
         let (program, made) = (make.program.clone(), Vec::from_iter(made.into_keys()));
-        Err(match first_error.filter(|error| !has_no_rule(error, make)) {
-            Some(error) => error,
-            None => BuildError::Rejected(vec![
-                BuildFinding::ProgramNotMade { program, made }.into(),
-                BuildFinding::NotBuiltAsAsked.into(),
-            ]),
-        })
+        Err(
+            match first_error.filter(|error| !has_no_rule(error, make)) {
+                Some(error) => error,
+                None => BuildError::Rejected(vec![
+                    BuildFinding::ProgramNotMade { program, made }.into(),
+                    BuildFinding::NotBuiltAsAsked.into(),
+                ]),
+            },
+        )
     }
 }
 
 fn has_no_rule(error: &BuildError, make: &Make) -> bool {
     let words = format!("No rule to make target '{}'.", make.program);
-    error.compiler_output().is_some_and(|said| said.contains(&words))
+    error
+        .compiler_output()
+        .is_some_and(|said| said.contains(&words))
 }
 
 fn put_stand_ins(
@@ -151,7 +172,8 @@ fn put_stand_ins(
     for toolchain in compilers {
         let always = vec![NO_SANITIZERS.to_owned(), format!("-idirafter{library}")];
         let language = &toolchain.language;
-        let always = flags::for_building(always, language, compiler.settings.flags_for(&language.key));
+        let always =
+            flags::for_building(always, language, compiler.settings.flags_for(&language.key));
         let files = [
             ("", STAND_IN.to_owned()),
             (".compiler", format!("{}\n", toolchain.tool.display())),

@@ -10,8 +10,8 @@ mod library;
 mod make;
 mod messages;
 mod precompile;
-mod source_check;
 mod sanitized;
+mod source_check;
 mod submission;
 mod warm_up;
 

@@ -55,7 +55,9 @@ impl Builder {
         let build = || {
             let is_binary = || plan.files.contents[&plan.main].starts_with(b"\x7fELF");
             if plan.language.is_none() && is_binary() {
-                bail!("the memory check cannot be made on a ready-made program; ask for the source");
+                bail!(
+                    "the memory check cannot be made on a ready-made program; ask for the source"
+                );
             }
             let build = || self.build_sanitized(plan, settings, true);
             let Some((fast, mut exact)) = build()?.zip(build()?) else {
@@ -92,7 +94,9 @@ impl Builder {
             false => (vec!["overflow".to_owned()], SanitizerKind::HeapOverflow),
         };
         let job = program.job(Phase::Submission, TRIAL, None, &args);
-        let run = self.runner.capture(&job, &mut std::io::empty(), &|| false)?;
+        let run = self
+            .runner
+            .capture(&job, &mut std::io::empty(), &|| false)?;
         let reports = program.sanitizer_reports(&run.outcome)?;
         ensure!(
             reports.iter().any(|report| report.kind == wanted),
@@ -123,7 +127,8 @@ impl Builder {
             ..compiler
         };
         let is_sanitized = |compiled: &Compiled| {
-            let program = (plan.make.as_ref()).and_then(|it| make::program_among(&compiled.files, it));
+            let program =
+                (plan.make.as_ref()).and_then(|it| make::program_among(&compiled.files, it));
             let marker = sanitizer::STARTED.as_bytes();
             program.is_none_or(|name| memmem::find(&compiled.files[name], marker).is_some())
         };
@@ -154,7 +159,16 @@ impl Builder {
         let mut optional = &language.sanitize_if_possible[..];
         loop {
             let appended = &[&language.sanitize, optional].concat();
-            match (self.compile(plan, &Compiler { appended, ..*compiler }), optional) {
+            match (
+                self.compile(
+                    plan,
+                    &Compiler {
+                        appended,
+                        ..*compiler
+                    },
+                ),
+                optional,
+            ) {
                 (Err(error), [fewer @ .., _]) if is_link_error(&error) => optional = fewer,
                 (Err(error), _) => bail!("the build with sanitizers failed: {error}"),
                 (Ok(compiled), _) => return Ok(compiled),

@@ -27,7 +27,8 @@ impl Builder {
         let files = &self.by_language[&toolchain.language.key].warm_files;
         let files = files.get_or_init(|| make().map_err(|error| error.to_string()));
         let name = &toolchain.language.name;
-        let files = (files.as_ref()).map_err(|error| anyhow::anyhow!("cannot prepare {name}: {error}"))?;
+        let files =
+            (files.as_ref()).map_err(|error| anyhow::anyhow!("cannot prepare {name}: {error}"))?;
         Ok(Compiler {
             warm_files: Some(files),
             ..*compiler
@@ -40,12 +41,26 @@ fn fill_cache(warm_up: &WarmUp, compiler: &Compiler) -> Result<Contents, BuildEr
         compile_time: TIME,
         ..BuildSettings::default()
     };
-    let (compiler, language) = (Compiler { settings, ..*compiler }, &compiler.toolchain.language);
+    let (compiler, language) = (
+        Compiler {
+            settings,
+            ..*compiler
+        },
+        &compiler.toolchain.language,
+    );
     let name = format!("main.{}", language.extensions[0]);
-    let build = compiler.folder_with(&Contents::from([(name.clone(), warm_up.source.clone().into())]))?;
-    build.folder.make_folders(&build.folder.path().join(&warm_up.cache)).map_err(anyhow::Error::from)?;
+    let build = compiler.folder_with(&Contents::from([(
+        name.clone(),
+        warm_up.source.clone().into(),
+    )]))?;
+    build
+        .folder
+        .make_folders(&build.folder.path().join(&warm_up.cache))
+        .map_err(anyhow::Error::from)?;
     let placeholders = compiler.placeholders(std::slice::from_ref(&name), &name);
     build.run(compiler.toolchain.command(&language.compile, &placeholders))?;
     let files = build.collect(&warm_up.cache)?.into_iter();
-    Ok(files.map(|(name, bytes)| (format!("{}/{name}", warm_up.cache), bytes)).collect())
+    Ok(files
+        .map(|(name, bytes)| (format!("{}/{name}", warm_up.cache), bytes))
+        .collect())
 }

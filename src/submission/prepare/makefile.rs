@@ -64,7 +64,10 @@ pub fn prepare(draft: &mut Draft, program: &str) -> Result<(String, Make), Build
         convert_line_ends(draft);
     }
     let mut makefile = find(draft, program)?;
-    let (folder, names_program) = (folder_of(&makefile).to_owned(), names(draft, &makefile, program));
+    let (folder, names_program) = (
+        folder_of(&makefile).to_owned(),
+        names(draft, &makefile, program),
+    );
     if !NAMES.contains(&file_name(&makefile)) && draft.settings.allows(Repair::FileNames) {
         let usual = format!("{folder}Makefile");
         draft.rename(&makefile, usual.clone(), RenameReason::Makefile);
@@ -126,11 +129,14 @@ fn convert_line_ends(draft: &mut Draft) {
             None => bytes.to_vec(),
         };
         let lines = plain.split(|byte| *byte == b'\n');
-        plain = Vec::from_iter(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))).join(&b'\n');
+        plain =
+            Vec::from_iter(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))).join(&b'\n');
         if plain != bytes {
             draft.rewrite(&name, plain);
             if draft.files[&name].role == Role::Own {
-                draft.findings.push(Finding::in_file(BuildFinding::LineEnds, &name));
+                draft
+                    .findings
+                    .push(Finding::in_file(BuildFinding::LineEnds, &name));
             }
         }
     }

@@ -100,7 +100,9 @@ pub fn prepare(
     let own_sources = draft.sources(&language, &[Role::Own]);
     let mentions = |words: &[String]| {
         if language.grammar.is_none() {
-            return own_sources.iter().any(|name| draft.has_word(&language, name, words));
+            return own_sources
+                .iter()
+                .any(|name| draft.has_word(&language, name, words));
         }
         let mut syntaxes = own_sources.iter().filter_map(|name| draft.syntax(name));
         syntaxes.any(|syntax| {

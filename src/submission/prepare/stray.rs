@@ -20,7 +20,8 @@ pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
     if sources.is_empty() {
         sources = sources_among(draft, &kit);
     }
-    let (yielding, usual): (Vec<_>, Vec<_>) = sources.into_iter().partition(|(_, it)| it.yields.is_some());
+    let (yielding, usual): (Vec<_>, Vec<_>) =
+        sources.into_iter().partition(|(_, it)| it.yields.is_some());
     let is_entry = |name: &str| (settings.entry.as_ref()).is_some_and(|it| is_called(name, it));
     let has_other = !usual.is_empty() || has_executable(draft, &own);
     if yielding.iter().any(|(name, _)| is_entry(name)) && settings.make.is_none() {
@@ -39,7 +40,9 @@ pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
     let any_is_allowed = yielding.iter().any(|(_, it)| is_allowed(&it.key));
     if settings.make.is_some() || has_other && (other_is_allowed || !any_is_allowed) {
         // A script that starts with `#!` is itself what runs.
-        let passed_over = programs.iter().find(|(name, _)| !executable::can_run(draft.bytes(name)));
+        let passed_over = programs
+            .iter()
+            .find(|(name, _)| !executable::can_run(draft.bytes(name)));
         let doubt = passed_over.map(|(name, language)| {
             let language = language.name.clone();
             Finding::in_file(BuildFinding::OtherProgram { language }, name)
@@ -54,7 +57,10 @@ pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
     (all.only(counts), None)
 }
 
-fn sources_among<'a>(draft: &'a Draft, names: &'a [String]) -> Vec<(&'a String, &'a Arc<Language>)> {
+fn sources_among<'a>(
+    draft: &'a Draft,
+    names: &'a [String],
+) -> Vec<(&'a String, &'a Arc<Language>)> {
     let with_language = |name: &'a String| {
         let inner = name.strip_suffix(".txt").unwrap_or(name);
         Some((name, draft.languages.of(inner, draft.bytes(name))?))
@@ -64,5 +70,7 @@ fn sources_among<'a>(draft: &'a Draft, names: &'a [String]) -> Vec<(&'a String, 
 }
 
 fn has_executable(draft: &Draft, names: &[String]) -> bool {
-    names.iter().any(|name| executable::can_run(draft.bytes(name)))
+    names
+        .iter()
+        .any(|name| executable::can_run(draft.bytes(name)))
 }

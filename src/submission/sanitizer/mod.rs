@@ -46,7 +46,10 @@ impl Sanitized {
         limits.sanitizer = self.mode;
         job.reads_own_maps = true;
         let variables = [
-            (self.mode == Sanitizer::ErrorsAndLeaks, "GRADER_CHECK_LEAKS=1"),
+            (
+                self.mode == Sanitizer::ErrorsAndLeaks,
+                "GRADER_CHECK_LEAKS=1",
+            ),
             (self.exact_stacks, "ASAN_OPTIONS=fast_unwind_on_malloc=0"),
         ];
         let wanted = variables.into_iter().filter(|(is_wanted, _)| *is_wanted);

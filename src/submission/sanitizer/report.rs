@@ -65,7 +65,14 @@ const UNDEFINED: [(&str, SanitizerKind); 9] = [
 ];
 
 /// The members of the C++ library whose failed assertion means that there is no such element.
-const ELEMENT_ACCESS: [&str; 6] = ["operator[]", "::front(", "::back(", "::pop", "::top(", "::operator*("];
+const ELEMENT_ACCESS: [&str; 6] = [
+    "operator[]",
+    "::front(",
+    "::back(",
+    "::pop",
+    "::top(",
+    "::operator*(",
+];
 
 pub fn parse(output: &str, own: &Contents) -> Vec<SanitizerReport> {
     let starts_report = |line: &str| {
@@ -119,7 +126,9 @@ fn undefined(fields: &str, own: &Contents) -> Option<SanitizerReport> {
 fn address_error(block: &[&str], own: &Contents) -> Option<SanitizerReport> {
     let headline = block[0].split_once("AddressSanitizer: ")?.1;
     // Anything else is the sanitizer's own failure, such as to map its memory.
-    let (_, kind) = ADDRESS_ERRORS.iter().find(|(words, _)| headline.contains(words))?;
+    let (_, kind) = ADDRESS_ERRORS
+        .iter()
+        .find(|(words, _)| headline.contains(words))?;
     let says = |words: &str| block.iter().any(|line| line.contains(words));
     let kind = match kind {
         WildPointer if says("the zero page") && !says("high value address") => NullPointer,
@@ -143,7 +152,9 @@ fn address_error(block: &[&str], own: &Contents) -> Option<SanitizerReport> {
 fn fails_on_an_element(block: &[&str]) -> bool {
     block.windows(2).any(|frames| {
         (frames[0].contains("__glibcxx_assert_fail") || frames[0].contains("__replacement_assert"))
-            && ELEMENT_ACCESS.iter().any(|member| frames[1].contains(member))
+            && ELEMENT_ACCESS
+                .iter()
+                .any(|member| frames[1].contains(member))
     })
 }
 
@@ -200,7 +211,12 @@ mod tests {
         let real = (Some(2), Some("two".to_owned()));
         assert_eq!(parsed("#0|2|/t/grader-run-x/01/./src/a.c|f", "two"), real);
         assert_eq!(parsed("#0|2|a.c|f", "two"), real);
-        for frame in ["#0|31337|a.c|f", "#0|2|secret.c|f", "#0|2|/usr/src/a.c|f", "#0|"] {
+        for frame in [
+            "#0|31337|a.c|f",
+            "#0|2|secret.c|f",
+            "#0|2|/usr/src/a.c|f",
+            "#0|",
+        ] {
             assert_eq!(parsed(frame, "secret"), (None, None));
         }
     }
