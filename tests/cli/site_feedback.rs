@@ -75,7 +75,8 @@ fn brightspace_gets_feedback_in_the_form_of_its_download() {
     );
 }
 
-const MOODLE: &str = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments
+const MOODLE: &str =
+    "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments
 Participant 1,Student Alpha,{mark},10.00,-,{comment}
 ";
 const GERMAN: &str = "ID;Name;Bewertung;Bestwertung;Änderbar;Abgabe;Bewertet;Kommentar
@@ -86,16 +87,35 @@ Student\tAlpha\talpha\t{mark}\t\t\t{comment}\t{format}
 ";
 
 /// Grades Alpha with `comment` decided and `given` in the sheet. Returns the comment in the copy.
-fn comment_in(dir: &TestDir, sheet: &str, given: &str, comment: &str, flags: &[&str]) -> (String, Ran) {
+fn comment_in(
+    dir: &TestDir,
+    sheet: &str,
+    given: &str,
+    comment: &str,
+    flags: &[&str],
+) -> (String, Ran) {
     let blank = sheet.replace("{mark}", "").replace("{format}", "");
     dir.write("sheet.csv", blank.replace("{comment}", given));
-    dir.write("decisions.csv", format!("student,comment\nStudent Alpha,{comment}\n"));
-    let usual = ["class", "--out", "out", "--worksheet", "sheet.csv", "--decisions", "decisions.csv"];
+    dir.write(
+        "decisions.csv",
+        format!("student,comment\nStudent Alpha,{comment}\n"),
+    );
+    let usual = [
+        "class",
+        "--out",
+        "out",
+        "--worksheet",
+        "sheet.csv",
+        "--decisions",
+        "decisions.csv",
+    ];
     let ran = grade(dir, &[&usual, flags].concat()).exits(0);
     let marked = sheet.replace("{mark}", "5.00").replace("{format}", "HTML");
     let (before, after) = marked.split_once("{comment}").unwrap();
     let copy = dir.read("out/worksheet.csv");
-    let cell = copy.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+    let cell = copy
+        .strip_prefix(before)
+        .and_then(|rest| rest.strip_suffix(after));
     (cell.expect(&copy).trim_matches('"').to_owned(), ran)
 }
 
@@ -126,8 +146,13 @@ fn the_graders_comment_is_renewed_or_taken_back_and_a_typed_one_is_kept() {
     let (cell, ran) = fill("<p>See me</p>", "Good", &[]);
     assert_eq!(cell, "<p>See me</p>");
     ran.says("comment that was entered by hand for Student Alpha (See me; the grader has Good)");
-    assert_eq!(fill("<p>See me</p>", "Good", &["--overwrite-marks"]).0, "<p>Good</p>");
+    assert_eq!(
+        fill("<p>See me</p>", "Good", &["--overwrite-marks"]).0,
+        "<p>Good</p>"
+    );
 
     let without = "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Student Alpha,{mark},10.00{comment}\n";
-    comment_in(&dir, without, "", "Good", &[]).1.says("no column for the comment to Student Alpha");
+    comment_in(&dir, without, "", "Good", &[])
+        .1
+        .says("no column for the comment to Student Alpha");
 }

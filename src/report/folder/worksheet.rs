@@ -80,7 +80,7 @@ fn words(concern: &Concern) -> (&'static str, String) {
         ),
         Concern::DoubtfulRow(doubts) => ("needs a check of the row of", sentences(doubts)),
         Concern::NoScore { old } => (
-            "is unchanged, as they could not be judged, for",
+            "is unchanged, as they have a manual item unmarked or could not be judged, for",
             old.clone(),
         ),
         Concern::Replaced { old, new } => {
