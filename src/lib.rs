@@ -19,6 +19,7 @@ mod report;
 mod run;
 mod sandbox;
 mod settings;
+mod similarity;
 mod submission;
 mod syntax;
 mod table;

@@ -7,7 +7,9 @@ mod bench;
 mod cases;
 mod class;
 mod dialogue;
+mod made_up;
 mod problems;
+mod similar;
 
 use bench::Bench;
 
@@ -24,6 +26,7 @@ const SECTIONS: &[Section] = &[
     ("chance", class::chance),
     ("class", class::scale),
     ("lab", assignment::lab),
+    ("similar", similar::scale),
 ];
 
 fn main() {

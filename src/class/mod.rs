@@ -20,6 +20,7 @@ mod merge;
 mod moved;
 mod out_dir;
 mod plan;
+pub mod programs;
 mod replay;
 pub mod results;
 mod roster;

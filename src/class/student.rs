@@ -39,6 +39,9 @@ pub struct Student {
     pub identity: Option<Identity>,
     #[serde(default)]
     pub owner: Owner,
+    /// The roster's group or team, whose members are expected to hand in the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
     /// Doubts about whose hand-in it is. Those about the program are in its judgement.
     pub findings: Vec<Finding>,
 }

@@ -17,6 +17,12 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     finish(io::stdout().write_all(bytes))
 }
 
+/// For output that is too large to hold in memory.
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout());
+    finish(write(&mut out).and_then(|()| out.flush()))
+}
+
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     print_bytes((serde_json::to_string_pretty(value)? + "\n").as_bytes())
 }

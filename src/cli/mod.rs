@@ -18,6 +18,7 @@ mod publish;
 mod recorded_flags;
 mod replay;
 mod setup;
+mod similar;
 mod solve;
 mod status;
 mod stress;
@@ -58,6 +59,7 @@ enum Command {
     Grade(grade::Args),
     Merge(merge::Args),
     Replay(replay::Args),
+    Similar(similar::Args),
     Gradescope(gradescope::Args),
     #[command(hide = true)]
     GradescopeRun {
@@ -116,6 +118,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Grade(args) => grade::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Similar(args) => similar::run(&args),
         Command::Gradescope(args) => gradescope::run(&args),
         Command::GradescopeRun { file } => gradescope::run_stored(&file),
         Command::Solve(args) => solve::run(&args),

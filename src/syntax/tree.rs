@@ -54,6 +54,17 @@ pub struct Syntax {
 impl Syntax {
     /// `None` for a source that is too large or too tangled.
     pub fn parse(grammar: Grammar, source: &[u8]) -> Option<Self> {
+        let (tree, readable) = Self::tree_of(grammar, source)?;
+        Some(Self {
+            grammar,
+            tokens: tokens_of(&tree, &readable),
+            tree,
+            source: source.to_vec(),
+        })
+    }
+
+    /// The tree, and the bytes that the parser was given.
+    pub(super) fn tree_of(grammar: Grammar, source: &[u8]) -> Option<(Tree, Vec<u8>)> {
         if source.len() > LARGEST_SOURCE {
             return None;
         }
@@ -86,12 +97,7 @@ impl Syntax {
             None,
             Some(ParseOptions::new().progress_callback(&mut count)),
         )?;
-        Some(Self {
-            grammar,
-            tokens: tokens_of(&tree, &readable),
-            tree,
-            source: source.to_vec(),
-        })
+        Some((tree, readable))
     }
 
     /// Whether the grammar found no error.

@@ -50,6 +50,7 @@ mod replay;
 mod report_page;
 mod roles;
 mod shards;
+mod similar;
 mod site_blackboard;
 mod site_brightspace;
 mod site_clones;

@@ -11,6 +11,7 @@ pub fn add_details<'a>(student: &mut Student, people: impl IntoIterator<Item = &
         && student.owner != Owner::Group
     {
         add_aliases(student, person);
+        student.group = person.work_group().or(student.group.take());
     }
     // The times on Moodle's sheet are not those of work handed in on another site.
     if matches!(student.site(), CourseSite::Moodle | CourseSite::None) {

@@ -25,6 +25,8 @@ pub struct Person {
     pub group: String,
     /// Moodle's "Last modified (submission)", as it stands in the sheet.
     pub submitted: String,
+    /// A plain roster's group or team, which has no bearing on whose a hand-in is.
+    pub team: String,
     /// The cells after the identifier, in a Moodle worksheet whose titles we cannot read.
     pub untitled: Vec<String>,
 }
@@ -49,6 +51,14 @@ impl Person {
 
     pub fn id(&self) -> &str {
         self.ids.first().map_or("", String::as_str)
+    }
+
+    /// Whom this person works with, as a name that they all share.
+    pub fn work_group(&self) -> Option<String> {
+        let names = [&self.group, &self.team].map(|name| spelling::folded(name));
+        let is_given =
+            |name: &String| !matches!(&**name, "" | "none" | "n a" | "no group" | "default group");
+        names.into_iter().find(is_given)
     }
 
     pub fn has_name(&self) -> bool {

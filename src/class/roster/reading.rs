@@ -126,9 +126,13 @@ fn titled_people(table: &Table) -> (Vec<(usize, Person)>, CourseSite) {
     };
     let group = table.cells_under(&["group"]);
     let submitted = table.cells_under(&["last modified (submission)"]);
+    let team = table
+        .header
+        .column(&["team", "team name", "group", "group name"]);
     let mut people = Vec::new();
     for (_, row) in table.body() {
         let mut person = columns.person(row);
+        person.team = team.map_or("", |column| row.cell(column)).to_owned();
         if let Some(number) = moodle_participant(person.id()) {
             person.ids.insert(0, number.to_owned());
             (person.group, site) = (group(row).concat(), CourseSite::Moodle);

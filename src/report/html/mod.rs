@@ -5,6 +5,7 @@
 
 mod class_view;
 mod grid;
+pub mod similar;
 mod student_view;
 
 use std::io::Write;
@@ -23,10 +24,12 @@ use class_view::ClassView;
 use grid::Row;
 use student_view::StudentView;
 
-const STYLE: &str = include_str!("report.css");
+const STYLE: &str = concat!(include_str!("report.css"), include_str!("similar.css"));
 const SCRIPT: &str = include_str!("report.js");
 /// The `.html` of a name is what turns escaping on.
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 7] = [
+    ("similar.html", include_str!("similar.html")),
+    ("similar_page.html", include_str!("similar_page.html")),
     ("overview.html", include_str!("overview.html")),
     ("row.html", include_str!("row.html")),
     ("method.html", include_str!("method.html")),
@@ -42,7 +45,7 @@ pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Resu
     let class = ClassView::of(results, folder);
     let whole = context! {
         class => Value::from(Serde(&class)),
-        policy => policy(),
+        policy => policy(SCRIPT),
         style => Value::from_safe_string(STYLE.into()),
         script => Value::from_safe_string(SCRIPT.into()),
     };
@@ -71,8 +74,8 @@ fn templates() -> Result<Environment<'static>> {
     Ok(templates)
 }
 
-fn policy() -> String {
-    let [style, script] = [STYLE, SCRIPT].map(|code| BASE64_STANDARD.encode(Sha256::digest(code)));
+fn policy(script: &str) -> String {
+    let [style, script] = [STYLE, script].map(|code| BASE64_STANDARD.encode(Sha256::digest(code)));
     format!(
         "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; \
          base-uri 'none'; form-action 'none'"
