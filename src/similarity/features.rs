@@ -11,6 +11,7 @@ use crate::syntax::LexemeKind;
 
 /// How many tokens in a row make a feature.
 pub const RUN: usize = 3;
+const LONG_RUN: usize = 8;
 const PHRASE: usize = 3;
 const SHORTEST_WORD: usize = 5;
 /// One mistake fails many tests, and must not count many times.
@@ -23,6 +24,8 @@ pub enum Kind {
     Run,
     /// Two statements in which one variable is used, one after the other.
     Flow,
+    /// `LONG_RUN` tokens in a row.
+    LongRun,
     Output,
     Number,
     Text,
@@ -33,9 +36,10 @@ pub enum Kind {
     Name,
 }
 
-const KINDS: [Kind; 8] = [
+const KINDS: [Kind; 9] = [
     Kind::Run,
     Kind::Flow,
+    Kind::LongRun,
     Kind::Output,
     Kind::Number,
     Kind::Text,
@@ -44,23 +48,38 @@ const KINDS: [Kind; 8] = [
     Kind::Name,
 ];
 
+/// How a kind of feature counts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It raises the similarity when it is shared, and lowers it when it is not.
+    Code,
+    /// It is easily changed, so it counts when it is shared and costs nothing when it is not.
+    Detail,
+    /// Any edit breaks it, so it is no part of the similarity. It shows that usual pieces stand in
+    /// an unusual order, and so adds to the evidence.
+    Order,
+}
+
 impl Kind {
-    /// A detail is easily changed, so it counts when it is shared and costs nothing when it is not.
-    pub fn is_detail(self) -> bool {
-        !matches!(self, Self::Run | Self::Flow)
+    pub fn role(self) -> Role {
+        match self {
+            Self::Run | Self::Flow => Role::Code,
+            Self::LongRun => Role::Order,
+            _ => Role::Detail,
+        }
     }
 
     pub fn weight(self) -> f32 {
         match self {
             Self::Name => 0.25,
             Self::Flow | Self::Word => 0.5,
-            Self::Run | Self::Phrase => 1.0,
+            Self::Run | Self::LongRun | Self::Phrase => 1.0,
             Self::Number | Self::Text | Self::Output => 4.0,
         }
     }
 }
 
-/// A hash of `BITS` bits, of which the lowest three are the kind.
+/// A hash of `BITS` bits, of which the lowest four are the kind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Feature(pub u64);
 
@@ -68,11 +87,11 @@ impl Feature {
     pub const BITS: u32 = 44;
 
     fn new(kind: Kind, value: impl std::hash::Hash) -> Self {
-        Self(hash(value) >> (64 - Self::BITS) & !7 | kind as u64)
+        Self(hash(value) >> (64 - Self::BITS) & !15 | kind as u64)
     }
 
     pub fn kind(self) -> Kind {
-        KINDS[self.0 as usize & 7]
+        KINDS[self.0 as usize & 15]
     }
 }
 
@@ -103,7 +122,14 @@ pub fn of_starter(starter: &Program) -> Vec<Feature> {
 fn in_statements(code: &Code, statements: &[&Statement]) -> Vec<Feature> {
     let mut features = Vec::new();
     for section in statements.chunk_by(|a, b| a.section == b.section) {
-        features.extend(runs(&tokens(code, section)));
+        let tokens = tokens(code, section);
+        features.extend(runs(&tokens));
+        let symbols = Vec::from_iter(tokens.iter().map(|token| token.symbol));
+        features.extend(
+            symbols
+                .windows(LONG_RUN)
+                .map(|run| Feature::new(Kind::LongRun, run)),
+        );
         let mut last_uses: HashMap<&str, u64> = HashMap::new();
         for statement in section {
             let tokens = code.tokens_of(statement);

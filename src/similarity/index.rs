@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::features::Feature;
+use super::features::{Feature, Role};
 use super::source::Program;
 
 const PROGRAM_BITS: u32 = 64 - Feature::BITS;
@@ -11,8 +11,8 @@ pub const MOST_PROGRAMS: usize = 1 << PROGRAM_BITS;
 const MOST_VISITS: usize = 20_000;
 /// Added to the size of every program, so that sharing all of very little is not a high score.
 const SLACK: f32 = 10.0;
-/// In a large class: some four lines that nobody else has.
-const LEAST_EVIDENCE: f32 = 22.0;
+/// In a large class: some three lines that nobody else has.
+const LEAST_EVIDENCE: f32 = 30.0;
 
 /// A feature that more than one program has.
 struct Shared {
@@ -28,7 +28,7 @@ struct Entry {
     shared: Vec<u32>,
     /// The weight of its code, shared or not.
     size: f32,
-    /// The same, without what is common.
+    /// The weight of its code and long runs, without what is common.
     own_size: f32,
     /// How many features of its code are common.
     common: usize,
@@ -106,10 +106,13 @@ impl Index {
             let count = held_by.clone().filter(is_new).count();
             let weight = feature.kind().weight() * rarity(count, authors);
             let is_common = is_common(count, authors);
-            for at in held_by.clone().filter(|_| !feature.kind().is_detail()) {
-                entries[at].size += weight;
-                entries[at].common += usize::from(is_common);
+            let role = feature.kind().role();
+            for at in held_by.clone().filter(|_| role != Role::Detail) {
                 entries[at].own_size += if is_common { 0.0 } else { weight };
+                if role == Role::Code {
+                    entries[at].size += weight;
+                    entries[at].common += usize::from(is_common);
+                }
             }
             if holdings.len() > 1 {
                 let start = holders.len();
@@ -190,24 +193,25 @@ impl Probe<'_> {
             &self.index.entries[self.program],
             &self.index.entries[other],
         );
-        // Each sum is of the code, and then of the details.
-        let (mut all, mut uncommon) = ([0.0_f32; 2], [0.0_f32; 2]);
+        // A sum for each role.
+        let (mut all, mut uncommon) = ([0.0_f32; 3], [0.0_f32; 3]);
         for &id in &other.shared {
             if self.has[id as usize / 64] >> (id % 64) & 1 == 1 {
                 let shared = &self.index.shared[id as usize];
-                let sum = usize::from(shared.feature.kind().is_detail());
+                let sum = shared.feature.kind().role() as usize;
                 all[sum] += shared.weight;
                 uncommon[sum] += if shared.is_common { 0.0 } else { shared.weight };
             }
         }
+        let ([code, details, _], [rare_code, rare_details, rare_order]) = (all, uncommon);
         // Mostly the smaller one's, so that padding a copy does not hide it.
         let (smaller, larger) = (own.size.min(other.size), own.size.max(other.size));
         let size = smaller.powf(0.75) * larger.powf(0.25) + SLACK;
         // A comment that an editor or the statement gave to both must not make a pair by itself.
-        let details = all[1].min(size / 2.0);
+        let details = details.min(size / 2.0);
         Score {
-            similarity: (all[0] + details) / (size + details),
-            evidence: uncommon[0] + uncommon[1].min(uncommon[0]),
+            similarity: (code + details) / (size + details),
+            evidence: rare_code + rare_order + rare_details.min(rare_code),
         }
     }
 

@@ -157,9 +157,14 @@ fn a_rare_constant_or_misspelling_counts_for_more_than_a_common_one() {
             .unwrap()
     };
     assert!(of("s0", "s1") > of("s0", "s4") && of("s2", "s3") > of("s0", "s4"));
-    dir.grader(&["similar", "class"])
-        .says("the number 1017")
-        .says("/* recieve */");
+    for (name, line) in [("a", "/* recieve it */"), ("b", "int odd = 90017;")] {
+        let source = format!("{line}\n{}", work(name.as_bytes()[0].into()));
+        dir.write(&format!("copies/{name}1.c"), &source);
+        dir.write(&format!("copies/{name}2.c"), made_up::renamed(&source));
+    }
+    dir.grader(&["similar", "copies"])
+        .says("the number 90017")
+        .says("/* recieve it */");
 }
 
 #[test]
