@@ -166,5 +166,6 @@ fn class_results(judge: &AssignmentJudge, students: Vec<StudentResult>) -> Class
         scheme: judge.assignment.scheme.clone(),
         tests: judge.judges.iter().map(PartTests::of).collect(),
         students,
+        similar: Vec::new(),
     }
 }

@@ -26,6 +26,11 @@ pub fn is_graded_folder(folder: &Path) -> bool {
     folder.join(STATE).join(LOCK).is_file()
 }
 
+/// The path of one of the grader's own files in a folder that this run has not claimed.
+pub fn state_file(folder: &Path, name: &str) -> PathBuf {
+    folder.join(STATE).join(name)
+}
+
 pub fn store_folder(folder: &Path) -> PathBuf {
     folder.join(STATE).join("store")
 }

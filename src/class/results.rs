@@ -11,6 +11,7 @@ use super::student_result::StudentResult;
 use super::{out_dir, upgrade};
 use crate::assignment::{Item, LatePolicy, Scheme};
 use crate::judge::{Judge, LimitsInForce};
+use crate::similarity::Comparison;
 
 pub const FORMAT: u32 = 1;
 pub const FILE: &str = "results.json";
@@ -30,6 +31,8 @@ pub struct ClassResults {
     /// One for each of the scheme's parts.
     pub tests: Vec<PartTests>,
     pub students: Vec<StudentResult>,
+    /// One for each part, or none if the programs were not compared. It is never read back.
+    pub similar: Vec<Comparison>,
 }
 
 /// What one part was judged with.
@@ -132,6 +135,7 @@ impl<'de> Deserialize<'de> for ClassResults {
             scheme,
             tests,
             students,
+            similar: Vec::new(),
         };
         results.derive_marks();
         Ok(results)
@@ -149,6 +153,15 @@ impl ClassResults {
         let bytes =
             std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         out_dir::parse_stored(&bytes, &path, FORMAT)
+    }
+
+    /// Each part's name, and the comparison of its programs.
+    pub fn comparisons(&self) -> impl Iterator<Item = (&str, &Comparison)> {
+        self.scheme
+            .parts
+            .iter()
+            .map(|part| &*part.name)
+            .zip(&self.similar)
     }
 
     /// Must follow any change to the students' judgements, times or decisions.

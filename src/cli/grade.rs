@@ -6,9 +6,11 @@ use anyhow::{Context, Result, bail};
 
 use super::publish::PublishFlags;
 use super::recorded_flags::RecordedFlags;
+use super::similar::{self, SimilarFlags};
 use super::status::Status;
 use super::{console, progress};
 use crate::assignment::{AssignmentJudge, Part};
+use crate::class::similar::Comparer;
 use crate::class::{
     self, ClassResults, Download, EarlierHandIns, Enrolled, GradingPlan, Layout, OutDir, Planner,
     Progress, Roster, Shard, ShardRecord, results,
@@ -46,6 +48,8 @@ pub struct Args {
     #[arg(long, value_name = "K/N", conflicts_with = "worksheet")]
     shard: Option<Shard>,
     #[command(flatten)]
+    similar: SimilarFlags,
+    #[command(flatten)]
     judging: RecordedFlags,
 }
 
@@ -54,6 +58,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let flags = args.judging.keeping_tests_in(class::test_data_folder(out));
     let loaded = flags.load(&args.problem)?;
     let (mut class, keeps_earlier) = enrolled(args, &loaded.assignment.parts)?;
+    let background = args
+        .similar
+        .open(&args.class, out, &loaded.assignment.parts)?;
     let handed_in = class.iter_mut().filter(|it| it.hand_in.is_some());
     let worksheet = (args.publish).read_worksheet(handed_in.map(|it| &mut it.student).collect())?;
     let (name, students) = (
@@ -72,7 +79,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let private = Vec::from_iter(
         [args.class.as_path(), out]
             .into_iter()
-            .chain(decisions.paths()),
+            .chain(decisions.paths())
+            .chain(args.similar.earlier()),
     );
     let judge = loaded.judge(&flags, &private)?;
     publisher.begin()?;
@@ -97,6 +105,16 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let plan = planner.plan(&class).context(RESUME)?;
     let mut results = graded(&plan, &judge, &publisher.out).context(RESUME)?;
+    let comparer = Comparer::new(&judge, &publisher.store, &background);
+    match args.shard {
+        None => {
+            results.similar =
+                similar::or_warn(comparer.and_then(|it| it.compare(&results, &publisher.out)))
+        }
+        Some(_) => {
+            (comparer.and_then(|it| it.save_for_merge(&results, &publisher.out))).context(RESUME)?
+        }
+    }
     publisher.write(&mut results).context(RESUME)?;
     match args.shard {
         None => EarlierHandIns::save(&publisher.out, &class, &results).context(RESUME)?,

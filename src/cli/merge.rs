@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::console;
 use super::publish::PublishFlags;
 use super::status::Status;
+use super::{console, similar};
+use crate::class::similar::ShardsPrograms;
 use crate::class::{self, EarlierHandIns};
 
 const EXAMPLES: &str = "\
@@ -27,6 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let mut merged = class::merge(&args.shards)?;
+    let programs = ShardsPrograms::read(&args.shards)?;
     let shards: Vec<&Path> = args.shards.iter().map(PathBuf::as_path).collect();
     let results = &mut merged.results;
     let handed_in = results
@@ -45,6 +47,15 @@ pub fn run(args: &Args) -> Result<Status> {
     publisher.begin()?;
     merged.warnings.iter().for_each(|text| console::warn(text));
     merged.copy_inputs(&publisher.out, &publisher.store)?;
+    match programs {
+        Some(programs) => {
+            merged.results.similar =
+                similar::or_warn(programs.compare(&merged.results, &publisher.out))
+        }
+        None => console::note(
+            "the programs were not compared, as an older release graded the shards; `grader similar` compares a download",
+        ),
+    }
     publisher.write(&mut merged.results)?;
     EarlierHandIns::forget(&publisher.out)?;
     publisher.show(&merged.results)?;

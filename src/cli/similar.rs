@@ -7,10 +7,12 @@ use anyhow::{Result, ensure};
 use super::console;
 use super::setup::HostFlags;
 use super::status::Status;
+use crate::assignment::Part;
 use crate::atomic;
-use crate::class::{self, Download, Enrolled, Layout, Roster, programs};
+use crate::class::similar::{Background, programs};
+use crate::class::{self, Download, Layout, Roster};
 use crate::report::{html, similar};
-use crate::similarity::Corpus;
+use crate::similarity::{Comparison, Corpus};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,16 +61,16 @@ pub struct SimilarFlags {
     earlier: Vec<PathBuf>,
     /// Code that everybody may use, and that makes no programs similar; may be repeated
     #[arg(long, value_name = "PATH")]
-    pub starter: Vec<PathBuf>,
+    starter: Vec<PathBuf>,
 }
 
 impl SimilarFlags {
-    /// Lists each earlier download. `out` is as for [`Download::open`].
-    pub fn earlier_classes(&self, class: &Path, out: &Path) -> Result<Vec<(&Path, Vec<Enrolled>)>> {
+    /// Reads the starter code and lists the earlier downloads, as [`Download::open`] does.
+    pub fn open(&self, class: &Path, out: &Path, parts: &[Part]) -> Result<Background<'_>> {
         let mut seen = vec![class.canonicalize()?];
         let mut classes = Vec::new();
         for path in &self.earlier {
-            let download = Download::open(path, Layout::Auto, out, &[])?;
+            let download = Download::open(path, Layout::Auto, out, parts)?;
             let (real, shown) = (path.canonicalize()?, path.display());
             ensure!(
                 !seen.contains(&real),
@@ -81,8 +83,23 @@ impl SimilarFlags {
                 .for_each(|text| console::note(&format!("in {shown}: {text}")));
             classes.push((path.as_path(), class::enrol(download.hand_ins, None)));
         }
-        Ok(classes)
+        Ok(Background {
+            starter: programs::starter_files(&self.starter)?,
+            earlier: classes,
+        })
     }
+
+    pub fn earlier(&self) -> impl Iterator<Item = &Path> {
+        self.earlier.iter().map(PathBuf::as_path)
+    }
+}
+
+/// No mark depends on the comparison, so its failure does not keep the marks from being written.
+pub fn or_warn(compared: Result<Vec<Comparison>>) -> Vec<Comparison> {
+    let warn = |error: &anyhow::Error| {
+        console::warn(&format!("the programs were not compared: {error:#}"))
+    };
+    compared.inspect_err(warn).unwrap_or_default()
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -103,13 +120,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let no_results = Path::new("");
     let download = Download::open(&args.folder, args.layout, no_results, &[])?;
     download.notes.iter().for_each(|text| console::note(text));
-    let starter = programs::starter(&programs::starter_files(&args.against.starter)?, &languages);
+    let background = args.against.open(&args.folder, no_results, &[])?;
+    let starter = programs::starter(&background.starter, &languages);
     let mut all = programs::of_class(
         &class::enrol(download.hand_ins, roster.as_ref()),
         &languages,
         jobs,
     );
-    for (path, class) in args.against.earlier_classes(&args.folder, no_results)? {
+    for (path, class) in background.earlier {
         let earlier = programs::of_class(&class, &languages, jobs).into_iter();
         all.extend(earlier.map(|program| programs::earlier(program, path)));
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::case_files::FOLDERS_OF_A_CASE;
 use super::model::{Data, Problem};
 use super::{Blob, Case};
-use crate::submission::Host;
+use crate::submission::{Contents, Host};
 use crate::text;
 
 const STATEMENT_FILES: [&str; 2] = ["statement.md", "statement.pdf"];
@@ -26,6 +26,23 @@ impl Problem {
             files.extend(self.source.file(name).map(|file| (name.to_owned(), file)));
         }
         files.extend(self.source.files_under("kit")?);
+        Ok(files)
+    }
+
+    /// The code that students did not write: the kit, a package's attachments, and the libraries.
+    pub fn starter_code(&self, is_source: impl Fn(&str) -> bool) -> Result<Contents> {
+        let given = match &self.data {
+            Data::Package(package, _) => Vec::from_iter(package.handout()?),
+            Data::Planned { .. } => self.source.files_under("kit")?,
+        };
+        let mut files = Contents::new();
+        for (name, file) in given.into_iter().filter(|(name, _)| is_source(name)) {
+            files.insert(name, file.bytes()?.into_owned());
+        }
+        for (language, library) in &self.build_settings.libraries {
+            let all = library.files.iter().chain(&library.link);
+            files.extend(all.map(|(name, bytes)| (format!("{language}/{name}"), bytes.clone())));
+        }
         Ok(files)
     }
 

@@ -261,5 +261,6 @@ pub fn class() -> ClassResults {
             groups: like.groups.into_iter().map(|group| group.name).collect(),
         }],
         students,
+        similar: Vec::new(),
     }
 }

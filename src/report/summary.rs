@@ -47,7 +47,7 @@ pub fn class_summary(results: &ClassResults) -> String {
         let sets = counted(sets.len(), "set");
         shown += &format!("\nByte-identical programs: {students} in {sets}.\n");
     }
-    shown
+    shown + &super::similar::class_summary(results)
 }
 
 /// Those whose mark waits for the teacher, or was made without a time.

@@ -64,7 +64,8 @@ fn effect<'a>(statement: &Statement, tokens: &[Token<'a>]) -> Effect<'a> {
         }
     }
     let set = match tokens {
-        _ if has_call => return Effect::Unknown,
+        // A library's result that nobody reads says nothing of the author's program.
+        _ if tokens.iter().any(|it| it.is_call && it.is_own_name) => return Effect::Unknown,
         _ if statement.is_declaration => Vec::from_iter(tokens.iter().filter(|it| it.is_new())),
         [name, sign, ..] | [sign, name] if assignments == 1 && is_assignment(sign) => vec![name],
         [_, name, sign, ..] | [name, _, sign, ..] if name.is_new() && is_assignment(sign) => {

@@ -157,7 +157,11 @@ fn details(code: &Code, program: &Program, evidence: &HashMap<Feature, f32>) -> 
                 .map(|rarity| (rarity, kind, written)),
         );
     });
-    found.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    // A short number or name is easily hit on twice.
+    let is_short = |kind: Kind, written: &str| kind != Kind::Output && written.len() < 4;
+    found.sort_by_key(|&(rarity, kind, written)| {
+        (is_short(kind, written), Reverse(rarity.to_bits()), kind)
+    });
     let (mut seen, mut of_kind) = (HashSet::new(), HashMap::new());
     // A few of each kind say more than many of one.
     found.retain(|&(_, kind, written)| {

@@ -127,6 +127,7 @@ def run():
     ]
     for w in input().split():
         count += 1
+        spare = len(w)
         if (w.isdigit()): out.append(shapes.disc(int(w)))  # One more.
         pass
     if False:

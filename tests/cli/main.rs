@@ -51,6 +51,7 @@ mod report_page;
 mod roles;
 mod shards;
 mod similar;
+mod similar_in_class;
 mod site_blackboard;
 mod site_brightspace;
 mod site_clones;

@@ -162,9 +162,12 @@ fn a_rare_constant_or_misspelling_counts_for_more_than_a_common_one() {
         dir.write(&format!("copies/{name}1.c"), &source);
         dir.write(&format!("copies/{name}2.c"), made_up::renamed(&source));
     }
-    dir.grader(&["similar", "copies"])
-        .says("the number 90017")
-        .says("/* recieve it */");
+    dir.grader(&["similar", "copies", "--page", "page.html"])
+        .says("the number 90017");
+    assert!(
+        dir.read("page.html")
+            .contains("* recieve it *&#x2f;</code>")
+    );
 }
 
 #[test]

@@ -25,7 +25,7 @@ use grid::Row;
 use student_view::StudentView;
 
 const STYLE: &str = concat!(include_str!("report.css"), include_str!("similar.css"));
-const SCRIPT: &str = include_str!("report.js");
+const SCRIPT: &str = concat!(include_str!("report.js"), include_str!("similar.js"));
 /// The `.html` of a name is what turns escaping on.
 const TEMPLATES: [(&str, &str); 7] = [
     ("similar.html", include_str!("similar.html")),
@@ -45,6 +45,7 @@ pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Resu
     let class = ClassView::of(results, folder);
     let whole = context! {
         class => Value::from(Serde(&class)),
+        similar => similar::section(results.comparisons()),
         policy => policy(SCRIPT),
         style => Value::from_safe_string(STYLE.into()),
         script => Value::from_safe_string(SCRIPT.into()),

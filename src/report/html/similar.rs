@@ -7,7 +7,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use crate::report::similar::{self, CAUTION, percent};
+use crate::report::similar::words::{self, CAUTION, percent};
 use crate::similarity::{Author, BANDS, Comparison, Pair};
 
 const SCRIPT: &str = include_str!("similar.js");
@@ -60,7 +60,7 @@ impl<'a> PartView<'a> {
             Some(PairView {
                 authors: pair.authors,
                 similarity: percent(pair.similarity),
-                details: overlap.details.iter().map(similar::detail).collect(),
+                details: overlap.details.iter().map(words::detail).collect(),
                 passages: serde_json::to_string(&overlap.passages).ok()?,
             })
         };
@@ -68,8 +68,8 @@ impl<'a> PartView<'a> {
         let has_spread = found.programs > 2 && !found.is_too_short;
         Self {
             name,
-            extent: similar::extent(found),
-            conclusions: similar::conclusions(found),
+            extent: words::extent(found),
+            conclusions: words::conclusions(found),
             bands: (found
                 .closest
                 .into_iter()
@@ -81,7 +81,7 @@ impl<'a> PartView<'a> {
             clusters: &found.clusters,
             more_pairs: found.pairs.len() - pairs.len(),
             pairs,
-            omissions: similar::omissions(found),
+            omissions: words::omissions(found),
         }
     }
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::enrolment::Enrolled;
-use super::student::Student;
+use crate::class::enrolment::Enrolled;
+use crate::class::student::Student;
 use crate::parallel;
 use crate::similarity::{self, Program};
-use crate::submission::{Contents, Languages, intake};
+use crate::submission::{Contents, Language, Languages, intake};
 use crate::syntax::Grammar;
 
 /// Text that is no program, even where a hand-in holds nothing else.
@@ -18,14 +18,14 @@ const DATA: [&str; 10] = [
 
 /// A program with the sources among `files`, and no author yet.
 pub fn of_files(files: &Contents, languages: &Languages) -> Program {
-    let language =
-        |name: &str, bytes| languages.of(name.strip_suffix(".txt").unwrap_or(name), bytes);
-    let texts = (files.iter()).filter(|(name, bytes)| !intake::is_document(name) && is_text(bytes));
-    let (sources, mut others): (Vec<_>, Vec<_>) = texts.partition(|(name, bytes)| {
-        language(name, bytes).is_some() || similarity::is_source_name(name)
-    });
+    let texts = files
+        .iter()
+        .filter(|(name, bytes)| could_be_source(name, bytes));
+    let (sources, mut others): (Vec<_>, Vec<_>) =
+        texts.partition(|(name, bytes)| is_source(name, bytes, languages));
     others.retain(|(name, _)| sources.is_empty() && !DATA.iter().any(|end| name.ends_with(end)));
-    let grammar = |name: &str, bytes| language(name, bytes).and_then(|language| language.grammar);
+    let grammar =
+        |name: &str, bytes: &[u8]| language(name, bytes, languages).and_then(|it| it.grammar);
     let has_c = sources
         .iter()
         .any(|(name, bytes)| grammar(name, bytes) == Some(Grammar::C));
@@ -42,6 +42,20 @@ pub fn of_files(files: &Contents, languages: &Languages) -> Program {
         )
     }));
     program
+}
+
+fn language<'a>(name: &str, bytes: &[u8], languages: &'a Languages) -> Option<&'a Language> {
+    languages
+        .of(name.strip_suffix(".txt").unwrap_or(name), bytes)
+        .map(|it| &**it)
+}
+
+pub fn is_source(name: &str, bytes: &[u8], languages: &Languages) -> bool {
+    similarity::is_source_name(name) || language(name, bytes, languages).is_some()
+}
+
+pub fn could_be_source(name: &str, bytes: &[u8]) -> bool {
+    !intake::is_document(name) && is_text(bytes)
 }
 
 fn is_text(bytes: &[u8]) -> bool {
