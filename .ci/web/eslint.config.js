@@ -4,6 +4,10 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
+    files: ["tests/programs/**/*.js"],
+    languageOptions: { sourceType: "commonjs", globals: globals.node },
+  },
+  {
     files: ["src/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {

@@ -9,7 +9,7 @@ use super::console;
 use super::setup::HostFlags;
 use super::status::Status;
 use crate::parallel;
-use crate::report::doctor::{self, Checkup, LanguageCheck};
+use crate::report::doctor::{self, Checkup, FeatureCheck, LanguageCheck};
 use crate::run::{HostLimit, Limits};
 use crate::sandbox::{Isolation, KernelFeatures, Phase, Sanitizer};
 use crate::submission::{BuildError, Builder, Language};
@@ -63,6 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
             .as_ref()
             .map(|builder| notes(builder))
             .unwrap_or_default(),
+        features: (builder.as_ref().map(|builder| check_features(builder))).unwrap_or_default(),
         languages: builder.map(check_languages).unwrap_or_default(),
     };
     if args.json {
@@ -122,6 +123,35 @@ fn notes(builder: &Builder) -> Vec<String> {
                 .map(doctor::host_limit),
         )
         .collect()
+}
+
+fn check_features(builder: &Builder) -> Vec<FeatureCheck> {
+    let sanitized = builder
+        .languages
+        .all()
+        .iter()
+        .filter(|it| !it.sanitize.is_empty());
+    let mut sanitized = Vec::from_iter(sanitized);
+    if sanitized
+        .iter()
+        .any(|language| builder.toolchain(language).is_ok())
+    {
+        sanitized.retain(|language| builder.toolchain(language).is_ok());
+    }
+    let memory = (sanitized.into_iter()).try_for_each(|it| builder.check_sanitizers(it, true));
+    let make = builder.make_tool().map(drop).map_err(Into::into);
+    let checks = [
+        ("Makefiles", "[build] make", make),
+        ("Processes", "[limits] processes", builder.check_processes()),
+        ("Sanitizers", "[checks] memory", memory),
+    ];
+    let described = checks.map(|(name, key, checked): (_, _, Result<()>)| FeatureCheck {
+        name,
+        key,
+        works: checked.is_ok(),
+        remedy: checked.err().map(|error| format!("{error:#}")),
+    });
+    described.into()
 }
 
 fn check_languages(builder: &Builder) -> Vec<LanguageCheck> {

@@ -44,7 +44,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok)?;
-    let autograder = Autograder::running(&binary)?;
+    let mut autograder = Autograder::running(&binary)?;
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let test_data = scratch.path().join("generated");
     // A broken problem is found now, and not by the first student.
@@ -63,6 +63,9 @@ pub fn run(args: &Args) -> Result<Status> {
         // A container sees all the cores of its host, and gets part of one.
         format!("--jobs={}", args.judging.flags.jobs.unwrap_or(1)),
     ];
+    autograder
+        .packages
+        .extend(judge.judges.iter().flat_map(packages_for));
     autograder.write(&args.out, &setup, &more_arguments)?;
     warn_of_risks(&args.judging.flags, &judge);
     console::note(&format!(
@@ -70,6 +73,19 @@ pub fn run(args: &Args) -> Result<Status> {
         args.out.display()
     ));
     Ok(Status::Success)
+}
+
+/// For the languages that a problem names, or else for those that are installed here.
+fn packages_for(judge: &Judge) -> Vec<String> {
+    let languages = judge.host.languages.all().iter();
+    let languages = languages.filter(|language| !language.autograder_packages.is_empty());
+    let taken = languages.filter(|language| match &judge.build_settings.languages {
+        Some(named) => named.contains(&language.key),
+        None => language.is_on_the_path(),
+    });
+    taken
+        .flat_map(|language| language.autograder_packages.clone())
+        .collect()
 }
 
 fn warn_of_risks(flags: &JudgeFlags, judge: &AssignmentJudge) {

@@ -18,6 +18,17 @@ pub struct Checkup {
     pub remedy: Option<String>,
     pub notes: Vec<String>,
     pub languages: Vec<LanguageCheck>,
+    pub features: Vec<FeatureCheck>,
+}
+
+/// Something that only a problem which asks for it needs.
+#[derive(Serialize)]
+pub struct FeatureCheck {
+    pub name: &'static str,
+    /// Its key in `problem.toml`.
+    pub key: &'static str,
+    pub works: bool,
+    pub remedy: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -97,6 +108,11 @@ pub fn checkup(checkup: &Checkup) -> String {
             state,
             &check.remedy.clone().or(found).unwrap_or_default(),
         );
+    }
+    for check in &checkup.features {
+        let state = if check.works { "works" } else { "missing" };
+        let detail = check.remedy.as_deref().unwrap_or(check.key);
+        text += &line(check.name, check.works, state, detail);
     }
     checkup
         .notes

@@ -50,8 +50,7 @@ impl Child {
         );
         let ((socket, its_socket), (stderr, its_stderr)) = (UnixStream::pair()?, pipe()?);
         let reports = launch.is_sanitized().then(pipe).transpose()?;
-        let watched_calls = tracer::calls_to_watch(&launch.host_limits)
-            .or_else(|| launch.is_family().then(Vec::new));
+        let watched_calls = tracer::calls_to_watch(launch);
         let parent = rustix::process::getpid();
         // SAFETY: with one thread no lock is held across the fork, and the child never returns.
         match unsafe { libc::fork() } {

@@ -11,6 +11,7 @@ mod capture;
 mod cgroup;
 mod child;
 mod clock;
+mod denied_paths;
 mod family;
 mod folder;
 mod host_fault;

@@ -1,5 +1,6 @@
 //! The limits of a run, its final figures, and the ending that follows from the two.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -91,6 +92,8 @@ pub struct Outcome {
     /// The start of what it wrote to the sanitizers' descriptor.
     pub sanitizer_output: Vec<u8>,
     pub refused: Vec<BlockedAction>,
+    /// What it could not read or execute, if its job asked and the host allows `ptrace`.
+    pub denied_paths: Vec<PathBuf>,
     /// How often the listener answered `getrandom`.
     pub(super) random_calls: u64,
 }

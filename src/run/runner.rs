@@ -35,6 +35,8 @@ pub struct Job<'a> {
     pub toolchain: Vec<PathBuf>,
     /// Whether it may read its own memory map in /proc.
     pub reads_own_maps: bool,
+    /// Whether to list the files that it was refused, which slows it.
+    pub notes_denied_paths: bool,
     pub stderr_to_stdout: bool,
     /// Whether its reader sees at once when it closes stdout. Otherwise that waits until it has ended.
     pub may_hang_up: bool,
@@ -132,6 +134,7 @@ impl Runner {
                     ..confinement
                 }),
             phase: job.phase,
+            notes_denied_paths: job.notes_denied_paths,
             stderr_to_stdout: job.stderr_to_stdout,
             may_hang_up: job.may_hang_up,
             background_threads: job.background_threads.clone(),

@@ -147,6 +147,9 @@ impl Supervisor {
             outcome.refused.extend(listener.refused);
             outcome.random_calls = listener.random_calls;
         }
+        if let Some(tracer) = &run.tracer {
+            outcome.denied_paths.extend(tracer.paths.denied.clone());
+        }
         let met = run
             .tracer
             .map(|tracer| tracer.limits_met(outcome.ending(&launch.limits)));

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use libc::{c_int, c_long};
 use rustix::process::{Pid, Signal};
 
+use super::denied_paths::{self, DeniedPaths};
 use super::family::Family;
 use super::host_limits::HostLimit;
 use super::leak_check::LeakCheck;
@@ -29,7 +30,20 @@ const NO_SUCH_PROCESS: u64 = 1 << 30;
 const INVALID_FLAGS: u64 = libc::CLONE_THREAD as u64;
 
 /// The calls at which a program must stop, or `None` if it need not be traced.
-pub fn calls_to_watch(limits: &[HostLimit]) -> Option<Vec<c_long>> {
+pub fn calls_to_watch(launch: &Launch) -> Option<Vec<c_long>> {
+    let needs = [
+        calls_limited_by(&launch.host_limits),
+        launch.notes_denied_paths.then(denied_paths::calls),
+        // Its own filter names the calls that a family stops at.
+        launch.is_family().then(Vec::new),
+    ];
+    needs
+        .into_iter()
+        .flatten()
+        .reduce(|some, more| [some, more].concat())
+}
+
+fn calls_limited_by(limits: &[HostLimit]) -> Option<Vec<c_long>> {
     let calls = limits.iter().filter_map(|limit| match limit {
         HostLimit::AddressSpace(_) | HostLimit::Data(_) => Some(syscalls::TAKES_MEMORY),
         HostLimit::OpenFiles(_) => Some(syscalls::TAKES_DESCRIPTORS),
@@ -66,6 +80,7 @@ pub struct Tracer<'a> {
     stops: u64,
     watches_calls: bool,
     leak_check: LeakCheck,
+    pub paths: DeniedPaths,
 }
 
 impl<'a> Tracer<'a> {
@@ -76,8 +91,9 @@ impl<'a> Tracer<'a> {
             asked: BTreeMap::new(),
             met: Vec::new(),
             stops: 0,
-            watches_calls: calls_to_watch(&launch.host_limits).is_some_and(|it| !it.is_empty()),
+            watches_calls: calls_to_watch(launch).is_some_and(|it| !it.is_empty()),
             leak_check: LeakCheck::new(program),
+            paths: DeniedPaths::default(),
         }
     }
 
@@ -109,7 +125,7 @@ impl<'a> Tracer<'a> {
     /// The limits that are behind a run's `ending`, or that disturbed it.
     pub fn limits_met(mut self, ending: Ending) -> Vec<HostLimit> {
         if self.stops > HARMLESS_STOPS && matches!(ending, Ending::CpuLimit | Ending::WallLimit) {
-            self.note(|limit| calls_to_watch(&[limit]).is_some_and(|calls| !calls.is_empty()));
+            self.note(|limit| calls_limited_by(&[limit]).is_some_and(|calls| !calls.is_empty()));
         }
         self.met
     }
@@ -125,14 +141,17 @@ impl<'a> Tracer<'a> {
             (libc::PTRACE_EVENT_SECCOMP, _) if self.watches_calls => {
                 let call = ptrace::syscall_info(thread).unwrap_or_default();
                 self.asked.insert(id, memory_asked(&call));
+                if self.launch.notes_denied_paths {
+                    self.paths.note_call(thread, &call, self.launch.user());
+                }
                 (libc::PTRACE_SYSCALL, 0)
             }
             (0, SYSCALL_STOP) => {
                 let asked = self.asked.remove(&id).unwrap_or(0);
+                let error = error_of_call(thread);
+                self.paths.note_result(thread, error);
                 // More than it is promised would be refused on any host.
-                if let Some(errno) =
-                    error_of_call(thread).filter(|_| asked <= self.launch.limits.data().0)
-                {
+                if let Some(errno) = error.filter(|_| asked <= self.launch.limits.data().0) {
                     self.note(|limit| limit.causes(errno));
                 }
                 (libc::PTRACE_CONT, 0)

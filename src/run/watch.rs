@@ -231,6 +231,7 @@ impl<'a> Watch<'a> {
             refused: Vec::from_iter(
                 (family.filter(|it| it.reached_out)).map(|_| BlockedAction::ReachProcess),
             ),
+            denied_paths: Vec::new(),
             random_calls: 0,
         }
     }

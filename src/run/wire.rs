@@ -38,6 +38,7 @@ pub struct Launch {
     pub host_limits: Vec<HostLimit>,
     pub confinement: Option<Confinement>,
     pub phase: Phase,
+    pub notes_denied_paths: bool,
     pub stderr_to_stdout: bool,
     pub may_hang_up: bool,
     pub background_threads: Vec<String>,

@@ -255,7 +255,8 @@ fn directly_in(folder: &Path, path: &str) -> Option<PathBuf> {
     (folder.join(path) == inside).then_some(inside)
 }
 
-fn read_path(thread: u32, address: u64) -> Option<String> {
+/// The path that a thread has passed to a call.
+pub fn read_path(thread: u32, address: u64) -> Option<String> {
     let mut bytes = [0; libc::PATH_MAX as usize];
     let length = File::open(format!("/proc/{thread}/mem"))
         .ok()?

@@ -23,6 +23,6 @@ pub use enter::{Prepared, enter, stop_for_tracer_at};
 pub use features::KernelFeatures;
 pub use isolation::Isolation;
 pub use landlock::ProcEntries;
-pub use listener::Listener;
+pub use listener::{Listener, read_path};
 pub use read_only::ReadOnlyView;
 pub use user::{SandboxUser, as_user};

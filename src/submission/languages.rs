@@ -30,6 +30,7 @@ pub struct Language {
     pub locate: Vec<String>,
     pub version: Option<Vec<String>>,
     pub install: String,
+    pub autograder_packages: Vec<String>,
     pub readable: Vec<PathBuf>,
     pub reads_own_maps: bool,
     pub environment: BTreeMap<String, String>,
@@ -67,6 +68,13 @@ pub struct Language {
 }
 
 impl Language {
+    /// Whether its tool is there, working or not.
+    pub fn is_on_the_path(&self) -> bool {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let holds_it = |folder: PathBuf| self.tool.iter().any(|name| folder.join(name).is_file());
+        std::env::split_paths(&path).any(holds_it)
+    }
+
     /// Whether its compiler takes sources in `other` too.
     pub fn covers(&self, other: &Self) -> bool {
         other.key == self.key || self.also.contains(&other.key)

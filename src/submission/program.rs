@@ -87,6 +87,7 @@ impl Program {
                 .map(|toolchain| toolchain.readable.clone())
                 .unwrap_or_default(),
             reads_own_maps: language.is_some_and(|language| language.reads_own_maps),
+            notes_denied_paths: false,
             stderr_to_stdout: false,
             may_hang_up: false,
             background_threads: language

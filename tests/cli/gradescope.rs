@@ -241,3 +241,48 @@ fn an_assignment_has_tests_for_each_part_wherever_its_problems_lie() {
         "1.1 ex01: 0 1.0/1.0; 1.2 ex01: 1 0.0/1.0; 2.1 ex02 0.0/3.0; 3.1 ex10: 0 2.5/2.5; 3.2 ex10: 1 2.5/2.5"
     );
 }
+
+#[test]
+fn the_set_up_installs_the_languages_that_the_problem_names() {
+    if !have("unzip") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("p/problem.toml", "format = 1\nlanguages = ['c', 'haskell']");
+    dir.write("p/data/1.in", "");
+    dir.write("p/data/1.ans", "");
+    let container = Container::build(&dir, &["p"]);
+    dir.write("bin/apt-get", "#!/bin/sh\necho \"$@\"\n");
+    let ran = container.shell(r#"PATH=$PWD/bin:$PATH bash "$AUTOGRADER/source/setup.sh""#);
+    assert!(
+        !ran.exits(0)
+            .says(" ghc ")
+            .says(" make ")
+            .stdout
+            .contains("kotlin")
+    );
+}
+
+#[test]
+fn a_makefile_with_processes_and_the_memory_check_is_marked() {
+    if !["gcc", "make", "unzip"].into_iter().all(have) {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.grader(&["new", "p", "--kind", "systems"]).exits(0);
+    let container = Container::build(&dir, &["p"]);
+    for (folder, is_right) in [("accepted/*", true), ("runtime_error/leaks", false)] {
+        let script = format!(
+            r#"cp p/submissions/{folder}/* "$AUTOGRADER/submission"; "$AUTOGRADER/run_autograder""#
+        );
+        container.shell(&script).exits(0);
+        let results = fs::read(container.root.path().join("results/results.json")).unwrap();
+        let results: Value = serde_json::from_slice(&results).unwrap();
+        assert_eq!(results["score"] == 100.0, is_right, "{results:#}");
+        assert_eq!(
+            seen_by_students(&results).contains("never freed"),
+            !is_right,
+            "{results:#}"
+        );
+    }
+}

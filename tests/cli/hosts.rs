@@ -176,6 +176,11 @@ fn doctor_runs_a_hello_world_in_every_language() {
         10,
         "{checkup:#}"
     );
+    let features = checkup["features"].as_array().unwrap();
+    assert!(
+        features.len() >= 3 && features.iter().all(|it| it["works"] == true),
+        "{checkup:#}"
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::habits::{assert_plain, flagged};
-use crate::support::{TestDir, assert_verdict, have};
+use crate::support::{Ran, TestDir, assert_verdict, have};
 
 const MAIN: &str =
     "#include <stdio.h>\nint value(void);\nint main(void) { printf(\"%d\\n\", value()); }\n";
@@ -193,4 +193,24 @@ fn the_problems_flags_decide_the_warnings_and_the_makefiles_build_the_program() 
     };
     assert_eq!(score("-Wextra", "int unused", ""), 100.0);
     assert_eq!(score("-w", "void", "int unused;"), 80.0);
+}
+
+#[test]
+fn a_class_of_the_template_is_graded_and_replayed_and_its_kit_builds() {
+    if !have_tools() {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.grader(&["new", "p", "--kind", "systems"]).exits(0);
+    dir.grader(&["kit", "p", "--out", "class/starter"]).exits(0);
+    Ran::of(
+        dir.command("cp")
+            .args(["-r", "p/submissions/runtime_error/leaks", "class"]),
+    )
+    .exits(0);
+    dir.grader(&["grade", "p", "class", "--out", "out"])
+        .exits(0);
+    assert!(dir.read("out/feedback/leaks.txt").contains("never freed"));
+    assert!(dir.read("out/grades.csv").contains("wrong_answer"));
+    dir.grader(&["replay", "out", "leaks"]).says("never freed");
 }

@@ -121,6 +121,34 @@ fn a_toolchain_that_needs_a_hidden_folder_says_which() {
 }
 
 #[test]
+fn a_toolchain_that_fails_in_silence_is_told_which_file_it_lacks() {
+    let (dir, open) = (TestDir::new(), open_folder());
+    let settings = open.path().canonicalize().unwrap().join("settings");
+    fs::write(&settings, "hello\n").unwrap();
+    let reads = format!(
+        "['sh', '-c', 'exec cat {} 2>/dev/null']",
+        settings.display()
+    );
+    for commands in [
+        format!("run = {reads}"),
+        format!("compile = {reads}\nrun = ['echo', 'hello']"),
+    ] {
+        let table = format!(
+            "format = 1\n[language.q]\nextensions = ['q']\ntool = ['sh']\nhello = 'x'\n{commands}\n"
+        );
+        let judge = |table: &str| {
+            dir.write("config/grader/languages.toml", table);
+            dir.judge_source("a.q", "x", ("\n", "hello"), &[])
+        };
+        let (advice, first) = (format!("readable = [{settings:?}]"), judge(&table));
+        if first["isolation"] == "landlock+seccomp" {
+            assert_verdict(&first, "judge_error", &advice);
+        }
+        assert_plain(&judge(&(table + &advice)), "accepted");
+    }
+}
+
+#[test]
 fn a_students_words_never_make_the_fault_the_machines() {
     if !have("gcc") {
         return;

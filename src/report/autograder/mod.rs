@@ -1,5 +1,6 @@
 //! The zip that Gradescope builds an autograder from: two scripts, the grader and a problem.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -47,6 +48,8 @@ pub struct Autograder {
     binary: PathBuf,
     /// Each after its name in the zip.
     libraries: Vec<(String, PathBuf)>,
+    /// What `setup.sh` installs beyond its own list.
+    pub packages: BTreeSet<String>,
 }
 
 impl Autograder {
@@ -65,6 +68,7 @@ impl Autograder {
         Ok(Self {
             binary: binary.to_owned(),
             libraries: libraries(binary)?,
+            packages: BTreeSet::new(),
         })
     }
 
@@ -98,6 +102,8 @@ impl Autograder {
             zip.start_file(name, options(true))?;
             zip.write_all(script.as_bytes())?;
         }
+        zip.start_file("packages.txt", options(false))?;
+        (self.packages.iter()).try_for_each(|package| writeln!(zip, "{package}"))?;
         zip.start_file(CALL, options(false))?;
         let format = FORMAT;
         serde_json::to_writer_pretty(&mut zip, &Call { format, arguments })?;

@@ -5,7 +5,9 @@ source=${AUTOGRADER:-/autograder}/source
 tools=${AUTOGRADER:-/autograder}/tools
 
 # Add here whatever else your students' programs need.
-packages=(gcc g++ python3 rustc patchelf)
+packages=(gcc g++ make python3 rustc patchelf)
+# Those of the further languages that this problem takes.
+[ ! -f "$source/packages.txt" ] || mapfile -t -O "${#packages[@]}" packages <"$source/packages.txt"
 
 export DEBIAN_FRONTEND=noninteractive
 apt-get update -q

@@ -111,6 +111,7 @@ impl Builder {
             appended: &[],
             linked: &[],
             warm_files: None,
+            denied_paths: None,
         }
     }
 

@@ -1,6 +1,8 @@
 //! Running a compiler, or a problem's build script, in the sandbox.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -45,6 +47,7 @@ pub struct BuildFolder<'a> {
     settings: &'a BuildSettings,
     /// Precompiled headers, which the commands may read.
     headers: Option<&'a Folder>,
+    denied_paths: Option<&'a RefCell<Vec<PathBuf>>>,
 }
 
 impl<'a> BuildFolder<'a> {
@@ -63,6 +66,7 @@ impl<'a> BuildFolder<'a> {
             toolchain,
             settings,
             headers: None,
+            denied_paths: None,
         })
     }
 
@@ -97,6 +101,7 @@ impl<'a> BuildFolder<'a> {
                 .chain(self.headers.map(|headers| headers.path().to_owned()))
                 .collect(),
             reads_own_maps: self.toolchain.is_some_and(|it| it.language.reads_own_maps),
+            notes_denied_paths: self.denied_paths.is_some(),
             stderr_to_stdout: true,
             may_hang_up: false,
             background_threads: Vec::new(),
@@ -104,6 +109,9 @@ impl<'a> BuildFolder<'a> {
         let mut run = self
             .runner
             .capture(&job, &mut std::io::empty(), &|| false)?;
+        if let Some(denied) = self.denied_paths {
+            denied.borrow_mut().append(&mut run.outcome.denied_paths);
+        }
         let said = run
             .first_bytes(MOST_MESSAGES.0)
             .map_err(anyhow::Error::from)?;
@@ -172,6 +180,8 @@ pub struct Compiler<'a> {
     pub linked: &'a [String],
     /// The compiler's own cache, as the language's `warm_up` left it.
     pub warm_files: Option<&'a Contents>,
+    /// Where to list the files that the sandbox refuses the compiler.
+    pub denied_paths: Option<&'a RefCell<Vec<PathBuf>>>,
 }
 
 impl<'a> Compiler<'a> {
@@ -197,6 +207,7 @@ impl<'a> Compiler<'a> {
         }
         let build = BuildFolder {
             headers,
+            denied_paths: self.denied_paths,
             ..self.folder_with(&plan.files.contents)?
         };
         build

@@ -1,18 +1,23 @@
 //! Whether this machine can build and run a language at all.
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::blocked_paths;
 use super::builder::Builder;
+use super::compiler::Compiler;
 use crate::run::{Ending, Limits};
 use crate::sandbox::{Phase, Sanitizer};
 use crate::submission::build_settings::BuildSettings;
 use crate::submission::files::Contents;
 use crate::submission::languages::Language;
+use crate::submission::prepare::Plan;
+use crate::submission::program::Program;
+use crate::submission::toolchain::Toolchain;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -55,24 +60,58 @@ impl Builder {
             language.hello.clone().into_bytes(),
         );
         let plan = self.plan(&Contents::from([source]).into(), &settings)?;
-        let with_advice = |error: anyhow::Error, built: Option<&Path>| {
-            let error = format!("{error:#}");
-            let advice = blocked_paths::advice(&toolchain, &error, built, self.runner.workspace());
-            anyhow!(
-                "{}",
-                format!("{}\n{}", error.trim_end(), advice.unwrap_or_default()).trim_end()
-            )
+        let compiler = self.compiler(&toolchain, &settings);
+        let greeted = (self.warmed(&compiler)).and_then(|compiler| {
+            self.greet(&plan, &toolchain, &compiler)
+                .map_err(|(error, _)| error)
+        });
+        let Err(error) = greeted else { return Ok(()) };
+        // Again under a tracer, since a toolchain need not say which file it lacks.
+        let denied = RefCell::default();
+        let traced = Compiler {
+            denied_paths: Some(&denied),
+            ..compiler
         };
-        let compiler = self.warmed(&self.compiler(&toolchain, &settings));
-        let compiler = compiler.map_err(|error| with_advice(error, None))?;
-        let compiled = compiler.compile(&plan, &Contents::new(), None);
-        let compiled = compiled.map_err(|error| with_advice(error.into(), None))?;
-        let program = self.assemble(&plan, toolchain.clone(), compiled)?;
-        let job = program.job(Phase::Submission, TRIAL, None, &[]);
-        let greet = || {
+        let built = self
+            .greet(&plan, &toolchain, &traced)
+            .err()
+            .and_then(|(_, built)| built);
+        let error = format!("{error:#}");
+        let built = built
+            .as_ref()
+            .map(|program| program.job(Phase::Submission, TRIAL, None, &[]));
+        let advice = blocked_paths::advice(
+            &toolchain,
+            &error,
+            built.as_ref().map(|job| Path::new(&job.argv[0])),
+            denied.take(),
+            self.runner.workspace(),
+        );
+        bail!(
+            "{}",
+            format!("{}\n{}", error.trim_end(), advice.unwrap_or_default()).trim_end()
+        )
+    }
+
+    /// With an error comes the program, if it was built.
+    fn greet(
+        &self,
+        plan: &Plan,
+        toolchain: &Arc<Toolchain>,
+        compiler: &Compiler,
+    ) -> Result<(), (anyhow::Error, Option<Box<Program>>)> {
+        let program = (compiler.compile(plan, &Contents::new(), None))
+            .and_then(|compiled| self.assemble(plan, toolchain.clone(), compiled))
+            .map_err(|error| (error.into(), None))?;
+        let run = || {
+            let mut job = program.job(Phase::Submission, TRIAL, None, &[]);
+            job.notes_denied_paths = compiler.denied_paths.is_some();
             let mut run = self
                 .runner
                 .capture(&job, &mut std::io::empty(), &|| false)?;
+            if let Some(denied) = compiler.denied_paths {
+                denied.borrow_mut().append(&mut run.outcome.denied_paths);
+            }
             let (ending, printed) = (run.outcome.ending(&job.limits), run.first_bytes(1024)?);
             ensure!(
                 ending == Ending::Exit(0) && printed.trim_ascii().eq_ignore_ascii_case(b"hello"),
@@ -82,7 +121,24 @@ impl Builder {
             );
             Ok(())
         };
-        greet().map_err(|error| with_advice(error, Some(Path::new(&job.argv[0]))))
+        run().map_err(|error| (error, Some(Box::new(program))))
+    }
+
+    /// Whether a program can have several processes here.
+    pub fn check_processes(&self) -> Result<()> {
+        let script = Contents::from([("trial".to_owned(), b"true | true".to_vec())]);
+        let program = self.ready_made(script, "trial")?;
+        let limits = Limits {
+            processes: Some(3),
+            ..TRIAL
+        };
+        let job = program.job(Phase::Submission, limits, None, &[]);
+        let run = self
+            .runner
+            .capture(&job, &mut std::io::empty(), &|| false)?;
+        let ending = run.outcome.ending(&limits);
+        ensure!(ending == Ending::Exit(0), "a shell with one pipe {ending}");
+        Ok(())
     }
 
     pub(super) fn check_free_space(&self) -> Result<()> {

@@ -29,6 +29,11 @@ impl Builder {
         }
         let compiled = match self.compile(plan, &compiler) {
             Err(error @ BuildError::Rejected(_)) => self.confirm(error, plan, &compiler),
+            // A compiler that crashes may lack a file, which the hello-world then names.
+            Err(fault @ BuildError::Fault(_)) => {
+                self.check_health(language)?;
+                Err(fault)
+            }
             compiled => compiled,
         };
         self.assemble(plan, toolchain, compiled?)

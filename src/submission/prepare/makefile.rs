@@ -53,12 +53,17 @@ pub fn language(draft: &Draft) -> Result<Arc<Language>, BuildError> {
 /// Finds the Makefile and returns its path. What an earlier build left is set aside, so that only
 /// the source is judged.
 pub fn prepare(draft: &mut Draft, program: &str) -> Result<(String, Make), BuildError> {
-    let mut stale = draft.names(&[Role::Own]);
+    let mut stale = draft.names(&[Role::Own, Role::Kit]);
     stale.retain(|name| {
-        file_name(name) == program
-            || STALE_ENDINGS.iter().any(|ending| name.ends_with(ending))
-            || executable::recognise(draft.bytes(name)).is_some_and(|kind| kind != Binary::Script)
+        let is_built = STALE_ENDINGS.iter().any(|ending| name.ends_with(ending))
+            || executable::recognise(draft.bytes(name)).is_some_and(|kind| kind != Binary::Script);
+        // A kit may bring objects to link with.
+        file_name(name) == program || (is_built && draft.files[name].role == Role::Own)
     });
+    let kit = draft.names(&[Role::Kit]);
+    if draft.written_sources().is_empty() && kit.iter().any(|it| draft.language_of(it).is_some()) {
+        draft.findings.push(BuildFinding::UnchangedKit.into());
+    }
     draft.set_aside(stale, SetAsideReason::NotSource);
     if draft.settings.allows(Repair::ScriptLineEnds) {
         convert_line_ends(draft);

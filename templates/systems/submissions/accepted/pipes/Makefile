@@ -1,0 +1,4 @@
+CFLAGS = -Wall -Wextra -O2
+
+shell: shell.c
+	$(CC) $(CFLAGS) -o $@ $^
