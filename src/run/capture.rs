@@ -19,6 +19,8 @@ const ASK_EVERY: Duration = Duration::from_millis(10);
 const HARMLESS_PAUSE: Duration = Duration::from_millis(500);
 /// A call that the listener answers takes tens of microseconds, so more of them could cost a limit.
 const HARMLESS_RANDOM_CALLS: u64 = 1000;
+/// More than a runtime makes as it starts. On a busy machine each answer can take a time slice.
+const START_UP_RANDOM_CALLS: u64 = 16;
 const MOST_RERUNS: usize = 2;
 
 pub struct Captured {
@@ -64,11 +66,11 @@ impl Runner {
             0
         };
         for _ in 0..reruns {
-            let was_slowed = run.outcome.random_calls > HARMLESS_RANDOM_CALLS
-                && matches!(
-                    run.outcome.ending(&job.limits),
-                    Ending::CpuLimit | Ending::WallLimit
-                );
+            let was_slowed = match run.outcome.ending(&job.limits) {
+                Ending::CpuLimit => run.outcome.random_calls > HARMLESS_RANDOM_CALLS,
+                Ending::WallLimit => run.outcome.random_calls > START_UP_RANDOM_CALLS,
+                _ => false,
+            };
             if !(was_slowed || run.outcome.paused > HARMLESS_PAUSE) || unwanted() {
                 break;
             }
