@@ -1,16 +1,32 @@
 //! What an assignment's handout has beside those of its parts.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::Result;
 
 use super::manifest::{Assignment, Part};
 use crate::problem::{Blob, Source};
+use crate::submission::handout;
 
 const STATEMENT_FILES: [&str; 2] = ["statement.md", "statement.pdf"];
+pub const KIT: &str = "kit";
 const NAMES_FILE: &str = "HANDING-IN.txt";
 
+pub(super) fn kit_digests(folder: &Path) -> Result<Vec<[u8; 32]>> {
+    let files = Source::Disk(folder.to_owned()).files_under(KIT)?;
+    (files
+        .iter()
+        .map(|(_, file)| Ok(handout::digest(&file.bytes()?))))
+    .collect()
+}
+
 impl Assignment {
+    /// Whether these are the bytes of a file of the assignment's own kit.
+    pub(super) fn is_handed_out(&self, bytes: &[u8]) -> bool {
+        !self.kit.is_empty() && self.kit.contains(&handout::digest(bytes))
+    }
+
     /// By path in the handout's folder. A lone problem has nothing here.
     pub fn handout(&self) -> Result<BTreeMap<String, Blob>> {
         let Some(source) = self.folder.clone().map(Source::Disk) else {
@@ -20,7 +36,7 @@ impl Assignment {
         for name in STATEMENT_FILES {
             files.extend(source.file(name).map(|file| (name.to_owned(), file)));
         }
-        files.extend(source.files_under("kit")?);
+        files.extend(source.files_under(KIT)?);
         Ok(files)
     }
 

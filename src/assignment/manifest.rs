@@ -10,6 +10,7 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::handout;
 use super::late::LatePolicy;
 use super::names::{self, Pattern};
 use super::scheme::{DECISION_COLUMNS, Item, Scheme};
@@ -31,6 +32,8 @@ pub struct Assignment {
     pub scheme: Scheme,
     /// In the order of the scheme's.
     pub parts: Vec<Part>,
+    /// Digests of the files in its own `kit/`.
+    pub(super) kit: Vec<[u8; 32]>,
 }
 
 pub struct Part {
@@ -113,6 +116,7 @@ impl Assignment {
         Self {
             folder: None,
             title: None,
+            kit: Vec::new(),
             scheme: Scheme::of_lone_problem(),
             parts: vec![Part {
                 name: String::new(),
@@ -227,6 +231,7 @@ impl Reader<'_> {
         Ok(Assignment {
             folder: Some(self.folder.to_owned()),
             title: manifest.title,
+            kit: handout::kit_digests(self.folder)?,
             parts: parts.collect::<Result<_>>()?,
             scheme,
         })

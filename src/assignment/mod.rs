@@ -2,6 +2,8 @@
 //!
 //! A lone problem is an assignment of one part, which takes the whole hand-in.
 
+mod entry;
+mod finding_parts;
 mod handout;
 mod late;
 mod manifest;
@@ -9,6 +11,7 @@ mod names;
 mod scheme;
 mod split;
 
+pub use handout::KIT;
 pub use late::{LatePolicy, Lateness};
 pub use manifest::{Assignment, FILE, Part};
 pub use names::{Matcher, sort_key};

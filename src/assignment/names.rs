@@ -212,16 +212,31 @@ impl<'a> Matcher<'a> {
             (found.iter())
                 .any(|(other, _)| other != run && other.start <= run.start && run.end <= other.end)
         };
-        let is_copy_number = |token: &String| token.len() <= 2 && token.parse::<u8>().is_ok();
-        let fit = |run: &Range<usize>| match run.start == 0
-            && tokens[run.end..].iter().all(is_copy_number)
-        {
-            true => Fit::Exact,
-            false => Fit::AmongWords,
-        };
-        (found.iter().filter(|(run, _)| !is_inside_another(run)))
-            .map(|(run, at)| (fit(run), *at))
-            .collect()
+        let whole_names = [name, &without_copy_number(name)].map(words);
+        let mut fits = Vec::new();
+        for (run, at) in found.iter().filter(|(run, _)| !is_inside_another(run)) {
+            if whole_names.contains(&joined(&tokens[run.clone()])) {
+                fits.push((Fit::Exact, *at));
+                continue;
+            }
+            fits.push((Fit::AmongWords, *at));
+            // `ex1_2.c` may hold both exercises.
+            let numbers = tokens[run.end..]
+                .iter()
+                .take_while(|it| it.starts_with(char::is_numeric));
+            for number in numbers {
+                let other = joined(
+                    &[
+                        &tokens[run.start..run.end - 1],
+                        std::slice::from_ref(number),
+                    ]
+                    .concat(),
+                );
+                let named = self.names.iter().filter(|(_, name)| *name == other);
+                fits.extend(named.map(|(at, _)| (Fit::AmongWords, *at)));
+            }
+        }
+        fits
     }
 }
 
@@ -257,6 +272,7 @@ mod tests {
             ("ex1_to_10/ex02.c", "ex02"),
             ("ex1_ex2.c", "ex01 ex02~"),
             ("ex02/ex01.c", "ex01 ex02"),
+            ("ex1_2.c", "ex01 ex02~"),
             ("ex100.c", ""),
             ("index1.c", ""),
             ("exercise1.c", ""),

@@ -45,7 +45,7 @@ pub use out_dir::{OutDir, test_data_folder};
 pub use plan::{GradingPlan, Planner};
 pub use replay::Replay;
 pub use results::ClassResults;
-pub use roster::Roster;
+pub use roster::{Roster, StudentIndex};
 pub use setup::Setup;
 pub use shard::{Shard, ShardRecord};
 pub use store::Store;

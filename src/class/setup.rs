@@ -137,6 +137,7 @@ impl Setup {
             named.extend(named_paths(&path));
             named.push(path);
         }
+        named.extend(Some(root.join(assignment::KIT)).filter(|kit| kit.exists()));
         self.add_with_named(&root, &root.join(assignment::FILE), &named)
     }
 

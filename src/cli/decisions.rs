@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::assignment::Scheme;
 use crate::class::decisions::{self, Decisions, DecisionsFile, History};
-use crate::class::{ClassResults, CourseSite, Decided, Student};
+use crate::class::{ClassResults, CourseSite, Decided, StudentIndex};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ impl DecisionFlags {
         out: &Path,
         scheme: &Scheme,
         problem: &str,
-        class: &[&Student],
+        class: &StudentIndex,
     ) -> Result<InForce> {
         let mut history = History::read(out)?;
         let path = match &self.decisions {
@@ -76,7 +76,7 @@ impl DecisionFlags {
 fn usual_file(out: &Path, last_named: Option<&Path>) -> Result<Option<PathBuf>> {
     let usual = decisions::usual_file(out)?;
     let real = usual.as_deref().and_then(|path| path.canonicalize().ok());
-    if let Some(last) = last_named.filter(|last| last.exists() && Some(*last) != real.as_deref()) {
+    if let Some(last) = last_named.filter(|last| Some(*last) != real.as_deref()) {
         bail!(
             "{} was graded with --decisions {}. Give that again, another file, or --no-decisions",
             out.display(),

@@ -11,9 +11,10 @@ use super::status::Status;
 use super::{console, progress};
 use crate::assignment::{AssignmentJudge, Part};
 use crate::class::similar::Comparer;
+use crate::class::worksheet::Worksheet;
 use crate::class::{
     self, ClassResults, Download, EarlierHandIns, Enrolled, GradingPlan, Layout, OutDir, Planner,
-    Progress, Roster, Shard, ShardRecord, results,
+    Progress, Roster, Shard, ShardRecord, StudentIndex, results,
 };
 use crate::report::summary;
 use crate::text::counted;
@@ -57,16 +58,22 @@ pub fn run(args: &Args) -> Result<Status> {
     let out = &args.publish.out;
     let flags = args.judging.keeping_tests_in(class::test_data_folder(out));
     let loaded = flags.load(&args.problem)?;
-    let (mut class, keeps_earlier) = enrolled(args, &loaded.assignment.parts)?;
     let background = args
         .similar
         .open(&args.class, out, &loaded.assignment.parts)?;
+    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let (mut class, keeps_earlier) = enrolled(args, roster.as_ref(), &loaded.assignment.parts)?;
     let handed_in = class.iter_mut().filter(|it| it.hand_in.is_some());
     let worksheet = (args.publish).read_worksheet(handed_in.map(|it| &mut it.student).collect())?;
+    EarlierHandIns::keep_times(&mut class);
     let (name, students) = (
         loaded.name(),
         Vec::from_iter(class.iter().map(|it| &it.student)),
     );
+    let lists = roster
+        .iter()
+        .chain(worksheet.as_ref().map(Worksheet::people));
+    let students = StudentIndex::of(&students, lists);
     let in_force =
         (args.publish.decisions).read(out, &loaded.assignment.scheme, &name, &students)?;
     let mut publisher = (args.publish).claim(&name, &[&args.class], worksheet, in_force)?;
@@ -132,9 +139,8 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// The class, and whether it includes the folder's earlier hand-ins that the download lacks.
-fn enrolled(args: &Args, parts: &[Part]) -> Result<(Vec<Enrolled>, bool)> {
+fn enrolled(args: &Args, roster: Option<&Roster>, parts: &[Part]) -> Result<(Vec<Enrolled>, bool)> {
     let out = &args.publish.out;
-    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
     let mut download = Download::open(&args.class, args.layout, out, parts)?;
     download.notes.iter().for_each(|text| console::note(text));
     // Shards must agree on the class, and each knows only its own earlier hand-ins.
@@ -144,17 +150,12 @@ fn enrolled(args: &Args, parts: &[Part]) -> Result<(Vec<Enrolled>, bool)> {
     };
     let keeps_earlier = earlier.is_some();
     if let Some(earlier) = earlier {
-        let kept = earlier.lacking_in(&download.hand_ins, out)?;
-        if !kept.is_empty() {
-            let names = Vec::from_iter(kept.iter().map(|it| &*it.identity.name));
+        let names = earlier.add_to(&mut download.hand_ins, out)?;
+        if !names.is_empty() {
             console::warn(&summary::kept_hand_ins(&names));
         }
-        download.hand_ins.extend(kept);
     }
-    Ok((
-        class::enrol(download.hand_ins, roster.as_ref()),
-        keeps_earlier,
-    ))
+    Ok((class::enrol(download.hand_ins, roster), keeps_earlier))
 }
 
 fn graded(plan: &GradingPlan, judge: &AssignmentJudge, out: &OutDir) -> Result<ClassResults> {

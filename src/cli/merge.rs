@@ -8,7 +8,8 @@ use super::publish::PublishFlags;
 use super::status::Status;
 use super::{console, similar};
 use crate::class::similar::ShardsPrograms;
-use crate::class::{self, EarlierHandIns};
+use crate::class::worksheet::Worksheet;
+use crate::class::{self, EarlierHandIns, StudentIndex};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +40,7 @@ pub fn run(args: &Args) -> Result<Status> {
         (args.publish).read_worksheet(handed_in.map(|row| &mut row.student).collect())?;
     let (scheme, problem) = (&results.scheme, &results.problem);
     let students = Vec::from_iter(results.students.iter().map(|row| &row.student));
+    let students = StudentIndex::of(&students, worksheet.as_ref().map(Worksheet::people));
     let in_force = (args.publish.decisions).read(&args.publish.out, scheme, problem, &students)?;
     (args.publish.decisions).check_against_shards(&in_force, results)?;
     let mut publisher = args.publish.claim(problem, &shards, worksheet, in_force)?;

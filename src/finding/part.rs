@@ -32,6 +32,10 @@ pub enum PartFinding {
     FitsSeveral {
         parts: Vec<String>,
     },
+    /// Some parts are absent from the last of several attempts.
+    AbsentFromLastAttempt,
+    /// What the teacher gave in place of one part holds only other parts.
+    ReplacementIsOtherParts,
     /// What the teacher gave in place of the whole hand-in lacks parts that the download has.
     ReplacementLacksParts {
         parts: Vec<String>,

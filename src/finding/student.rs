@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Category;
+use crate::time::Time;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -27,6 +28,8 @@ pub enum StudentFinding {
     UnknownGroup { list: ClassList },
     /// Canvas filed the work under one person's id and `name`, which is not theirs.
     PossibleGroup { name: String },
+    /// The hand-in is kept from an earlier download, and the sheet now has another time for it.
+    OtherTimeListed { listed: Time },
 }
 
 /// Which of the teacher's files the people were read from.

@@ -59,7 +59,7 @@ pub fn waiting(results: &ClassResults) -> String {
 }
 
 /// The warning that the hand-ins of these students are an earlier run's.
-pub fn kept_hand_ins(names: &[&str]) -> String {
+pub fn kept_hand_ins(names: &[String]) -> String {
     let names = Vec::from_iter(names.iter().map(|name| one_line(name)));
     format!(
         "kept {} of an earlier run that this download lacks: {}. --forget-absent drops them",

@@ -265,3 +265,60 @@ fn a_smaller_download_keeps_the_earlier_hand_ins_unless_asked() {
     (dir.grader(&[&later[..], &["--forget-absent"]].concat())).says("Alpha (1): 100 -> not listed");
     assert_eq!(Sheet::grades(&dir).cells("Alpha", "score"), "");
 }
+
+#[test]
+fn leftovers_and_backups_never_stand_in_for_the_work_unnoticed() {
+    if !have("gcc") {
+        return;
+    }
+    let including = |header: &str| format!("#include \"{header}\"\n");
+    let dir = lab(
+        "",
+        &[
+            ("backup/ex01.c", &including("work.h")),
+            ("backup/work.h", DOUBLE),
+            ("backup/a-copy/work.h", NEGATE),
+            ("spelt/ex01.c", &including("b/work.inc")),
+            ("spelt/a/work.inc", NEGATE),
+            ("spelt/b/work.inc", DOUBLE),
+            ("binary/lab_ex1.c", DOUBLE),
+            ("binary/ex01", "#!/bin/sh\necho 0\n"),
+            ("starter/ex01.c", NEGATE),
+            ("starter/ex01_mine.c", DOUBLE),
+            ("text/ex01.c", DOUBLE),
+            ("text/exercise2.txt", SQUARE),
+        ],
+    );
+    let starter = format!("/* Start here. */\n{NEGATE}");
+    dir.write("lab/kit/ex01.c", &starter);
+    dir.write("class/starter/ex01.c", &starter);
+    grade_lab(&dir, &[]).exits(0);
+    let grades = Sheet::grades(&dir);
+    for student in ["backup", "spelt", "binary", "starter"] {
+        assert_eq!(grades.cells(student, "ex01"), "2", "{student}");
+    }
+    grades.assert_flagged("text", "exercise2.txt");
+}
+
+#[test]
+fn a_later_download_of_clones_keeps_the_logins_and_whoever_was_copied() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = lab("", &[]);
+    let clones = [
+        ("class/lab-2-ann", DOUBLE),
+        ("class/lab-2-lee", DOUBLE),
+        ("later/lab-2-jo-lee", NEGATE),
+        ("later/lab-2-jo-wu", DOUBLE),
+    ];
+    for (folder, source) in clones {
+        dir.write(&format!("{folder}/.git/HEAD"), "");
+        dir.write(&format!("{folder}/ex01.c"), source);
+    }
+    grade_lab(&dir, &[]).exits(0);
+    dir.grader(&["grade", "lab", "later", "--out", "out"])
+        .exits(0);
+    let points = ["ann", "lee", "jo-lee", "jo-wu"].map(|it| Sheet::grades(&dir).cells(it, "ex01"));
+    assert_eq!(points, ["2", "2", "0", "2"]);
+}

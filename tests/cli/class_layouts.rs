@@ -75,10 +75,14 @@ fn one_program_is_a_class_of_one() {
         ("class", "class|100"),
         ("only", "gamma|100"),
     ] {
-        assert_eq!(marks(&graded(&dir, class, &[])), [mark]);
+        assert_eq!(marks(&graded(&dir, class, &["--forget-absent"])), [mark]);
     }
     assert_eq!(
-        marks(&graded(&dir, "odd", &["--layout", "one"])),
+        marks(&graded(
+            &dir,
+            "odd",
+            &["--layout", "one", "--forget-absent"]
+        )),
         ["odd|100"]
     );
 }

@@ -130,7 +130,7 @@ fn running_again_judges_only_what_changed_and_lists_the_marks_that_moved() {
 
     dir.write("class/beta/main.c", format!("{RIGHT}\n"));
     fs::remove_dir_all(dir.path("class/gamma")).unwrap();
-    grade(&dir, &RUN)
+    grade(&dir, &[&RUN[..], &["--forget-absent"]].concat())
         .exits(0)
         .says("judged 1 program;")
         .says("beta: 50 -> 100")

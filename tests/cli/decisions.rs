@@ -193,6 +193,15 @@ fn a_faulty_file_is_refused_with_its_line_before_anything_is_written() {
             "student,score\nStudent Twin,5",
             "line 2: \"Student Twin\" fits 2 students",
         ),
+        (
+            "student,score\nStudent Twin 10001,5",
+            "line 2: nobody in the class",
+        ),
+        (
+            "1,5\nstudent,score\n2,5",
+            "line 1: this student's row is above",
+        ),
+        ("student,submitted\n1,0227-03-05", "line 2: submitted"),
         ("student,score\n,5", "line 2: the row names no student"),
         (
             "student,part,score\n1,ex03,5",
@@ -239,4 +248,45 @@ fn a_faulty_file_is_refused_with_its_line_before_anything_is_written() {
     grade_lab(&dir, &[])
         .exits(2)
         .says("decisions.csv.txt is not read");
+}
+
+#[test]
+fn a_mark_for_a_missing_student_is_flagged_when_they_hand_in() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = lab("", &[("alpha/ex01.c", DOUBLE), ("gamma/ex01.c", DOUBLE)]);
+    dir.write(
+        "roster.csv",
+        "name,login\nStudent Alpha,alpha\nStudent Beta,beta\n",
+    );
+    dir.write(
+        "out/decisions.csv",
+        "student,part,score,use\nStudent Beta,,0,\nalpha,ex01,,ex02.c\n",
+    );
+    dir.write("out/ex02.c", SQUARE);
+    grade_lab(&dir, &["--roster", "roster.csv"]).exits(0);
+    write_right(&dir, "class/beta");
+    grade_lab(&dir, &["--roster", "roster.csv"]).exits(0);
+    let grades = Sheet::grades(&dir);
+    grades.assert_flagged("Student Beta", "changed since `score`");
+    grades.assert_flagged("Student Alpha", "files of other parts");
+}
+
+#[test]
+fn a_withdrawn_mark_that_was_uploaded_is_reported() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = lab("", &[("Alpha_1_assignsubmission_file/ex01.c", DOUBLE)]);
+    let sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Alpha,,10\nParticipant 2,Beta,,10\n";
+    dir.write("sheet.csv", sheet);
+    dir.write("out/decisions.csv", "student,score\nBeta,80\n");
+    let flags = ["--roster", "sheet.csv", "--worksheet", "sheet.csv"];
+    grade_lab(&dir, &flags).exits(0);
+    dir.write("sheet.csv", dir.read("out/worksheet.csv"));
+    dir.write("out/decisions.csv", "student,score\n");
+    grade_lab(&dir, &flags)
+        .exits(0)
+        .says("though there is none now, for Beta (8.00)");
 }

@@ -116,3 +116,42 @@ fn a_deadline_with_an_offset_needs_the_zone_of_the_sites_clock() {
     );
     assert_eq!(cells(), (Some(0.0), false));
 }
+
+#[test]
+fn a_kept_hand_in_keeps_its_time() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = lab(LATE, &[]);
+    for folder in ["class/Alpha_1", "class/Beta_2", "later/Gamma_3"] {
+        write_right(&dir, &format!("{folder}_assignsubmission_file"));
+    }
+    let header = "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n";
+    let row =
+        |id: u8, name: &str, day: u8| format!("Participant {id},{name},,10,2027-03-{day} 12:00\n");
+    dir.write(
+        "first.csv",
+        [header, &row(1, "Alpha", 20), &row(2, "Beta", 28)].concat(),
+    );
+    dir.write(
+        "second.csv",
+        [header, &row(1, "Alpha", 30), &row(3, "Gamma", 30)].concat(),
+    );
+    grade_lab(&dir, &["--worksheet", "first.csv"]).exits(0);
+    dir.grader(&[
+        "grade",
+        "lab",
+        "later",
+        "--out",
+        "out",
+        "--worksheet",
+        "second.csv",
+    ])
+    .exits(0);
+    let grades = Sheet::grades(&dir);
+    assert_eq!(
+        ["Alpha", "Beta", "Gamma"].map(|it| grades.cells(it, "score")),
+        ["100", "90", "75"]
+    );
+    grades.assert_flagged("Alpha", "which this download lacks");
+}

@@ -191,7 +191,9 @@ fn its_feedback_for_a_student_who_left_is_removed_and_a_moved_mark_names_the_ver
         "print()",
     );
     dir.write("graded/feedback/notes.txt", "mine");
-    run(&dir, &format!("grade sums class --out graded {SETTINGS}"))
+    let grade = format!("grade sums class --out graded {SETTINGS}");
+    run(&dir, &grade).exits(2).says("such as Student Zeta");
+    run(&dir, &format!("{grade} --forget-absent"))
         .exits(0)
         .says("100 -> 0 (the grader version changed)");
     assert!(!dir.path("graded/feedback/Student-Zeta-16.txt").exists());

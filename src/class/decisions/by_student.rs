@@ -32,15 +32,18 @@ pub struct Choices {
 
 impl Decisions {
     /// Refuses a row that is not surely one student's, and two rows that disagree.
-    pub fn of(file: Option<DecisionsFile>, class: &[&Student], scheme: &Scheme) -> Result<Self> {
-        let Some(DecisionsFile { path, rows }) = file else {
+    pub fn of(file: Option<DecisionsFile>, class: &StudentIndex, scheme: &Scheme) -> Result<Self> {
+        let Some(DecisionsFile { path, rows, titles }) = file else {
             return Ok(Self::default());
         };
-        let index = StudentIndex::of(class);
+        if let Some((line, _)) = titles.iter().find(|(_, cell)| class.find(cell).is_ok()) {
+            let path = path.display();
+            bail!("{path}, line {line}: this student's row is above the header; move it below");
+        }
         let mut by_key: HashMap<String, Vec<Cell>> = HashMap::new();
         for row in rows {
             let located = || format!("{}, line {}", path.display(), row.line);
-            let student = class[index.find(&row.student).with_context(located)?];
+            let student = class.find(&row.student).with_context(located)?;
             let cells = by_key.entry(student.key.clone()).or_default();
             for cell in &row.cells {
                 add(cells, cell, scheme, student).with_context(located)?;

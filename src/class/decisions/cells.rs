@@ -8,6 +8,8 @@ use crate::time::Time;
 #[derive(Clone, Debug)]
 pub struct Cell {
     pub line: usize,
+    /// As the row names them.
+    pub student: String,
     /// The place in the scheme of the part that it concerns; `None` for the whole.
     pub part: Option<usize>,
     pub value: Value,

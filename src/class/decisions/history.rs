@@ -32,6 +32,8 @@ pub struct History {
 
 #[derive(Serialize, Deserialize)]
 struct Digests {
+    name: String,
+    id: String,
     download: String,
     replacements: String,
     /// By the part's name.
@@ -44,6 +46,8 @@ impl Digests {
             .filter_map(|part| Some((part.name.clone(), part.inputs.as_ref()?.files.clone())));
         let download = row.origin.download.as_ref();
         Self {
+            name: row.student.name.clone(),
+            id: row.student.id.clone(),
             download: download.map(|it| it.files.clone()).unwrap_or_default(),
             replacements: row.origin.replacements.clone(),
             parts: parts.collect(),
@@ -78,25 +82,34 @@ impl History {
     pub fn apply(&mut self, decisions: &Decisions, results: &mut ClassResults, confirm: bool) {
         let scheme = &results.scheme;
         let mut made_for = BTreeMap::new();
-        let mut last_run = std::mem::take(&mut self.hand_ins);
+        let last_run = std::mem::take(&mut self.hand_ins);
         for row in &mut results.students {
             let (key, now) = (&row.student.key, Digests::of(row));
             // A new decision was written with the last run's report in hand.
-            let seen = last_run
-                .remove(key)
-                .filter(|it| it.download != now.download);
+            let is_same =
+                |it: &&Digests| it.name == now.name || (!it.id.is_empty() && it.id == now.id);
+            // A key changes with the student's name, and when a missing student hands in.
+            let seen = (last_run
+                .get(key)
+                .or_else(|| last_run.values().find(is_same)))
+            .filter(|it| it.download != now.download);
             row.decided = decisions.decided(&row.student, scheme);
             for cell in decisions.cells_of(&row.student) {
                 let (part, column) = (
                     cell.part.map(|at| &scheme.parts[at].name),
                     cell.column(scheme),
                 );
-                let id = short(&submission::digest(&(key, part, column, cell.text())));
+                let id = short(&submission::digest(&(
+                    &cell.student,
+                    part,
+                    column,
+                    cell.text(),
+                )));
                 let current = now.concerning(cell, scheme);
                 let files = match self.made_for.get(&id) {
                     _ if confirm => current.clone(),
                     Some(files) => files.clone(),
-                    None => seen.as_ref().unwrap_or(&now).concerning(cell, scheme),
+                    None => seen.unwrap_or(&now).concerning(cell, scheme),
                 };
                 if files != current {
                     let (column, line) = (column.to_owned(), cell.line);

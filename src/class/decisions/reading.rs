@@ -1,5 +1,6 @@
 //! Reading a decisions file, and refusing any cell that could be misread.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -8,6 +9,7 @@ use super::cells::{Cell, Value};
 use crate::assignment::{DECISION_COLUMNS, Scheme};
 use crate::table::{self, Record, Table};
 use crate::text;
+use crate::time::Time;
 
 const USUAL_NAMES: [&str; 3] = ["decisions.csv", "decisions.xlsx", "decisions.ods"];
 const LONGEST_COMMENT: usize = 20_000;
@@ -15,6 +17,8 @@ const LONGEST_COMMENT: usize = 20_000;
 pub struct DecisionsFile {
     pub path: PathBuf,
     pub(super) rows: Vec<Row>,
+    /// The line and the `student` cell of each row above the header that has several cells.
+    pub(super) titles: Vec<(usize, String)>,
 }
 
 pub(super) struct Row {
@@ -62,7 +66,14 @@ impl DecisionsFile {
     pub fn read(path: &Path, scheme: &Scheme, lone_problem: &str) -> Result<Self> {
         let wanted = "a header row with the column `student`, and any of part, score, entry, use, \
                       submitted, deadline and comment";
-        let table = Table::read(path, wanted, |row| row.column(&["student"]).is_some())?;
+        let top = RefCell::new(Vec::new());
+        let table = Table::read(path, wanted, |row| {
+            top.borrow_mut().push(row.clone());
+            row.column(&["student"]).is_some()
+        })?;
+        let student = table.header.column(&["student"]).unwrap_or_default();
+        let titles = (top.take().into_iter())
+            .filter(|row| row.line < table.header.line && row.cells.len() > 1);
         let located = |row: &Record| format!("{}, line {}", path.display(), row.line);
         let reader = Reader {
             columns: columns(&table.header, scheme).with_context(|| located(&table.header))?,
@@ -74,6 +85,9 @@ impl DecisionsFile {
         Ok(Self {
             path: path.to_owned(),
             rows: rows.collect::<Result<_>>()?,
+            titles: titles
+                .map(|row| (row.line, row.cell(student).to_owned()))
+                .collect(),
         })
     }
 }
@@ -160,7 +174,12 @@ impl Reader<'_> {
                 Value::Submitted(_) | Value::Deadline(_) | Value::Manual(..) => None,
             };
             let line = row.line;
-            cells.push(Cell { line, part, value });
+            cells.push(Cell {
+                line,
+                student: student.to_owned(),
+                part,
+                value,
+            });
         }
         Ok(Row {
             line: row.line,
@@ -186,8 +205,8 @@ impl Reader<'_> {
             }
             Column::Fixed("entry") => Value::Entry(cell.to_owned()),
             Column::Fixed("use") => Value::Use(self.path(cell)?, cell.to_owned()),
-            Column::Fixed("submitted") => Value::Submitted(cell.parse().context("submitted")?),
-            Column::Fixed("deadline") => Value::Deadline(cell.parse().context("deadline")?),
+            Column::Fixed("submitted") => Value::Submitted(time(cell).context("submitted")?),
+            Column::Fixed("deadline") => Value::Deadline(time(cell).context("deadline")?),
             Column::Fixed("comment") => {
                 ensure!(
                     cell.chars().count() <= LONGEST_COMMENT,
@@ -216,6 +235,17 @@ impl Reader<'_> {
             ),
         }
     }
+}
+
+/// A slip in the year would waive any lateness.
+fn time(cell: &str) -> Result<Time> {
+    let time: Time = cell.parse()?;
+    ensure!(
+        time.to_string().starts_with("20"),
+        "{} is not in this century; correct the year",
+        quoted(cell)
+    );
+    Ok(time)
 }
 
 /// With a decimal point or a decimal comma.

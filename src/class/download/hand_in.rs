@@ -35,6 +35,10 @@ impl HandIn {
         Self { stored, ..self }
     }
 
+    pub fn is_kept(&self) -> bool {
+        self.stored.is_some()
+    }
+
     pub fn read(&self) -> Intake {
         if let Some(intake) = &self.stored {
             return intake.clone();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use super::index::Index;
+use super::index::{Clue, Index};
 use super::person::{Person, Roster};
 use crate::class::student::{CourseSite, Student};
 use crate::finding::ClassList;
@@ -20,10 +20,12 @@ pub struct StudentIndex<'a> {
     index: Index,
     /// The place in `class` of each of those.
     places: Vec<usize>,
+    /// The roster and the worksheet, which also have absent namesakes and the members of groups.
+    lists: Vec<(&'a Roster, Index)>,
 }
 
 impl<'a> StudentIndex<'a> {
-    pub fn of(class: &'a [&'a Student]) -> Self {
+    pub fn of(class: &'a [&'a Student], lists: impl IntoIterator<Item = &'a Roster>) -> Self {
         let (mut people, mut places) = (Vec::new(), Vec::new());
         for (at, student) in class.iter().enumerate() {
             people.push(Person::new(
@@ -52,31 +54,50 @@ impl<'a> StudentIndex<'a> {
             by_key: keys.collect(),
             index: Index::of(&roster),
             places,
+            lists: lists.into_iter().map(|it| (it, Index::of(it))).collect(),
         }
     }
 
-    /// The places of those whom `named` fits best.
-    fn candidates(&self, named: &str) -> Vec<usize> {
-        let named = super::spelling::bare_id(named);
+    /// The only student whose key, id, login or whole name is `named`.
+    pub fn find(&self, named: &str) -> Result<&'a Student> {
+        let (named, shown) = (super::spelling::bare_id(named), text::one_line(named, 80));
         if let Some(&at) = self.by_key.get(named) {
-            return vec![at];
+            return Ok(self.class[at]);
         }
-        let people = self.index.by_name(named).unzip().1.unwrap_or_default();
+        // An id among other words could contradict them.
+        let found = self
+            .index
+            .by_name(named)
+            .filter(|(clue, _)| *clue != Clue::IdInName);
+        let (clue, people) = found.unwrap_or((Clue::Name, Vec::new()));
         let mut places = Vec::from_iter(people.into_iter().map(|at| self.places[at]));
         places.dedup();
-        places
-    }
-
-    /// The place of the only student whose key, id, login or whole name is `named`.
-    pub fn find(&self, named: &str) -> Result<usize> {
-        let shown = text::one_line(named, 80);
-        match &self.candidates(named)[..] {
-            [only] => Ok(*only),
-            [] => bail!(
+        let listed = self.lists.iter().filter_map(|(list, index)| {
+            let (_, people) = index
+                .by_name(named)
+                .filter(|(clue, _)| *clue != Clue::IdInName)?;
+            Some(Vec::from_iter(
+                people.into_iter().map(|at| &list.people[at]),
+            ))
+        });
+        match (
+            &places[..],
+            &listed.max_by_key(Vec::len).unwrap_or_default()[..],
+        ) {
+            ([_], several @ [_, _, ..]) if clue >= Clue::Name => bail!(
+                "\"{shown}\" fits {} people on the class's list; write the student's id",
+                several.len()
+            ),
+            ([only], _) => Ok(self.class[*only]),
+            ([], [member]) if !member.group.is_empty() => bail!(
+                "\"{shown}\" is in the group \"{}\", which gets one mark; name the group",
+                text::one_line(&member.group, 80)
+            ),
+            ([], _) => bail!(
                 "nobody in the class has the id, login or name \"{shown}\". Spell it as grades.csv \
                  does; somebody who handed in nothing is known only from --roster"
             ),
-            several => {
+            (several, _) => {
                 let keys = several.iter().take(MOST_NAMED);
                 let keys = Vec::from_iter(keys.map(|&at| &*self.class[at].key)).join(", ");
                 let count = several.len();

@@ -38,6 +38,10 @@ pub enum Concern {
     NoScore {
         old: String,
     },
+    /// The cell holds a mark of an earlier run, and this one has none for the row.
+    Withdrawn {
+        old: String,
+    },
     /// A mark that an earlier run wrote.
     Replaced {
         old: String,
@@ -94,12 +98,17 @@ impl Worksheet {
             let (row, owner) = (&self.rows[value.row], owners[value.row]);
             let own = owner.and_then(|outcome| self.own_value(outcome, &value));
             let cell = history.cell(self.title(), &value.id, value.field);
+            let is_withdrawn = value.field == Field::Mark
+                && owner.is_none()
+                && number::parse(value.text).is_some()
+                && cell.is_graders(&value.field.key(value.text), run.uploaded);
             let (new, concern) = run.decide(&value, cell, own);
+            let old = || value.text.to_owned();
+            let concern =
+                concern.or_else(|| is_withdrawn.then(|| Concern::Withdrawn { old: old() }));
             let concern = concern.or_else(|| match (value.field, owner?.score, row.unchangeable) {
                 (Field::Mark, _, Some(reason)) => Some(Concern::Unchangeable(reason)),
-                (Field::Mark, None, _) => Some(Concern::NoScore {
-                    old: value.text.to_owned(),
-                }),
+                (Field::Mark, None, _) => Some(Concern::NoScore { old: old() }),
                 _ => None,
             });
             concerns.extend(concern.map(|concern| (self.name_of(value.row, owner), concern)));

@@ -1,7 +1,7 @@
 //! Which rows of a sheet are surely whose.
 
 use super::sheet::Worksheet;
-use crate::class::roster::{self, Match};
+use crate::class::roster::{self, Match, Roster};
 use crate::class::student::{IdKind, Owner, Student};
 use crate::class::student_result::StudentResult;
 use crate::finding::Finding;
@@ -33,6 +33,10 @@ pub(super) struct Place {
 }
 
 impl Worksheet {
+    pub fn people(&self) -> &Roster {
+        &self.roster
+    }
+
     /// Gives those who handed in what the sheet shows about them: whose work it is, any doubts,
     /// their other ids, and the time of hand-in.
     pub fn describe(&self, students: &mut [&mut Student]) {

@@ -41,6 +41,15 @@ pub(super) fn words(kind: &PartFinding, file: &str) -> Words {
             "Give it as one part's `entry` in decisions.csv.",
             RENAME,
         ),
+        AbsentFromLastAttempt => Words::with_remedies(
+            "Only the last attempt was judged, and it lacks parts that an earlier one may have.",
+            "To judge such a part, give its file as `use` in decisions.csv.",
+            "Hand in all parts together.",
+        ),
+        ReplacementIsOtherParts => Words::new(
+            "What the decision's `use` names has files of other parts, and none of this one. Name the file under `entry` too, or correct `part`.",
+            "",
+        ),
         ReplacementLacksParts { parts } => Words::new(
             format!(
                 "The decision's `use` replaces the whole hand-in, and lacks {}, which the \

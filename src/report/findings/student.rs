@@ -24,6 +24,9 @@ pub(super) fn words(kind: &StudentFinding) -> Words {
             groups.join("\" and \"")
         ),
         UnknownGroup { list } => format!("The {} has no group of this name.", named(list)),
+        OtherTimeListed { listed } => format!(
+            "The sheet has a hand-in of {listed}, which this download lacks. The earlier one was judged, with its own time."
+        ),
         PossibleGroup { name } => {
             format!("It is named {name}: if that is a group, its other members have no mark.")
         }

@@ -83,6 +83,10 @@ fn words(concern: &Concern) -> (&'static str, String) {
             "is unchanged, as they have a manual item unmarked or could not be judged, for",
             old.clone(),
         ),
+        Concern::Withdrawn { old } => (
+            "still has the mark of an earlier run, though there is none now, for",
+            old.clone(),
+        ),
         Concern::Replaced { old, new } => {
             ("replaces the earlier mark of", format!("{old} to {new}"))
         }

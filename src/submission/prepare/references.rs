@@ -1,7 +1,6 @@
 //! Which of a hand-in's other files a program needs, where one hand-in holds several programs.
 
 use std::cell::{OnceCell, RefCell};
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -12,7 +11,7 @@ use super::draft::Draft;
 use super::file_passes::{Uses, definitions};
 use crate::submission::build_settings::BuildSettings;
 use crate::submission::executable::{self, Binary};
-use crate::submission::files::{Files, file_name, is_header, stem};
+use crate::submission::files::{Files, file_name, folder_of, is_header, stem};
 use crate::submission::languages::{Language, Languages, StartRule};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +20,13 @@ pub enum FileKind {
     /// One that can run here.
     Executable,
     Other,
+}
+
+#[derive(Default)]
+pub struct Needed<'a> {
+    pub files: Vec<&'a str>,
+    /// Different files of the same name as one of those, and as likely to be meant.
+    pub rivals: Vec<&'a str>,
 }
 
 pub struct References<'a> {
@@ -71,47 +77,56 @@ impl<'a> References<'a> {
         self.is_script(path) || language.is_some_and(|it| self.draft().has_main(it, path))
     }
 
-    /// What the files `own` include, import or call, directly or not. A file that `is_free` is no
-    /// other program's, so it may be needed without being named.
-    pub fn needed_by(&self, own: &[&'a str], is_free: impl Fn(&str) -> bool) -> Vec<&'a str> {
+    /// What the files `own` include, import, call or open, directly or not. A file that `is_free`
+    /// is no other program's, so it may be needed without being named.
+    pub fn needed_by(&self, own: &[&'a str], is_free: impl Fn(&str) -> bool) -> Needed<'a> {
+        let mut needed = Needed::default();
         let Some(language) = own.iter().find_map(|path| self.language(path)) else {
-            return Vec::new();
+            return needed;
         };
         let is_code = |path: &str| match self.language(path) {
             Some(its) => its.covers(language) || language.covers(its),
             None => is_header(path) && language.entry == StartRule::Linked,
         };
         let paths = self.files.contents.keys().map(String::as_str);
-        let mut others = Vec::from_iter(paths.filter(|path| is_code(path) && !own.contains(path)));
-        // Of several files with one name, the free and then the nearest is the one meant.
-        let nearness = |path: &str| {
-            (path.bytes().zip(own[0].bytes()))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        others.sort_by_key(|path| Reverse((is_free(path), nearness(path))));
-        let mut taken = Vec::from_iter(own.iter().copied().filter(|path| is_code(path)));
-        let (own_count, mut next) = (taken.len(), 0);
+        let others = paths.filter(|path| !own.contains(path) && (is_code(path) || is_free(path)));
+        let mut others = Vec::from_iter(others);
+        let (mut taken, mut next) = (own.to_vec(), 0);
         while let Some(&user) = taken.get(next) {
             next += 1;
+            if !is_code(user) {
+                continue;
+            }
             let text = self.files.contents[user].to_ascii_lowercase();
-            for &other in &others {
-                let is_named = || {
-                    let name = match stem(other) {
-                        "__init__" | "mod" => other.rsplit('/').nth(1).unwrap_or_default(),
-                        stem => stem,
-                    };
-                    memmem::find(&text, name.to_ascii_lowercase().as_bytes()).is_some()
+            let says =
+                |words: &str| memmem::find(&text, words.to_ascii_lowercase().as_bytes()).is_some();
+            let is_spelt_out = |path: &str| {
+                with_folder(path).is_some_and(|it| says(&it) || says(&it.replace('/', ".")))
+            };
+            let rank = |path: &str| (!is_spelt_out(path), distance(user, path), !is_free(path));
+            others.retain(|path| !taken.contains(path));
+            let mut named = others.clone();
+            named.retain(|path| is_free(path) || says(module(path)));
+            named.sort_by_cached_key(|path| rank(path));
+            for &other in &named {
+                let name = file_name(other);
+                let is_needed = || match is_code(other) {
+                    true => self.needs(language, user, other, &taken, is_free(other)),
+                    false => says(&format!("{name}\"")) || says(&format!("{name}'")),
                 };
-                if !taken.iter().any(|path| file_name(path) == file_name(other))
-                    && (is_free(other) || is_named())
-                    && self.needs(language, user, other, &taken, is_free(other))
-                {
+                let has_namesake = taken.iter().any(|path| file_name(path) == name);
+                if (!has_namesake || is_spelt_out(other)) && is_needed() {
                     taken.push(other);
+                    needed.rivals.extend(named.iter().filter(|rival| {
+                        let differs = || self.files.contents[**rival] != self.files.contents[other];
+                        file_name(rival) == name && rank(rival) == rank(other) && differs()
+                    }));
                 }
             }
         }
-        taken.split_off(own_count)
+        needed.files = taken.split_off(own.len());
+        needed.rivals.retain(|path| !needed.files.contains(path));
+        needed
     }
 
     fn needs(
@@ -141,4 +156,24 @@ impl<'a> References<'a> {
             }
         }
     }
+}
+
+/// The name by which a file is imported. A Python package and a Rust module go by their folder's.
+fn module(path: &str) -> &str {
+    match stem(path) {
+        "__init__" | "mod" => path.rsplit('/').nth(1).unwrap_or_default(),
+        stem => stem,
+    }
+}
+
+/// `lib/util` for `src/lib/util.h`, as an include or an import would spell it.
+fn with_folder(path: &str) -> Option<String> {
+    Some(format!("{}/{}", path.rsplit('/').nth(1)?, stem(path)))
+}
+
+/// How many folders lead down, and how many up, from the folder of `user` to that of `path`.
+fn distance(user: &str, path: &str) -> (usize, usize) {
+    let [from, to] = [user, path].map(|it| Vec::from_iter(folder_of(it).split_terminator('/')));
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    (to.len() - shared, from.len() - shared)
 }
