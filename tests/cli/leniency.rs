@@ -144,6 +144,8 @@ fn the_references_own_prompts_need_not_be_copied() {
     };
     let reference = program("Enter number 1: ", "Enter number 2: ", "a + b");
     dir.write("p/sum", format!("#!/bin/sh\n{reference}"));
+    let verified = dir.grader(&["verify", "p"]).exits(0);
+    verified.says("\"Enter number 1:\", \"Enter number 2:\"");
     for (script, score) in [
         (reference, 100.0),
         (program("", "", "a + b"), 100.0),

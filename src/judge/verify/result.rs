@@ -196,4 +196,6 @@ pub enum Warning {
     InexactInteger { case: String, integer: i128 },
     /// A testlib interactor leaves its result to a checker, but none reads the stored answers.
     AnswersWithoutChecker,
+    /// Text of the answers that is taken for the reference's prompts.
+    PromptsInAnswers(Vec<String>),
 }

@@ -1,11 +1,13 @@
 //! Checking a problem's inputs and answers without running a solution.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::result::{Inputs, Warning};
 use crate::judge::Judge;
-use crate::problem::Rules;
 use crate::problem::external::Convention;
+use crate::problem::{Reference, Rules, Task};
 
 impl Judge {
     pub(super) fn check_inputs(&self) -> Result<Inputs> {
@@ -26,6 +28,7 @@ impl Judge {
             self.missing_line_ends()?,
             self.inexact_integer()?,
             self.unread_answers()?,
+            self.prompts_in_answers()?,
         ];
         Ok(warnings.into_iter().flatten().collect())
     }
@@ -56,6 +59,19 @@ impl Judge {
             }
         }
         Ok(None)
+    }
+
+    fn prompts_in_answers(&self) -> Result<Option<Warning>> {
+        let reference = self.problem.programs.reference(&self.host);
+        let Some(Reference::Program(tool)) = reference.filter(|_| self.problem.comparison.ignores_prompts) else {
+            return Ok(None);
+        };
+        let (program, mut texts) = (tool.program(&self.host)?, BTreeSet::new());
+        for case in self.tests.cases.iter().filter(|case| case.task == Task::Program) {
+            let prompts = self.attempt(&program)?.prompts_of_reference(case)?;
+            texts.extend(prompts.texts().map(|text| format!("\"{text}\"")));
+        }
+        Ok((!texts.is_empty()).then(|| Warning::PromptsInAnswers(texts.into_iter().collect())))
     }
 
     fn unread_answers(&self) -> Result<Option<Warning>> {

@@ -1,7 +1,7 @@
 //! Whether an output has just the answer's values, in order, in another layout.
 //!
 //! Both texts are split into values and the gaps between them. The values must be equal, and the
-//! words in a gap must not give a value another meaning. docs/homework.md lists the rules.
+//! words in a gap must not give a value another meaning. docs/comparing.md lists the rules.
 
 use std::collections::HashSet;
 

@@ -104,6 +104,10 @@ fn warning(warning: &Warning) -> String {
             "the tolerance lets {} pass for {integer} in the answer of {case}. If whole numbers must be exact, lower it or write a checker",
             integer + 1
         ),
+        Warning::PromptsInAnswers(texts) => format!(
+            "students need not print these prompts of the reference: {}. If one of them is part of the answer, let the reference print it after it reads",
+            some_of(texts, MOST_PATHS)
+        ),
         Warning::AnswersWithoutChecker => "the cases have stored answers, but no checker compares the interactor's log with them. \
              Unless the interactor reads them itself, name a `checker` under [programs]".to_owned(),
     }
