@@ -1,5 +1,6 @@
 //! Looking in a student's own sources for the names that a problem forbids.
 
+use super::files::{file_name, stem};
 use super::languages::Languages;
 use super::prepare::Plan;
 use crate::finding::{CheckFinding, Finding};
@@ -14,7 +15,11 @@ pub fn find(plan: &Plan, names: &[String], languages: &Languages) -> Vec<Finding
         return vec![CheckFinding::ForbiddenUnchecked.into()];
     };
     let (mut sources, mut found) = (Vec::new(), Vec::new());
-    for (name, bytes) in &plan.as_written {
+    for (name, bytes) in plan
+        .as_written
+        .iter()
+        .filter(|(name, _)| !is_own_test(plan, name))
+    {
         let grammar = languages
             .of(name, bytes)
             .and_then(|language| language.grammar);
@@ -41,4 +46,17 @@ pub fn find(plan: &Plan, names: &[String], languages: &Languages) -> Vec<Finding
         found.push(Finding::on_line(kind, file, line));
     }
     found
+}
+
+/// A test that the student wrote, and that the program does not load, may check against anything.
+fn is_own_test(plan: &Plan, name: &str) -> bool {
+    let never_entry = plan
+        .language
+        .as_ref()
+        .and_then(|it| it.never_entry.as_ref());
+    let mut others = plan.as_written.iter().filter(|(other, _)| *other != name);
+    never_entry.is_some_and(|pattern| pattern.0.is_match(file_name(name)))
+        && stem(name).contains("test")
+        && name != plan.main
+        && others.all(|(_, bytes)| memchr::memmem::find(bytes, stem(name).as_bytes()).is_none())
 }

@@ -150,3 +150,35 @@ fn flags_that_cannot_work_are_the_problems_error() {
         dir.grader(&["judge", "p", "a.c"]).exits(2).says(words);
     }
 }
+
+#[test]
+fn the_other_compilers_warnings_are_counted() {
+    for (tool, language, flags, name, source) in [
+        (
+            "g++",
+            "cpp",
+            "'-Wall'",
+            "a.cpp",
+            "#include <cstdio>\nint main() { int x; puts(\"42\"); }",
+        ),
+        (
+            "mcs",
+            "csharp",
+            "'-warn:4'",
+            "a.cs",
+            "class A { static void Main() { int x; System.Console.WriteLine(42); } }",
+        ),
+        (
+            "ghc",
+            "haskell",
+            "'-Wall'",
+            "a.hs",
+            "main = putStrLn \"42\"",
+        ),
+    ] {
+        if have(tool) {
+            let judgement = judge_file(&with_flags(language, flags, 0.25), name, source);
+            assert_eq!(judgement["score"], 75.0, "{judgement:#}");
+        }
+    }
+}

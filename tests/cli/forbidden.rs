@@ -33,6 +33,14 @@ fn a_breach_scores_nothing_and_needs_a_look() {
         (&own["score"], &own["needs_look"]),
         (&json!(100.0), &json!(false))
     );
+    dir.write("work/test_a.py", "answer = sorted([42])[0]");
+    for (main, score) in [
+        ("print(42)", 100.0),
+        ("import test_a\nprint(test_a.answer)", 0.0),
+    ] {
+        dir.write("work/a.py", main);
+        assert_eq!(dir.judge(&["p", "work"])["score"], score, "{main}");
+    }
     let either = "class A:\n  def sort(self): pass\ndef f(x):\n  x.sort()\nprint(42)";
     let either = judge_file(&dir, "a.py", either);
     assert_eq!(

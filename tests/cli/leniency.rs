@@ -21,7 +21,7 @@ stdout = "-3\n""#
 const IGNORE: &str = "prompts = 'ignore'";
 
 /// Each adds two numbers: its tool, its file and its source.
-const WITH_PROMPTS: [(&str, &str, &str); 5] = [
+const WITH_PROMPTS: [(&str, &str, &str); 10] = [
     (
         "gcc",
         "a.c",
@@ -56,6 +56,36 @@ for n in 1..3 { print!("Number {n}: "); let mut line = String::new();
 std::io::stdin().read_line(&mut line).unwrap(); sum += line.trim().parse::<i32>().unwrap(); }
 println!("{sum}"); }"#,
     ),
+    (
+        "node",
+        "a.js",
+        r#"const lines = require('readline').createInterface({input: process.stdin})[Symbol.asyncIterator]();
+const ask = async text => { process.stdout.write(text); return Number((await lines.next()).value); };
+(async () => console.log(await ask('Number 1: ') + await ask('Enter number 2\n')))();"#,
+    ),
+    (
+        "go",
+        "a.go",
+        r#"package main
+import "fmt"
+func main() { var a, b int; fmt.Print("Number 1: "); fmt.Scan(&a); fmt.Println("Enter number 2"); fmt.Scan(&b); fmt.Println(a + b) }"#,
+    ),
+    (
+        "kotlinc",
+        "a.kt",
+        r#"fun main() { print("Number 1: "); val a = readLine()!!.toInt(); println("Enter number 2"); println(a + readLine()!!.toInt()) }"#,
+    ),
+    (
+        "mcs",
+        "a.cs",
+        r#"using System; class A { static void Main() { Console.Write("Number 1: "); int a = int.Parse(Console.ReadLine());
+Console.WriteLine("Enter number 2"); Console.WriteLine(a + int.Parse(Console.ReadLine())); } }"#,
+    ),
+    (
+        "ghc",
+        "a.hs",
+        "main = do\n  putStr \"Number 1: \"\n  a <- readLn\n  putStrLn \"Enter number 2\"\n  b <- read <$> getLine\n  print (a + b :: Int)\n",
+    ),
 ];
 
 #[test]
@@ -78,10 +108,10 @@ fn lines_count_but_not_the_blanks_at_their_ends() {
 #[test]
 fn prompts_are_ignored_in_every_language() {
     let dir = sums(IGNORE);
-    for (_, name, source) in WITH_PROMPTS.into_iter().filter(|(tool, ..)| have(tool)) {
-        let judgement = judge_file(&dir, name, source);
-        assert_eq!(judgement["score"], 100.0, "{judgement:#}");
-    }
+    let installed = WITH_PROMPTS.into_iter().filter(|(tool, ..)| have(tool));
+    let judged = installed.map(|(_, name, source)| judge_file(&dir, name, source));
+    let failed = Vec::from_iter(judged.filter(|judgement| judgement["score"] != 100.0));
+    assert!(failed.is_empty(), "{:#}", serde_json::json!(failed));
     let script = "printf 'a: '; read a; printf 'b: '; read b; echo $((a + b))";
     assert_eq!(judge_script(&dir, script, &[])["score"], 100.0);
     assert_eq!(judge_script(&sums(""), script, &[])["score"], 0.0);

@@ -63,11 +63,18 @@ impl Judge {
 
     fn prompts_in_answers(&self) -> Result<Option<Warning>> {
         let reference = self.problem.programs.reference(&self.host);
-        let Some(Reference::Program(tool)) = reference.filter(|_| self.problem.comparison.ignores_prompts) else {
+        let Some(Reference::Program(tool)) =
+            reference.filter(|_| self.problem.comparison.ignores_prompts)
+        else {
             return Ok(None);
         };
         let (program, mut texts) = (tool.program(&self.host)?, BTreeSet::new());
-        for case in self.tests.cases.iter().filter(|case| case.task == Task::Program) {
+        for case in self
+            .tests
+            .cases
+            .iter()
+            .filter(|case| case.task == Task::Program)
+        {
             let prompts = self.attempt(&program)?.prompts_of_reference(case)?;
             texts.extend(prompts.texts().map(|text| format!("\"{text}\"")));
         }

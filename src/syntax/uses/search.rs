@@ -183,6 +183,11 @@ impl<'a> LibraryUses<'a> {
         let is_static = source.leaves.text(at, -1) == "::";
         let is_of_own_type =
             || ITSELF.contains(&root.as_str()) || self.defines(root, &[Defined::Type]);
+        // An object may be defined where the tree does not show it, such as in the problem's library.
+        let is_object = self.definitions.contains_key(root)
+            || (root.starts_with(char::is_lowercase)
+                && !receivers::is_value_type(root)
+                && self.defines(name, &[Defined::Field, Defined::Method]));
         match imported {
             Some(module)
                 if self.is_own_module(source, module) && (path.len() <= 2 || is_static) =>
@@ -199,9 +204,7 @@ impl<'a> LibraryUses<'a> {
             {
                 Origin::Own
             }
-            None if is_static || !(is_of_own_type() || self.definitions.contains_key(root)) => {
-                source.library(path)
-            }
+            None if is_static || !(is_of_own_type() || is_object) => source.library(path),
             None => self.origin_of_member(source, at),
         }
     }
