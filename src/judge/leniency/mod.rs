@@ -5,7 +5,9 @@
 
 mod prompts;
 mod reads;
+mod removal;
 mod ruling;
 #[cfg(test)]
 mod tests;
 mod unflushed;
+mod wording;

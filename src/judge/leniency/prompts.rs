@@ -2,17 +2,16 @@
 //!
 //! Nothing here looks at the answer of the case at hand, so a prompt cannot hold a second guess.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use regex_lite::Regex;
+use std::collections::BTreeSet;
 
 use super::reads::{Wait, Waits};
+use super::removal::{locate, pattern, without};
+use super::wording::{Known, asks, has_number, is_framed_by_words, last_line, words};
 use crate::problem::compare::{Atom, AtomKind, Vocabulary, atoms};
 
 /// A longer line asks for nothing.
 const LONGEST_PROMPT: usize = 400;
 const MOST_PATTERNS: usize = 40;
-const ASKING_ENDS: [&str; 6] = [":", ">", "=", "...", "…", "："];
 
 #[derive(Default)]
 pub struct Prompts {
@@ -47,9 +46,13 @@ impl Prompts {
         let prompt_start = |(index, wait): (usize, &Wait)| {
             let is_prompt = |line: &str, is_last: bool| {
                 let is_likely = || {
-                    let is_like_earlier = asks_for_each_line || known.shares_a_word(line);
-                    (asks(line) || (is_like_earlier && !wait.typed.is_empty() && !has_number(line)))
-                        || known.starts_alike(line)
+                    let shares_a_word = known.shares_a_word(line);
+                    // A line with a number may be a result, so it takes more to call it a prompt.
+                    let fits_in = match has_number(line) {
+                        false => asks_for_each_line || shares_a_word,
+                        true => asks_for_each_line && (shares_a_word || is_framed_by_words(line)),
+                    };
+                    asks(line) || known.starts_alike(line) || (fits_in && !wait.typed.is_empty())
                 };
                 may_be_prompt(line) && (index == 0 || known.has(line) || (is_last && is_likely()))
             };
@@ -150,132 +153,7 @@ impl Prompts {
     }
 }
 
-/// Where `output` and then `prompt` end, if `text` starts with them but for its spacing.
-fn locate(text: &str, output: &str, prompt: &str) -> Option<(usize, usize)> {
-    if text
-        .strip_prefix(output)
-        .is_some_and(|rest| rest.starts_with(prompt))
-    {
-        return Some((output.len(), output.len() + prompt.len()));
-    }
-    let after = |from: usize, words: &str| {
-        let strip = |rest: &'_ str, word: &str| Some(rest.trim_start().strip_prefix(word)?.len());
-        let left = words
-            .split_whitespace()
-            .try_fold(text.len() - from, |left, word| {
-                strip(&text[text.len() - left..], word)
-            });
-        Some(text.len() - left?)
-    };
-    let blanks = |from: usize| text[from..].len() - text[from..].trim_start().len();
-    let end_of_output = after(0, output)?;
-    if prompt.trim().is_empty() {
-        return Some((end_of_output, end_of_output));
-    }
-    let end_of_prompt = after(end_of_output, prompt)?;
-    Some((
-        end_of_output + blanks(end_of_output),
-        end_of_prompt + blanks(end_of_prompt),
-    ))
-}
-
-fn without(patterns: &BTreeSet<String>, text: String) -> String {
-    let mut patterns = Vec::from_iter(patterns.iter().map(String::as_str));
-    patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
-    match Regex::new(&patterns.join("|")) {
-        Ok(any) if !patterns.is_empty() => any.replace_all(&text, "").into_owned(),
-        _ => text,
-    }
-}
-
-/// Matches `prompt` with other numbers in it. One at its very start could be the end of a value,
-/// and so must be the same.
-fn pattern(prompt: &str) -> String {
-    let runs = prompt
-        .as_bytes()
-        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let run = |(index, run): (usize, &[u8])| match index > 0 && run[0].is_ascii_digit() {
-        true => r"\d+".to_owned(),
-        false => regex_lite::escape(&String::from_utf8_lossy(run)),
-    };
-    runs.enumerate().map(run).collect()
-}
-
-/// The lines of the prompts so far.
-#[derive(Default)]
-struct Known {
-    /// How often each was seen, whatever its numbers.
-    counts: BTreeMap<String, usize>,
-    words: BTreeSet<String>,
-    first_words: BTreeSet<String>,
-    /// The last prompt that left its line open.
-    unfinished: String,
-}
-
-impl Known {
-    fn add(&mut self, prompt: &str) {
-        for line in prompt.lines().filter(|line| !line.trim().is_empty()) {
-            *self.counts.entry(shape(line)).or_default() += 1;
-            self.words.extend(words(line));
-            self.first_words.extend(words(line).next());
-        }
-        let open_line = prompt.rsplit('\n').next().unwrap_or_default();
-        if !open_line.trim().is_empty() {
-            open_line.clone_into(&mut self.unfinished);
-        }
-    }
-
-    fn count(&self, line: &str) -> usize {
-        self.counts.get(&shape(line)).copied().unwrap_or(0)
-    }
-
-    fn has(&self, line: &str) -> bool {
-        self.count(line) > 0
-    }
-
-    fn shares_a_word(&self, line: &str) -> bool {
-        words(line).any(|word| self.words.contains(&word))
-    }
-
-    fn starts_alike(&self, line: &str) -> bool {
-        words(line)
-            .next()
-            .is_some_and(|word| self.first_words.contains(&word))
-    }
-
-    /// Where the last prompt stands again, behind output on the same line, as in `42 Next: `.
-    fn unfinished_prompt_start(&self, printed: &str) -> Option<usize> {
-        let before = printed.strip_suffix(&self.unfinished)?;
-        let follows_output = !before.is_empty() && !before.ends_with('\n');
-        (!self.unfinished.is_empty() && follows_output && !self.has(last_line(printed).1))
-            .then_some(before.len())
-    }
-}
-
-fn shape(line: &str) -> String {
-    line.trim().replace(|it: char| it.is_ascii_digit(), "")
-}
-
-fn words(line: &str) -> impl Iterator<Item = String> {
-    atoms(line).filter(Atom::is_word).map(|word| word.key())
-}
-
-fn has_number(line: &str) -> bool {
-    atoms(line).any(|atom| atom.is_number())
-}
-
-fn asks(line: &str) -> bool {
-    let line = line.trim_end();
-    line.contains(['?', '？']) || ASKING_ENDS.iter().any(|end| line.ends_with(end))
-}
-
-/// The last line that is not blank, with the blank ones after it, and where it starts.
-fn last_line(printed: &str) -> (usize, &str) {
-    let start = printed.trim_end().rfind('\n').map_or(0, |end| end + 1);
-    (start, &printed[start..])
-}
-
-/// Where the prompts at the end of `printed` start. `is_prompt` is also told if a line is the last.
+/// Where the prompts at the end of `printed` start. `is_prompt` is also told if no word follows the line.
 fn start_of_last_lines(
     printed: &str,
     is_opening: bool,
@@ -292,7 +170,7 @@ fn start_of_last_lines(
                 end
             };
         }
-        if !is_prompt(line, end == printed.len()) {
+        if !is_prompt(line, words(&printed[end..]).next().is_none()) {
             return end;
         }
         end = start;
