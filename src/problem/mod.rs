@@ -5,6 +5,7 @@ mod case_files;
 pub mod compare;
 mod data;
 pub mod external;
+mod grouping;
 mod handout;
 mod kattis;
 pub mod known;

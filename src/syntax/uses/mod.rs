@@ -8,6 +8,7 @@ mod leaves;
 mod receivers;
 mod roles;
 mod search;
+mod source;
 #[cfg(test)]
 mod tests;
 

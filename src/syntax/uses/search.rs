@@ -2,16 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::imports::{Imports, Path};
-use super::leaves::{Leaf, Leaves};
+use super::imports::Path;
 use super::receivers::{self, Holds};
 use super::roles::{Defined, Definition, Role};
+use super::source::{ITSELF, Source};
 use crate::syntax::tree::{Grammar, Syntax};
-
-/// No qualified name has more parts.
-const LONGEST_PATH: usize = 8;
-/// The words by which a program names its own object, type or crate.
-const ITSELF: [&str; 6] = ["self", "this", "cls", "Self", "crate", "super"];
 
 #[derive(Debug, PartialEq)]
 pub struct Use<'a> {
@@ -19,17 +14,6 @@ pub struct Use<'a> {
     pub line: u32,
     /// False for a method call that may be of the program's own method of that name.
     pub is_sure: bool,
-}
-
-struct Source<'a> {
-    name: &'a str,
-    syntax: &'a Syntax,
-    leaves: Leaves,
-    imports: Imports,
-    /// The indices of the leaves with each text.
-    places: HashMap<String, Vec<usize>>,
-    /// The byte from which a scope has a name.
-    bound: HashMap<(usize, String), usize>,
 }
 
 /// What a name in the code refers to.
@@ -197,14 +181,16 @@ impl<'a> LibraryUses<'a> {
             Some(module) if self.is_own_module(source, module) => self.origin_of_member(source, at),
             _ if path.len() == 1 && self.is_own_name(source, at) => Origin::Own,
             Some(module) => Origin::Library(vec![[module, &path[1..]].concat()]),
-            None if path.len() == 1 => source.library(path),
+            None if path.len() == 1 => Origin::Library(source.full_paths(&path)),
             None if (path.len() == 2 || is_static)
                 && is_of_own_type()
                 && self.definitions.contains_key(name) =>
             {
                 Origin::Own
             }
-            None if is_static || !(is_of_own_type() || is_object) => source.library(path),
+            None if is_static || !(is_of_own_type() || is_object) => {
+                Origin::Library(source.full_paths(&path))
+            }
             None => self.origin_of_member(source, at),
         }
     }
@@ -285,95 +271,5 @@ impl<'a> LibraryUses<'a> {
             .into_iter()
             .flatten()
             .any(|it| kinds.contains(&it.kind))
-    }
-}
-
-impl<'a> Source<'a> {
-    fn new(name: &'a str, syntax: &'a Syntax) -> Self {
-        let leaves = Leaves::of(syntax);
-        let (mut places, mut bound) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
-        for (at, leaf) in leaves.all.iter().enumerate() {
-            match &leaf.role {
-                Role::Name(_) | Role::Keyword => {
-                    places.entry(leaf.text.clone()).or_default().push(at)
-                }
-                Role::Defines(it)
-                    if it.kind == Defined::Variable
-                        || (syntax.grammar == Grammar::Python && it.kind != Defined::Field) =>
-                {
-                    bound
-                        .entry((it.scope, leaf.text.clone()))
-                        .or_insert(it.from);
-                }
-                _ => {}
-            }
-        }
-        Self {
-            name,
-            syntax,
-            imports: Imports::of(syntax.grammar, &leaves),
-            leaves,
-            places,
-            bound,
-        }
-    }
-
-    /// The first leaf of the qualified name that ends at `at`. `None` if an expression comes first.
-    fn start_of_path(&self, at: usize) -> Option<usize> {
-        let is_cpp = self.syntax.grammar == Grammar::Cpp;
-        let has_arrows = is_cpp || self.syntax.grammar == Grammar::C;
-        let mut start = at;
-        for _ in 0..LONGEST_PATH {
-            let (sign, before) = (self.leaves.text(start, -1), self.leaves.text(start, -2));
-            if !(sign == "." || sign == "::" || (sign == "->" && has_arrows)) || start < 2 {
-                return Some(start);
-            }
-            let is_name = matches!(self.leaves.all[start - 2].role, Role::Name(_));
-            if is_name || ITSELF.contains(&before) {
-                start -= 2;
-            } else {
-                // C++ starts a global name with `::`.
-                return (is_cpp && sign == "::" && before != ">").then_some(start);
-            }
-        }
-        None
-    }
-
-    fn library(&self, path: Path) -> Origin {
-        Origin::Library(
-            self.imports
-                .opened
-                .iter()
-                .map(|module| [&module[..], &path].concat())
-                .collect(),
-        )
-    }
-
-    fn is_call(&self, at: usize) -> bool {
-        let next = [1, 2].map(|offset| self.leaves.text(at, offset));
-        next[0] == "("
-            || (self.syntax.grammar == Grammar::Rust && matches!(next, ["!", _] | ["::", "<"]))
-    }
-
-    /// Whether the name ends the right side of an assignment, as in `f = xs.sort`.
-    fn is_alias(&self, at: usize) -> bool {
-        let (leaves, start) = (&self.leaves, self.start_of_path(at).unwrap_or(at));
-        let is_last = |next: &Leaf| next.line > leaves.all[at].line || next.text == ";";
-        leaves.text(start, -1) == "=" && leaves.all.get(at + 1).is_none_or(is_last)
-    }
-
-    /// Whether a scope around `leaf` has its name; `in_order`, its own scope only before it.
-    fn is_bound(&self, leaf: &Leaf, in_order: bool) -> bool {
-        let scopes = &self.leaves.scopes;
-        let mut key = (leaf.scope, leaf.text.clone());
-        std::iter::successors(Some(leaf.scope), |scope| scopes[*scope].parent).any(|scope| {
-            key.0 = scope;
-            self.bound
-                .get(&key)
-                .is_some_and(|from| match scope == leaf.scope {
-                    true => !in_order || *from <= leaf.start,
-                    false => !scopes[scope].is_class,
-                })
-        })
     }
 }
