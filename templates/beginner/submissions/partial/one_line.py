@@ -3,6 +3,6 @@ for count in (2, 3):
     number = int(input(f"Enter number {count}: "))
     if number < lowest:
         lowest = number
-    if number > highest:
+    elif number > highest:
         highest = number
 print(f"Lowest = {lowest}, highest = {highest}")
