@@ -8,6 +8,7 @@ use crate::syntax::{self, Grammar, Lexeme, LexemeKind};
 pub const LARGEST_SOURCE: usize = 256 << 10;
 pub const LARGEST_PROGRAM: usize = 2 << 20;
 pub const DEEPEST: usize = 200;
+const MOST_UNCLOSED: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Source {
@@ -106,8 +107,10 @@ impl Source {
     /// A source that the parser gives up on is still compared, by its plain tokens.
     pub(super) fn lexemes(&self) -> Vec<Lexeme> {
         let comments = Comments::of(extension(&self.name));
-        let Some(parsed) = (self.grammar).and_then(|grammar| syntax::lexemes(grammar, &self.text))
-        else {
+        // The parser reads to the end of the file from each comment that is never closed.
+        let count = |sign| self.text.matches(sign).count();
+        let grammar = (self.grammar).filter(|_| count("/*") < count("*/") + MOST_UNCLOSED);
+        let Some(parsed) = grammar.and_then(|grammar| syntax::lexemes(grammar, &self.text)) else {
             return plain::lexemes(&self.text, comments);
         };
         let mut lexemes = Vec::with_capacity(parsed.len());

@@ -63,10 +63,7 @@ fn a_failure_names_the_file_and_shows_what_was_given() {
     let dir = written(&COPIES.replace("out/copy", "copy"));
     assert_verdict(&judge_script(&dir, COPIER, &[]), "accepted", "");
     for (script, words) in [
-        (
-            "echo done",
-            "write the file copy.txt, but it is missing",
-        ),
+        ("echo done", "write the file copy.txt, but it is missing"),
         (r#"echo other > "$2"; echo done"#, "-SECRET\n  +other"),
         ("echo done", "Arguments: 'in put.txt' copy.txt"),
         ("echo done", "The given file in put.txt:\n  SECRET"),
