@@ -113,7 +113,10 @@ impl Toolchain {
         let version = cache.remember(&("version", &tool, stamp, &version), ask);
         let version = version.unwrap_or_else(|()| real.display().to_string());
         let mut readable = paths::installation_of(real);
-        readable.extend(language.readable.iter().flat_map(fs::canonicalize));
+        let real_folder = real.parent()?;
+        let further = language.readable.iter();
+        let further = further.map(|path| with_tool_folder(&path.to_string_lossy(), real_folder));
+        readable.extend(further.flat_map(fs::canonicalize));
         readable.push(tool.clone());
         readable.extend(packages.iter().cloned());
         let installed: Vec<_> = packages.iter().map(|folder| names_in(folder)).collect();
@@ -121,7 +124,7 @@ impl Toolchain {
             digest: cache::digest(&(stamp, &version, &**language, installed)),
             language: language.clone(),
             tool,
-            real_folder: real.parent()?.to_owned(),
+            real_folder: real_folder.to_owned(),
             runtime: None,
             packages,
             version,
@@ -160,6 +163,10 @@ impl Toolchain {
     }
 }
 
+fn with_tool_folder(text: &str, folder: &Path) -> String {
+    text.replace("{tool_folder}", &folder.to_string_lossy())
+}
+
 fn not_installed(language: &Language, tool: &str) -> String {
     let (name, install) = (&language.name, &language.install);
     match install.is_empty() {
@@ -180,10 +187,11 @@ pub fn environment(toolchain: Option<&Toolchain>, home: &Path) -> Vec<String> {
         ("HOME", home.clone()),
         ("TMPDIR", home),
     ]);
-    let extra = toolchain
-        .into_iter()
-        .flat_map(|toolchain| &toolchain.language.environment);
-    variables.extend(extra.map(|(name, value)| (name.as_str(), value.clone())));
+    if let Some(toolchain) = toolchain {
+        for (name, value) in &toolchain.language.environment {
+            variables.insert(name, with_tool_folder(value, &toolchain.real_folder));
+        }
+    }
     variables
         .into_iter()
         .map(|(name, value)| format!("{name}={value}"))
