@@ -4,6 +4,7 @@
 
 mod assignment;
 mod bench;
+mod calls;
 mod cases;
 mod class;
 mod dialogue;
@@ -18,6 +19,7 @@ type Section = (&'static str, fn(&Bench));
 const SECTIONS: &[Section] = &[
     ("tiny", cases::tiny),
     ("compare", cases::compare),
+    ("calls", calls::calls),
     ("kill", cases::kill),
     ("dialogue", dialogue::round_trips),
     ("deadlock", dialogue::deadlock),

@@ -9,9 +9,10 @@ use super::console;
 use super::setup::HostFlags;
 use super::status::Status;
 use crate::parallel;
-use crate::report::doctor::{self, Checkup, FeatureCheck, LanguageCheck};
+use crate::report::doctor::{self, Checkup, FeatureCheck, FrameworkCheck, LanguageCheck};
 use crate::run::{HostLimit, Limits};
 use crate::sandbox::{Isolation, KernelFeatures, Phase, Sanitizer};
+use crate::submission::driver::Framework;
 use crate::submission::{BuildError, Builder, Language};
 use crate::units::ByteSize;
 
@@ -64,6 +65,7 @@ pub fn run(args: &Args) -> Result<Status> {
             .map(|builder| notes(builder))
             .unwrap_or_default(),
         features: (builder.as_ref().map(|builder| check_features(builder))).unwrap_or_default(),
+        test_frameworks: (builder.as_ref().map(|builder| check_frameworks(builder))).unwrap_or_default(),
         languages: builder.map(check_languages).unwrap_or_default(),
     };
     if args.json {
@@ -181,4 +183,21 @@ fn check_languages(builder: &Builder) -> Vec<LanguageCheck> {
     };
     let languages = builder.languages.all();
     parallel::map(languages, languages.len(), check)
+}
+
+fn check_frameworks(builder: &Builder) -> Vec<FrameworkCheck> {
+    let check = |framework: Framework| {
+        let mut languages = builder.languages.all().iter();
+        let language = languages.find(|it| it.grammar == Some(framework.grammar()))?;
+        let files = framework.version(&*builder.toolchain(language).ok()?);
+        Some(FrameworkCheck {
+            name: framework.name(),
+            version: files
+                .as_ref()
+                .ok()
+                .map(|files| files.first().cloned().unwrap_or_default()),
+            remedy: files.err(),
+        })
+    };
+    Framework::SEPARATE.into_iter().filter_map(check).collect()
 }

@@ -4,6 +4,7 @@
 //! `results.json`, so add to them and never rename one.
 
 mod build;
+mod call;
 mod checks;
 mod habit;
 mod intake;
@@ -16,6 +17,7 @@ mod student;
 use serde::{Deserialize, Serialize};
 
 pub use build::{BuildFinding, CompileLimit, Programs, RenameReason, SetAsideReason};
+pub use call::{CallFinding, CallResult, UnitTestFailure, Unlike, ValueDifference};
 pub use checks::{CheckFinding, FileFault, GivenFile};
 pub use habit::{HabitFinding, Platform};
 pub use intake::IntakeFinding;
@@ -45,6 +47,7 @@ pub enum Kind {
     Build(BuildFinding),
     Check(CheckFinding),
     Intake(IntakeFinding),
+    Call(CallFinding),
     Habit(HabitFinding),
     Part(PartFinding),
     Mark(MarkFinding),
@@ -105,6 +108,7 @@ impl Finding {
             Kind::Build(kind) => kind.category(),
             Kind::Check(kind) => kind.category(),
             Kind::Intake(kind) => kind.category(),
+            Kind::Call(kind) => kind.category(),
             Kind::Habit(kind) => kind.category(),
             Kind::Student(kind) => kind.category(),
             Kind::Part(kind) => kind.category(),
@@ -143,6 +147,7 @@ into_finding!(
     Build(BuildFinding),
     Check(CheckFinding),
     Intake(IntakeFinding),
+    Call(CallFinding),
     Habit(HabitFinding),
     Part(PartFinding),
     Mark(MarkFinding),

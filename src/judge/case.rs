@@ -13,7 +13,7 @@ use super::result::CaseResult;
 use crate::finding::{CheckFinding, Finding, RunFinding};
 use crate::problem::external::Interactor;
 use crate::problem::roles::Checker;
-use crate::problem::{Case, Reference, Rules, Stream};
+use crate::problem::{Case, Reference, Rules, Stream, Task};
 use crate::run::{self, Ending, Job, Outcome};
 use crate::sandbox::Phase;
 use crate::submission::Repair;
@@ -115,6 +115,11 @@ impl Attempt<'_> {
     }
 
     fn run_once(&self, case: &Case) -> Result<CaseRun> {
+        match &case.task {
+            Task::Call(call) => return self.run_call(case, call),
+            Task::UnitTest(id) => return self.run_unit_test(case, id),
+            Task::Program => {}
+        }
         let answered = self.with_reference_log(case)?;
         let case = answered.as_ref().unwrap_or(case);
         let folder = self.working_folder(case)?;
@@ -267,7 +272,7 @@ impl Attempt<'_> {
     }
 
     /// The one place that orders the verdicts: a foul, then a limit, then a crash, then the ruling.
-    fn conclude(
+    pub(super) fn conclude(
         &self,
         case: &Case,
         played: Played,

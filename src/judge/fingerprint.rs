@@ -85,15 +85,9 @@ impl Judge {
     pub fn fingerprint(&self, prepared: &Prepared) -> Fingerprint {
         let plan = prepared.plan.as_ref();
         let toolchain = || {
-            let language = plan?.as_ref().ok()?.language.as_ref()?;
-            Some(
-                self.builder()
-                    .ok()?
-                    .toolchain(language)
-                    .ok()?
-                    .digest
-                    .clone(),
-            )
+            let (plan, builder) = (plan?.as_ref().ok()?, self.builder().ok()?);
+            let toolchain = builder.toolchain(plan.language.as_ref()?).ok()?;
+            Some(toolchain.digest.clone() + &builder.framework_version(plan).unwrap_or_default())
         };
         let options = &self.options;
         Fingerprint {

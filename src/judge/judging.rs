@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::attempt::{Attempt, CaseRun};
 use super::result::{self, CaseResult, Judgement, LimitsInForce};
 use super::scoring::{self, Skips};
-use super::{penalties, schedule, shrink};
+use super::{calls, penalties, schedule, shrink};
 
 use crate::finding::{Finding, HabitFinding};
 use crate::problem::known::KnownSubmission;
@@ -290,7 +290,13 @@ impl Judge {
             score: standing.score.filter(|_| fault.is_none()),
             groups: standing.groups,
             cases: results,
-            ..self.unscored(repair.into_iter().chain(fault).collect())
+            ..self.unscored(
+                repair
+                    .into_iter()
+                    .chain(calls::doubts(runs))
+                    .chain(fault)
+                    .collect(),
+            )
         }
     }
 

@@ -3,6 +3,7 @@
 //! The judge sees a problem only through its roles, and never tests a problem's name.
 
 mod attempt;
+mod calls;
 mod case;
 mod chance;
 mod dialogue;

@@ -32,6 +32,7 @@ impl Problem {
         };
         let mut cases = self.stored_cases(host, &self.source, folder)?;
         cases.extend(self.written_cases(host, |_| true)?);
+        cases.extend(self.unit_test_cases(host)?);
         let planned = self.planned_cases();
 
         for case in parallel::map(&planned, Tool::threads(), |planned| {
@@ -237,6 +238,9 @@ impl Problem {
     }
 
     fn answer_by(&self, host: &Host, reference: &Reference, case: &Case) -> Result<Blob> {
+        if let Task::Call(call) = &case.task {
+            return self.call_answer(host, case, call);
+        }
         let answer = match reference {
             Reference::Builtin { solver, .. } => solver
                 .as_ref()

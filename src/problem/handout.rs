@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::case_files::FOLDERS_OF_A_CASE;
 use super::model::{Data, Problem};
-use super::{Blob, Case};
+use super::{Blob, Case, Task};
 use crate::submission::{Contents, Host};
 use crate::text;
 
@@ -18,8 +18,10 @@ impl Problem {
         if let Data::Package(package, _) = &self.data {
             return package.handout();
         }
-        let samples = self.samples(host)?;
-        let mut files = BTreeMap::from_iter(self.case_files(&samples, "data/"));
+        let mut samples = self.samples(host)?;
+        let mut files = BTreeMap::from_iter(self.call_files(&samples)?);
+        samples.retain(|case| case.task == Task::Program);
+        files.extend(self.case_files(&samples, "data/"));
         let first_input = samples.first().map(|sample| sample.input.clone());
         files.extend(self.working_files.input_name.clone().zip(first_input));
         for name in STATEMENT_FILES {
@@ -49,7 +51,10 @@ impl Problem {
     /// The files that hold `cases`, each name starting with `prefix`.
     pub fn case_files(&self, cases: &[Case], prefix: &str) -> Vec<(String, Blob)> {
         let mut files = Vec::new();
-        for case in cases {
+        for case in cases
+            .iter()
+            .filter(|case| !matches!(case.task, Task::UnitTest(_)))
+        {
             files.push((format!("{prefix}{}.in", case.name), case.input.clone()));
             if !self.is_interactive() {
                 files.push((format!("{prefix}{}.ans", case.name), case.answer.clone()));

@@ -93,6 +93,7 @@ fn from_package(source: Source, languages: &Languages) -> Result<Problem> {
         programs,
         build_settings,
         working_files: WorkingFiles::default(),
+        unit_tests: None,
         source,
         time_rule,
         data: Data::Package(package.into(), tests),
@@ -110,6 +111,7 @@ fn from_bare_cases(source: Source) -> Result<Problem> {
         programs: Programs::default(),
         build_settings: BuildSettings::default(),
         working_files: WorkingFiles::default(),
+        unit_tests: None,
         time_rule: None,
         rules_digest: String::new(),
         data: Data::Planned {

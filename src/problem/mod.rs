@@ -1,6 +1,9 @@
 //! What a problem is, and how one is loaded: from `problem.toml`, a Kattis package or bare cases.
 
 mod blob;
+mod call_answers;
+mod call_handout;
+pub mod calls;
 mod case_files;
 pub mod compare;
 mod data;

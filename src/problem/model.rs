@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Source;
+use super::calls::UnitTestPlan;
 use super::compare::Comparison;
 use super::kattis::Package;
 use super::known::{self, KnownSubmission};
@@ -25,6 +26,7 @@ pub struct Problem {
     pub build_settings: BuildSettings,
     pub working_files: WorkingFiles,
     pub(super) source: Source,
+    pub(super) unit_tests: Option<UnitTestPlan>,
     pub(super) time_rule: Option<TimeRule>,
     pub(super) rules_digest: String,
     pub(super) data: Data,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::Blob;
+use super::calls::Call;
 use super::compare::Vocabulary;
 use crate::submission;
 
@@ -47,6 +48,9 @@ pub enum Task {
     /// The program from its start, with the case's arguments and input.
     #[default]
     Program,
+    Call(Arc<Call>),
+    /// One of the teacher's, by its framework's id.
+    UnitTest(String),
 }
 
 /// What a run must do beside printing the answer.

@@ -18,6 +18,8 @@ pub struct Checkup {
     pub remedy: Option<String>,
     pub notes: Vec<String>,
     pub languages: Vec<LanguageCheck>,
+    /// Of the languages that are installed.
+    pub test_frameworks: Vec<FrameworkCheck>,
     pub features: Vec<FeatureCheck>,
 }
 
@@ -28,6 +30,14 @@ pub struct FeatureCheck {
     /// Its key in `problem.toml`.
     pub key: &'static str,
     pub works: bool,
+    pub remedy: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct FrameworkCheck {
+    pub name: &'static str,
+    /// `None` if it is not installed.
+    pub version: Option<String>,
     pub remedy: Option<String>,
 }
 
@@ -113,6 +123,10 @@ pub fn checkup(checkup: &Checkup) -> String {
         let state = if check.works { "works" } else { "missing" };
         let detail = check.remedy.as_deref().unwrap_or(check.key);
         text += &line(check.name, check.works, state, detail);
+    }
+    for check in &checkup.test_frameworks {
+        let (is_there, detail) = (check.version.is_some(), check.version.as_ref().or(check.remedy.as_ref()));
+        text += &line(check.name, is_there, present(is_there), detail.map_or("", String::as_str));
     }
     checkup
         .notes

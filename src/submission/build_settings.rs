@@ -1,11 +1,13 @@
 //! What a problem asks of the builds of its programs, and the ways a build can fail.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
+use super::driver::Driver;
 use super::files::Contents;
 use super::handout;
 use crate::finding::{BuildFinding, Finding, Kind};
@@ -15,6 +17,8 @@ use crate::units::ByteSize;
 pub struct BuildSettings {
     /// By language key. The key `default` serves the languages that have none.
     pub libraries: BTreeMap<String, Library>,
+    /// Present if tests call the program's functions.
+    pub driver: Option<Arc<Driver>>,
     /// Digests of the kit's files. A starter handed back unchanged is not the student's program.
     pub handout: Vec<[u8; 32]>,
     /// The keys of the languages allowed, if not all are.
@@ -63,6 +67,7 @@ impl Default for BuildSettings {
     fn default() -> Self {
         Self {
             libraries: BTreeMap::new(),
+            driver: None,
             handout: Vec::new(),
             languages: None,
             entry: None,

@@ -6,6 +6,7 @@
 mod build;
 mod build_settings;
 mod cache;
+pub mod driver;
 mod executable;
 mod files;
 mod forbidden;

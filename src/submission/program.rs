@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::driver::BuiltDriver;
 use super::files::Contents;
 use super::languages::{Placeholders, StartRule};
 use super::sanitizer::{Sanitized, SanitizerReport};
@@ -29,6 +30,7 @@ pub struct Program {
     /// What it expects to find in its working directory.
     pub companions: Contents,
     pub secrets: SecretSources,
+    pub driver: Option<BuiltDriver>,
     /// What compiling it took, even if that was in an earlier run.
     pub build_cpu: Duration,
     /// The warnings and forbidden names in its source.

@@ -27,7 +27,7 @@ pub struct Toolchain {
     /// The real path of the virtual machine that runs what the tool builds.
     runtime: Option<PathBuf>,
     /// The folders of installed packages, such as those of an active Python venv.
-    packages: Vec<PathBuf>,
+    pub(super) packages: Vec<PathBuf>,
     pub version: String,
     pub readable: Vec<PathBuf>,
     /// Changes when the tool, its packages or its entry in the table do.

@@ -5,6 +5,7 @@
 
 mod lexemes;
 mod node_kinds;
+mod functions;
 mod outline;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod tree;
 mod uses;
 
 pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
+pub use functions::Function;
 pub use outline::{Import, Named};
 pub use tree::{Grammar, Syntax, TokenKind};
 pub use uses::{LibraryUses, Use};

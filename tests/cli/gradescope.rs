@@ -286,3 +286,43 @@ fn a_makefile_with_processes_and_the_memory_check_is_marked() {
         );
     }
 }
+
+#[test]
+fn unit_tests_bring_their_framework_and_each_is_a_result() {
+    let pytest = "/usr/lib/python3/dist-packages/pytest";
+    if !have("unzip") || !crate::unit_tests::have_package("python3-pytest", pytest) {
+        return;
+    }
+    let dir = TestDir::new();
+    let programs = "[programs]\nreference = 'hw.py'\nunit_tests = 'test_hw.py'";
+    dir.write(
+        "p/problem.toml",
+        format!("format = 1\n{programs}\n[[test]]\ncall = 'f(4711)'"),
+    );
+    dir.write("p/hw.py", "def f(n): return n\n");
+    dir.write(
+        "p/test_hw.py",
+        "import hw\ndef test_one():\n    assert hw.f(1) == 1, 'f keeps one'\n",
+    );
+    let container = Container::build(&dir, &["p"]);
+    let script = r#"cd "$AUTOGRADER"; grep -x python3-pytest source/packages.txt
+        echo 'def f(n): return 4711' >submission/mine.py
+        ./run_autograder >/dev/null 2>&1"#;
+    container.shell(script).exits(0);
+    let results = fs::read(container.root.path().join("results/results.json")).unwrap();
+    let results: Value = serde_json::from_slice(&results).unwrap();
+    let tests = results["tests"].as_array().unwrap();
+    let outline = |test: &Value| {
+        ["name", "status", "visibility"]
+            .map(|key| test[key].to_string())
+            .join(" ")
+    };
+    assert_eq!(
+        Vec::from_iter(tests.iter().map(outline)),
+        [
+            r#""test-1" "passed" "hidden""#,
+            r#""test_one" "failed" "visible""#
+        ]
+    );
+    assert!(seen_by_students(&results).contains("f keeps one"));
+}

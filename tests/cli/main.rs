@@ -3,6 +3,8 @@
 mod assignment_commands;
 mod assignment_parts;
 mod browser;
+mod calls;
+mod calls_compiled;
 mod chance;
 mod checkers;
 mod class_hand_ins;
@@ -65,6 +67,7 @@ mod toolchains;
 mod triples;
 mod tutorial;
 mod typed_marks;
+mod unit_tests;
 mod verdicts;
 mod verify;
 mod workbooks;

@@ -51,6 +51,8 @@ pub enum Status {
 
 pub struct Inputs {
     pub cases: usize,
+    /// Whether every case is a call or a unit test, which no validator reads.
+    pub are_only_calls: bool,
     /// How many ran.
     pub validators: usize,
     /// Why each of the others could not.
@@ -61,7 +63,7 @@ pub struct Inputs {
 impl Inputs {
     pub fn status(&self) -> Status {
         match (self.validators, self.invalid.len()) {
-            (0, _) => Status::Skipped,
+            (0, _) if !self.are_only_calls => Status::Skipped,
             (_, 0) => Status::Ok,
             _ => Status::Failed,
         }

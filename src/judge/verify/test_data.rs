@@ -17,6 +17,11 @@ impl Judge {
         }
         Ok(Inputs {
             cases: self.tests.cases.len(),
+            are_only_calls: self
+                .tests
+                .cases
+                .iter()
+                .all(|case| case.task != Task::Program),
             validators: self.problem.programs.validators.len(),
             skipped_validators: self.problem.notes().unchecked.clone(),
             invalid: validation.invalid,

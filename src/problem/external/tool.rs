@@ -51,6 +51,10 @@ impl Tool {
         }
     }
 
+    pub fn time_limit(&self) -> Duration {
+        self.limits.time
+    }
+
     /// How many tools run at once to make or check data. Each may take 2 GB.
     pub fn threads() -> usize {
         num_cpus::get().min(4)
@@ -167,7 +171,7 @@ impl Tool {
     }
 
     /// Of all that a run is given.
-    pub(super) fn run_digest(
+    pub(in crate::problem) fn run_digest(
         &self,
         args: &[String],
         input: &Blob,

@@ -146,6 +146,9 @@ pub struct Group {
     pub description: String,
     #[serde(default)]
     pub cases: Vec<Cases>,
+    /// Patterns for the names of the unit tests that belong to it.
+    #[serde(default)]
+    pub unit_tests: Vec<Spanned<String>>,
     pub public: Option<Spanned<bool>>,
     #[serde(default)]
     pub scoring: GroupScoring,

@@ -1,5 +1,6 @@
 //! Loading a problem in the grader's own format: a folder with `problem.toml`.
 
+mod calls;
 mod demands;
 mod environment;
 mod loader;
@@ -7,6 +8,7 @@ mod manifest;
 mod plan;
 mod programs;
 mod rules;
+mod unit_tests;
 mod written;
 
 use anyhow::Result;
@@ -42,7 +44,8 @@ pub fn load(
     let groups = loader.plan(builtin.as_ref())?;
     loader.check_kind(&rules)?;
     let written = loader.written_cases(&rules)?;
-    let build_settings = loader.build_settings()?;
+    let mut build_settings = loader.build_settings()?;
+    build_settings.driver = loader.driver(&written, &groups)?;
     let working_files = loader.working_files()?;
     loader.digests.push(working_files.digest()?);
     Ok(Problem {
@@ -54,6 +57,7 @@ pub fn load(
         programs: loader.programs(builtin, &build_settings)?,
         build_settings,
         working_files,
+        unit_tests: loader.unit_test_plan()?,
         time_rule: None,
         rules_digest: submission::digest(&(text.replace('\r', ""), &loader.digests)),
         data: Data::Planned {

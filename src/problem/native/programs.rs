@@ -59,6 +59,7 @@ impl Loader<'_> {
         }
         if let Some(path) = &manifest.programs.reference {
             let build_settings = BuildSettings {
+                driver: for_students.driver.clone(),
                 libraries: for_students.libraries.clone(),
                 flags: for_students.flags.clone(),
                 make: for_students

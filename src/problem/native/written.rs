@@ -46,6 +46,7 @@ impl Loader<'_> {
             }
             let place = format!("{}, line {line}", self.shown);
             let case = self.program_case(test.get_ref(), name, place)?;
+            let case = self.call_case(test.get_ref(), case, rules)?;
             if rules.is_interactive() {
                 self.check_interactive(test)?;
             }

@@ -3,6 +3,7 @@
 //! The text is raw: each report escapes it for its own medium.
 
 mod build;
+mod call;
 mod checks;
 mod habit;
 mod intake;
@@ -35,6 +36,7 @@ pub fn cause(finding: &Finding, reader: Reader) -> String {
         Kind::Build(kind) => build::words(kind, file),
         Kind::Check(kind) => checks::words(kind, file),
         Kind::Intake(kind) => intake::words(kind),
+        Kind::Call(kind) => call::words(kind),
         Kind::Habit(kind) => habit::words(kind),
         Kind::Student(kind) => student::words(kind),
         Kind::Part(kind) => part::words(kind, file),

@@ -67,6 +67,9 @@ fn inputs(inputs: &Inputs) -> String {
     let cases = counted(inputs.cases, "input");
     let detail = match inputs.status() {
         Status::Skipped => format!("{cases}, and no validator"),
+        Status::Ok if inputs.are_only_calls => {
+            format!("{} of functions", counted(inputs.cases, "test"))
+        }
         Status::Ok => format!(
             "{cases}, checked by {}",
             counted(inputs.validators, "validator")

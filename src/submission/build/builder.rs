@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::class_file;
 use super::compiler::{BuildFolder, Compiled, Compiler, OUT, START_UP};
+use super::driven;
 use super::make::{self, MakeTool};
 use super::precompile::Precompiled;
 use super::sanitized::SanitizerHealth;
@@ -133,6 +133,9 @@ impl Builder {
     }
 
     pub(super) fn compile(&self, plan: &Plan, compiler: &Compiler) -> Result<Compiled, BuildError> {
+        if let Some(driver) = &plan.driver {
+            return self.compile_with_driver(plan, driver, compiler);
+        }
         let (toolchain, settings) = (compiler.toolchain, compiler.settings);
         let compiler = &Compiler {
             start_up: self.start_up(compiler),
@@ -256,12 +259,10 @@ impl Builder {
             .with("out", folder.argument(OUT))
             .with("main", folder.argument(main.unwrap_or(&plan.main)));
         if toolchain.language.entry == StartRule::Class {
-            placeholders = placeholders.with(
-                "class",
-                class_file::main_class(&compiled.files, &plan.main)?,
-            );
+            placeholders = placeholders.with("class", driven::main_class(&compiled.files, plan)?);
         }
         Ok(Program {
+            driver: driven::built_driver(plan, &toolchain, &compiled, &folder)?,
             folder,
             command,
             toolchain: Some(toolchain),
@@ -295,6 +296,7 @@ impl Builder {
             placeholders: Placeholders::default(),
             companions: contents,
             secrets: SecretSources::default(),
+            driver: None,
             build_cpu: Duration::ZERO,
             findings: Vec::new(),
             sanitized: None,

@@ -37,6 +37,9 @@ pub struct Compiled {
     /// By path under [`OUT`].
     pub files: Contents,
     pub cpu: Duration,
+    /// The functions that its driver cannot call.
+    #[serde(skip)]
+    pub unfit: Vec<String>,
 }
 
 /// A folder in which build commands run.
@@ -237,6 +240,7 @@ impl<'a> Compiler<'a> {
                     return Ok(Compiled {
                         files: build.collect(OUT)?,
                         cpu,
+                        unfit: Vec::new(),
                     });
                 }
                 Err(error) if error.compiler_output().is_some() => {

@@ -127,7 +127,14 @@ impl Builder {
             }
             made = programs_made(build.collect("")?, contents, make);
             if program_among(&made, make).is_some() {
-                return Ok((Compiled { files: made, cpu }, messages));
+                return Ok((
+                    Compiled {
+                        files: made,
+                        cpu,
+                        unfit: Vec::new(),
+                    },
+                    messages,
+                ));
             }
         }
         let (program, made) = (make.program.clone(), Vec::from_iter(made.into_keys()));

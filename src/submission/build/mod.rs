@@ -4,6 +4,7 @@ mod blocked_paths;
 mod builder;
 mod class_file;
 mod compiler;
+mod driven;
 mod flags;
 mod health;
 mod library;

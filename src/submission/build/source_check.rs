@@ -12,6 +12,7 @@ use super::compiler::{Compiler, LIBRARY_FOLDER, first_messages, header_folders};
 use super::{flags, messages};
 use crate::finding::{BuildFinding, CheckFinding, Finding};
 use crate::submission::build_settings::{BuildError, BuildSettings, Flags};
+use crate::submission::driver::TESTS_FOLDER;
 use crate::submission::files::Contents;
 use crate::submission::forbidden;
 use crate::submission::languages::Language;
@@ -171,11 +172,15 @@ impl Builder {
                 .sources
                 .iter()
                 .filter(|name| plan.own_sources.contains(name));
-            let placeholders = (compiler.placeholders(&plan.sources, &plan.main))
+            let mut sources = plan.sources.clone();
+            sources.retain(|name| !name.starts_with(TESTS_FOLDER));
+            let placeholders = (compiler.placeholders(&sources, &plan.main))
                 .with_list("own_sources", own.map(|name| format!("./{name}")).collect())
                 .with_list("header_folders", header_folders(&plan.files.contents));
             let command = toolchain.command(&toolchain.language.check, &placeholders);
-            Ok(build.run_with_messages(flags::added_to(command, flags))?.1)
+            let mut command = flags::added_to(command, flags);
+            command.extend(plan.driver.iter().flat_map(|driver| driver.check_options()));
+            Ok(build.run_with_messages(command)?.1)
         })
     }
 }

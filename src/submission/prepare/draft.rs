@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::finding::{BuildFinding, Finding, RenameReason, SetAsideReason};
 use crate::submission::build_settings::{BuildSettings, Repair};
-use crate::submission::files::Files;
+use crate::submission::files::{Files, file_name, stem};
 use crate::submission::languages::{Language, Languages};
 use crate::syntax::Syntax;
 
@@ -70,6 +70,12 @@ impl<'a> Draft<'a> {
             );
         }
         draft
+    }
+
+    /// Whether the teacher chose this file among several programs.
+    pub fn is_entry(&self, path: &str) -> bool {
+        let names = [path, file_name(path), stem(path)];
+        (self.settings.entry.as_deref()).is_some_and(|entry| names.contains(&entry))
     }
 
     pub fn put(&mut self, name: &str, role: Role, bytes: Vec<u8>) {

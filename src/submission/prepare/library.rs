@@ -3,6 +3,7 @@
 use super::draft::{Draft, Role};
 use crate::finding::{BuildFinding, Finding, SetAsideReason};
 use crate::submission::build_settings::{Library, Repair};
+use crate::submission::driver::TESTS_FOLDER;
 use crate::submission::files::{file_name, folder_of, stem};
 use crate::submission::handout::digest;
 use crate::submission::languages::{Language, StartRule};
@@ -120,9 +121,10 @@ pub fn secret_sources(draft: &Draft) -> Vec<String> {
     };
     let mut names = draft.names(&[Role::Library]);
     names.retain(|path| {
-        originals().any(|(name, bytes)| {
-            file_name(name) == file_name(path) && !draft.settings.is_handed_out(bytes)
-        })
+        path.starts_with(TESTS_FOLDER)
+            || originals().any(|(name, bytes)| {
+                file_name(name) == file_name(path) && !draft.settings.is_handed_out(bytes)
+            })
     });
     names
 }

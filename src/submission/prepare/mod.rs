@@ -7,6 +7,7 @@ mod clock_seed;
 mod draft;
 mod entry;
 mod file_passes;
+mod functions;
 mod language;
 mod library;
 mod makefile;
@@ -15,6 +16,7 @@ mod plan;
 mod references;
 mod source_passes;
 mod stray;
+mod unit_tests;
 
 pub use makefile::{Make, is_makefile};
 pub use plan::Plan;
@@ -65,7 +67,11 @@ pub fn prepare(
         None => language::choose(&mut draft)?,
     };
     let Some(language) = chosen else {
-        return language::executable(draft);
+        let plan = language::executable(draft)?;
+        if let Some(driver) = &settings.driver {
+            functions::check_language(driver, None)?;
+        }
+        return Ok(plan);
     };
     let library = settings
         .library_for(&language.key)
@@ -83,12 +89,12 @@ pub fn prepare(
     let make = settings.make.as_ref();
     let make = make.map(|program| makefile::prepare(&mut draft, program));
     let (makefile, make) = make.transpose()?.unzip();
-    let (main, sources) = match makefile {
+    let (main, sources, driver) = match makefile {
         Some(makefile) => {
             let roles = [Role::Own, Role::Kit, Role::Library];
-            (makefile, draft.sources(&language, &roles))
+            (makefile, draft.sources(&language, &roles), None)
         }
-        None => entry::choose(&mut draft, &language)?,
+        None => functions::entry_points(&mut draft, &language)?,
     };
     library::find_mocks(
         &mut draft,
@@ -118,6 +124,7 @@ pub fn prepare(
         uses_entropy: mentions(&language.entropy),
         as_written: as_written(&draft, &own_sources),
         own_sources,
+        driver,
         secret_sources: library::secret_sources(&draft),
         language: Some(language),
         sources,

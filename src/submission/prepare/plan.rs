@@ -6,6 +6,7 @@ use super::draft::{Draft, Role};
 use super::makefile::Make;
 use crate::finding::Finding;
 use crate::submission::cache;
+use crate::submission::driver::DriverPlan;
 use crate::submission::files::{Contents, Files};
 use crate::submission::languages::Language;
 use crate::submission::secret_sources::SecretSources;
@@ -25,6 +26,8 @@ pub struct Plan {
     /// The problem's files that students were not given.
     pub secret_sources: Vec<String>,
     pub main: String,
+    /// The build adds its sources, so `files` hold the student's text as it is.
+    pub driver: Option<Arc<DriverPlan>>,
     pub link: Contents,
     /// Present if a Makefile builds it. That is then `main`, and it chooses among `sources`.
     pub make: Option<Make>,
@@ -60,6 +63,7 @@ impl Plan {
     /// Covers all but the findings, which students with the same program need not share.
     pub fn digest(&self) -> String {
         let names = (
+            &self.driver,
             &self.sources,
             &self.own_sources,
             &self.secret_sources,
