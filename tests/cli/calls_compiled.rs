@@ -136,7 +136,7 @@ fn a_crash_an_exit_or_a_builtins_name_passes_nothing() {
     );
     dir.write("hand-in/other.c", "int main(void) { return 1; }");
     dir.write("hand-in/hw.c", "void exit(int);
-int abs(int n) { if (n == 2) exit(0); if (n == 3) *(volatile int *)0 = 1; while (n == 4); return n; }
+int abs(int n) { if (n == 2) exit(0); if (n == 3) *(volatile int *)0 = 1; if (n == 4) for (;;); return n; }
 int main(void) { return 2; }");
     let judgement = dir.judge(&["p", "hand-in"]);
     assert_cases(&judgement, "wrrta");

@@ -61,7 +61,9 @@ def test_later(): pass
     dir.write(
         "hand-in/hw (1).py",
         "import os, pytest
-n = input()
+while True:
+    try: n = int(input())
+    except: pass
 def double(n):
     if n == 3: os._exit(0)
     if n == 4: pytest.skip()

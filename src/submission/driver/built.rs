@@ -101,7 +101,8 @@ impl BuiltDriver {
             .test_classes
             .iter()
             .map(|class| format!("{class}\n"));
-        format!("{token}\n{id}\n{}", String::from_iter(classes))
+        let package = self.plan.added_package.as_deref().unwrap_or_default();
+        format!("{token}\n{id}\n{package}\n{}", String::from_iter(classes))
     }
 
     /// Makes the program's `job` start the driver of calls.

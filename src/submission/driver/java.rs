@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::frameworks::Framework;
 use super::model::{DriverPlan, FOLDER, TESTS_FOLDER};
-use crate::submission::files::Contents;
+use crate::submission::files::{Contents, stem};
 use crate::syntax::{Grammar, Syntax};
 
 pub const PACKAGE: &str = "graderdriver";
@@ -61,13 +61,13 @@ pub fn stub_failed_methods(files: &mut Contents, messages: &str) -> bool {
                 .iter()
                 .find(|(line, _)| method.line_range().contains(line));
             let body = &source[method.body.clone()];
-            if let Some((_, error)) = error.filter(|_| !body.starts_with(stub.as_bytes())) {
+            if let Some((line, error)) = error.filter(|_| !body.starts_with(stub.as_bytes())) {
                 let error =
                     error.replace(|it: char| it == '"' || it == '\\' || it.is_control(), " ");
                 let line_ends = "\n".repeat(body.iter().filter(|byte| **byte == b'\n').count());
                 source.splice(
                     method.body.clone(),
-                    format!("{stub}\"{error}\");{line_ends}").into_bytes(),
+                    format!("{stub}{:?}, {line}, \"{error}\");{line_ends}", stem(file)).into_bytes(),
                 );
                 changed = true;
             }

@@ -68,6 +68,8 @@ pub struct DriverPlan {
     pub framework: Option<Framework>,
     /// The full names of the JUnit classes.
     pub test_classes: Vec<String>,
+    /// The student's package, if JUnit tests that have none were moved into it.
+    pub added_package: Option<String>,
     pub runs_program: bool,
 }
 

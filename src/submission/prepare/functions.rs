@@ -82,10 +82,10 @@ fn locate(
         sources.retain(|name| !left_out.contains(name) || hosts.contains(&name));
         without_entry_point(draft, language, sources, &hosts)
     });
-    let mut test_classes = Vec::new();
+    let (mut test_classes, mut added_package) = (Vec::new(), None);
     match &driver.unit_tests {
         Some(tests) if grammar == Grammar::Java => {
-            test_classes = unit_tests::add_java(draft, language, tests, &mut sources);
+            (test_classes, added_package) = unit_tests::add_java(draft, language, tests, &mut sources);
         }
         Some(tests) => {
             let imported = unit_tests::add_python(draft, &defined, tests)?;
@@ -100,6 +100,7 @@ fn locate(
         functions,
         framework: driver.unit_tests.as_ref().map(|tests| tests.framework),
         test_classes,
+        added_package,
         runs_program: driver.runs_program,
     };
     Ok((main, sources, plan))

@@ -28,13 +28,13 @@ pub fn set_aside_rivals(draft: &mut Draft, language: &Language, tests: &UnitTest
     }
 }
 
-/// Returns the full names of the tests' classes.
+/// Returns the full names of the tests' classes, and the package that any were moved into.
 pub fn add_java(
     draft: &mut Draft,
     language: &Language,
     tests: &UnitTests,
     sources: &mut Vec<String>,
-) -> Vec<String> {
+) -> (Vec<String>, Option<String>) {
     let own = draft.sources(language, &[Role::Own]);
     let packages = BTreeSet::from_iter(own.iter().map(|name| draft.syntax(name)?.package()));
     let students = packages
@@ -42,7 +42,7 @@ pub fn add_java(
         .filter(|_| packages.len() == 1)
         .cloned()
         .flatten();
-    let mut classes = Vec::new();
+    let (mut classes, mut added) = (Vec::new(), None);
     for (name, bytes) in &tests.files {
         let path = format!("{TESTS_FOLDER}{name}");
         draft.put(&path, Role::Library, bytes.clone());
@@ -62,6 +62,7 @@ pub fn add_java(
         classes
             .extend(outer.map(|class| format!("{}{class}", prefix.as_deref().unwrap_or_default())));
         if let (None, Some(package)) = (stated, &students) {
+            added = Some(package.clone());
             // No class outside a package can see one that is in it without an import.
             draft.rewrite(
                 &path,
@@ -70,7 +71,7 @@ pub fn add_java(
         }
         sources.push(path);
     }
-    classes
+    (classes, added)
 }
 
 /// Writes the table that the driver reads: the framework and its files, and then for each module

@@ -156,7 +156,8 @@ def reply(line: str) -> None:
 
 def start_again() -> "NoReturn":
     for name, module in list(sys.modules.items()):
-        if module in loaded.values():
+        file = str(getattr(module, "__file__", ""))
+        if file.startswith(HAND_IN + "/") and not file.startswith(OUT + "/"):
             del sys.modules[name]
     loaded.clear()
     work[0]()

@@ -27,7 +27,7 @@ public final class JUnit4 extends RunListener {
         Request request = Request.classes(tests.classes.stream().filter(JUnit4::holdsTests).toArray(Class<?>[]::new));
         JUnitCore core = new JUnitCore();
         core.addListener(new JUnit4(tests));
-        core.run(tests.wanted.isEmpty() ? request : request.filterWith(new Only(tests.wanted)));
+        core.run(tests.wanted.isEmpty() ? request : request.filterWith(new Only(tests)));
         throw tests.finish();
     }
 
@@ -40,20 +40,21 @@ public final class JUnit4 extends RunListener {
     }
 
     private static final class Only extends Filter {
-        private final String id;
+        private final UnitTests tests;
 
-        Only(String id) {
-            this.id = id;
+        Only(UnitTests tests) {
+            this.tests = tests;
         }
 
         @Override
         public boolean shouldRun(Description test) {
-            return test.getDisplayName().equals(id) || test.getChildren().stream().anyMatch(this::shouldRun);
+            return tests.portable(test.getDisplayName()).equals(tests.wanted)
+                    || test.getChildren().stream().anyMatch(this::shouldRun);
         }
 
         @Override
         public String describe() {
-            return id;
+            return tests.wanted;
         }
     }
 
@@ -61,8 +62,8 @@ public final class JUnit4 extends RunListener {
         return test.getMethodName() == null ? "" : test.getMethodName();
     }
 
-    private static String id(Description test) {
-        return method(test).isEmpty() ? "" : test.getDisplayName();
+    private String id(Description test) {
+        return method(test).isEmpty() ? "" : tests.portable(test.getDisplayName());
     }
 
     private static String name(Description test) {

@@ -1,11 +1,13 @@
 package graderdriver;
 
 import java.io.IOException;
+import java.util.Comparator;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -24,14 +26,27 @@ public final class JUnit5 implements TestExecutionListener {
     /** See {@link UnitTests} for the request. */
     public static void main(String[] unused) throws IOException, ClassNotFoundException {
         UnitTests tests = UnitTests.takeRequest();
-        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
-        if (tests.wanted.isEmpty()) {
-            tests.classes.forEach(type -> request.selectors(DiscoverySelectors.selectClass(type)));
-        } else {
-            request.selectors(DiscoverySelectors.selectUniqueId(tests.wanted));
+        Launcher launcher = LauncherFactory.create();
+        LauncherDiscoveryRequestBuilder all = LauncherDiscoveryRequestBuilder.request();
+        tests.classes.forEach(type -> all.selectors(DiscoverySelectors.selectClass(type)));
+        LauncherDiscoveryRequestBuilder request = all;
+        if (!tests.wanted.isEmpty()) {
+            String id = tests.addedPackage.isEmpty() ? tests.wanted : movedId(tests, launcher.discover(all.build()));
+            request = LauncherDiscoveryRequestBuilder.request().selectors(DiscoverySelectors.selectUniqueId(id));
         }
-        LauncherFactory.create().execute(request.build(), new JUnit5(tests));
+        launcher.execute(request.build(), new JUnit5(tests));
         throw tests.finish();
+    }
+
+    /** The plan has a test's method, but not yet the runs of that method with each parameter. */
+    private static String movedId(UnitTests tests, TestPlan plan) {
+        return plan.getRoots().stream()
+                .flatMap(root -> plan.getDescendants(root).stream())
+                .map(TestIdentifier::getUniqueId)
+                .filter(id -> tests.wanted.startsWith(tests.portable(id)))
+                .max(Comparator.comparing(String::length))
+                .map(id -> id + tests.wanted.substring(tests.portable(id).length()))
+                .orElse(tests.wanted);
     }
 
     @Override
@@ -57,7 +72,7 @@ public final class JUnit5 implements TestExecutionListener {
             owner = ((MethodSource) source).getClassName();
             method = ((MethodSource) source).getMethodName();
         }
-        String id = test.isTest() ? test.getUniqueId() : "";
+        String id = test.isTest() ? tests.portable(test.getUniqueId()) : "";
         if (result.getStatus() == TestExecutionResult.Status.FAILED) {
             tests.recordError(result.getThrowable().orElseGet(AssertionError::new), id, name(test), owner, method);
         } else if (test.isTest()) {

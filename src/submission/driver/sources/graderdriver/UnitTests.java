@@ -11,12 +11,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * What the runners of JUnit 4 and 5 share: the request, and the results.
  *
- * <p>Standard input holds a token, the test's id (empty to list all) and the test classes. Each
- * result is a line that starts with the token: status, id, name, file, method and message.
+ * <p>Standard input holds a token, the test's id (empty to list all), the package that the tests
+ * were moved into, and the test classes. Each result is a line that starts with the token: status, id, name, file, method and message.
  */
 public final class UnitTests {
     static final String NAME_SEPARATOR = "\037";
@@ -24,6 +25,7 @@ public final class UnitTests {
     private static UnitTests running;
 
     final String wanted;
+    final String addedPackage;
     final List<Class<?>> classes = new ArrayList<>();
     private final String token;
     private final Map<String, String[]> results = new LinkedHashMap<>();
@@ -31,6 +33,7 @@ public final class UnitTests {
     private UnitTests(BufferedReader request) throws IOException, ClassNotFoundException {
         token = request.readLine();
         wanted = request.readLine();
+        addedPackage = request.readLine();
         for (String name = request.readLine(); name != null; name = request.readLine()) {
             classes.add(Class.forName(name, false, UnitTests.class.getClassLoader()));
         }
@@ -47,10 +50,15 @@ public final class UnitTests {
         return running;
     }
 
+    /** A framework's id as it would be had the tests not moved, so that it is the same for every hand-in. */
+    String portable(String id) {
+        return addedPackage.isEmpty() ? id : id.replaceAll("(?<![\\w.])" + Pattern.quote(addedPackage + "."), "");
+    }
+
     /** Takes the place of a test's method that does not compile with the hand-in. */
-    public static Error doesNotCompile(String why) {
+    public static Error doesNotCompile(String owner, int line, String why) {
         running.results.clear();
-        running.record("does-not-compile", running.wanted, "", "", "", why);
+        running.record("does-not-compile", running.wanted, "", owner, String.valueOf(line), why);
         return running.finish();
     }
 
