@@ -65,7 +65,8 @@ pub fn run(args: &Args) -> Result<Status> {
             .map(|builder| notes(builder))
             .unwrap_or_default(),
         features: (builder.as_ref().map(|builder| check_features(builder))).unwrap_or_default(),
-        test_frameworks: (builder.as_ref().map(|builder| check_frameworks(builder))).unwrap_or_default(),
+        test_frameworks: (builder.as_ref().map(|builder| check_frameworks(builder)))
+            .unwrap_or_default(),
         languages: builder.map(check_languages).unwrap_or_default(),
     };
     if args.json {

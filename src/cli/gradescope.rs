@@ -66,7 +66,10 @@ pub fn run(args: &Args) -> Result<Status> {
     autograder
         .packages
         .extend(judge.judges.iter().flat_map(packages_for));
-    let drivers = judge.judges.iter().filter_map(|it| it.build_settings.driver.as_ref());
+    let drivers = judge
+        .judges
+        .iter()
+        .filter_map(|it| it.build_settings.driver.as_ref());
     let frameworks = drivers.filter_map(|it| it.unit_tests.as_ref()?.framework.package());
     autograder.packages.extend(frameworks.map(str::to_owned));
     autograder.write(&args.out, &setup, &more_arguments)?;

@@ -197,12 +197,14 @@ impl Attempt<'_> {
         if self.limits.time >= self.problem.limits.time {
             attempt.limits.time += FRAMEWORK_START;
         }
-        attempt.run_driver(
+        let mut run = attempt.run_driver(
             case,
             request.as_bytes(),
             &|job| driver.start_unit_tests(job),
             &rule,
-        )
+        )?;
+        run.result.stderr = calls::safe_message(tests, &run.result.stderr);
+        Ok(run)
     }
 
     fn driver(&self) -> Result<&BuiltDriver> {

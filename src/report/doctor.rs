@@ -125,8 +125,16 @@ pub fn checkup(checkup: &Checkup) -> String {
         text += &line(check.name, check.works, state, detail);
     }
     for check in &checkup.test_frameworks {
-        let (is_there, detail) = (check.version.is_some(), check.version.as_ref().or(check.remedy.as_ref()));
-        text += &line(check.name, is_there, present(is_there), detail.map_or("", String::as_str));
+        let (is_there, detail) = (
+            check.version.is_some(),
+            check.version.as_ref().or(check.remedy.as_ref()),
+        );
+        text += &line(
+            check.name,
+            is_there,
+            present(is_there),
+            detail.map_or("", String::as_str),
+        );
     }
     checkup
         .notes

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::findings;
+use crate::finding::Kind;
 use crate::judge::CaseResult;
 use crate::verdict::Verdict;
 
@@ -32,6 +33,14 @@ pub fn group_failures<'a>(
 
 /// What happened, without the numbers. Two exceptions differ only in the last line of stderr.
 fn signature(case: &CaseResult) -> (Verdict, String) {
+    // Each call and each assertion has its own values to show.
+    if case
+        .findings
+        .iter()
+        .any(|it| matches!(it.kind, Kind::Call(_)))
+    {
+        return (case.verdict, findings::case_message(case));
+    }
     let last_line = (case.stderr.trim_end().lines().next_back())
         .filter(|_| case.verdict == Verdict::RuntimeError);
     let summary = findings::case_summary(case);

@@ -3,17 +3,17 @@
 //! Students' code often does not parse. The tree still tells code from comments and strings, so
 //! most answers are read from its tokens rather than from its shape.
 
+mod functions;
 mod lexemes;
 mod node_kinds;
-mod functions;
 mod outline;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod uses;
 
-pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
 pub use functions::Function;
+pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
 pub use outline::{Import, Named};
 pub use tree::{Grammar, Syntax, TokenKind};
 pub use uses::{LibraryUses, Use};

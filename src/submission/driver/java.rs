@@ -67,7 +67,8 @@ pub fn stub_failed_methods(files: &mut Contents, messages: &str) -> bool {
                 let line_ends = "\n".repeat(body.iter().filter(|byte| **byte == b'\n').count());
                 source.splice(
                     method.body.clone(),
-                    format!("{stub}{:?}, {line}, \"{error}\");{line_ends}", stem(file)).into_bytes(),
+                    format!("{stub}{:?}, {line}, \"{error}\");{line_ends}", stem(file))
+                        .into_bytes(),
                 );
                 changed = true;
             }

@@ -85,7 +85,8 @@ fn locate(
     let (mut test_classes, mut added_package) = (Vec::new(), None);
     match &driver.unit_tests {
         Some(tests) if grammar == Grammar::Java => {
-            (test_classes, added_package) = unit_tests::add_java(draft, language, tests, &mut sources);
+            (test_classes, added_package) =
+                unit_tests::add_java(draft, language, tests, &mut sources);
         }
         Some(tests) => {
             let imported = unit_tests::add_python(draft, &defined, tests)?;

@@ -3,6 +3,9 @@
 The first line of standard input holds the file, the function and the call, with tabs between them.
 """
 
+# The hand-in's code may raise anything.
+# ruff: noqa: BLE001
+
 import builtins
 import sys
 

@@ -4,6 +4,9 @@ A top-level statement that fails, exits or asks for input is left out, and the r
 This runs before every test, so it imports only modules that are built into the interpreter.
 """
 
+# The hand-in's code may raise anything.
+# ruff: noqa: BLE001, S102, S110
+
 import builtins
 import marshal
 import posix

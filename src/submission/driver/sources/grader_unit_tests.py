@@ -4,6 +4,9 @@ Standard input holds a token and the test's id. Each result is a line that start
 status, id, name, file, line and message, with tabs between them.
 """
 
+# The hand-in's code may raise anything.
+# ruff: noqa: BLE001
+
 import os
 import sys
 import unittest
