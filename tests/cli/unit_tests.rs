@@ -214,6 +214,6 @@ class CalculatorTest {
     let dir = problem(("CalculatorTest.java", tests), CALCULATOR, "");
     let judgement = judge(&dir, "Calculator.java", HANDED_IN);
     assert_cases(&judgement, "war");
-    assert_eq!(names(&judgement)[0], "twice.[1] 1");
+    assert_eq!(names(&judgement)[0], "[1] 1");
     assert_verdict(&judgement, "wrong_answer", "expected: <2> but was: <1>");
 }

@@ -43,7 +43,7 @@ class NoInput:
 
     def __init__(self, real: "Any") -> None:
         self.real, self.reads = real, 0
-        self.statement: "tuple[str, int] | None" = None
+        self.statement: tuple[str, int] | None = None
 
     def stream(self) -> "Any":
         if self.statement is None:
@@ -137,7 +137,7 @@ def describe(error: BaseException) -> str:
 
 def print_traceback(error: BaseException) -> None:
     """As Python would, with only the frames that lie in the hand-in or are called from it."""
-    trace: "TracebackType | None" = error.__traceback__
+    trace: TracebackType | None = error.__traceback__
     while trace and trace.tb_frame.f_code.co_filename not in loaded:
         trace = trace.tb_next
     if trace:

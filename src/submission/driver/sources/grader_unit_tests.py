@@ -165,9 +165,9 @@ def run_unittest(files: "list[str]", wanted: str) -> "list[Result]":
 
 
 def run_pytest(files: "list[str]", wanted: str) -> "list[Result]":
-    import pytest
+    import pytest  # type: ignore[import-not-found, unused-ignore]
 
-    results: "dict[str, Result]" = {}
+    results: dict[str, Result] = {}
 
     class Plugin:
         def pytest_collection_modifyitems(self, items: "list[Any]") -> None:
@@ -204,8 +204,8 @@ def run_pytest(files: "list[str]", wanted: str) -> "list[Result]":
 
             return Path.cwd()
 
-    not_passed: "set[str]" = set()
-    failed: "set[str]" = set()
+    not_passed: set[str] = set()
+    failed: set[str] = set()
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = ["-c", os.devnull, f"--rootdir={TESTS}", f"--confcutdir={TESTS}", "--capture=sys", "--tb=no"]
     options += [f"-pno:{plugin}" for plugin in ("cacheprovider", "faulthandler", "tmpdir", "doctest", "junitxml")]
@@ -235,7 +235,7 @@ def main() -> None:
         (framework, *files), *table = (line.rstrip("\n").split("\t") for line in file)
     files = [wanted.partition("::")[0]] if wanted else files
     loader.set_up()
-    run: "Callable[[list[str], str], list[Result]]" = run_unittest
+    run: Callable[[list[str], str], list[Result]] = run_unittest
     if framework == "pytest":
         import_module("pytest")
         run = run_pytest
