@@ -12,7 +12,7 @@ use super::grouping::{folder_of, group_of, share_vocabulary};
 use super::model::{Data, Problem};
 use super::plan::{PlannedCase, PlannedGroup, SAMPLE};
 use super::roles::InputRequest;
-use super::{Blob, Case, Reference, Source, TestSet};
+use super::{Blob, Case, Reference, Source, Task, TestSet};
 use crate::parallel;
 use crate::random::Seed;
 use crate::submission::Host;

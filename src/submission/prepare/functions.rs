@@ -32,11 +32,10 @@ pub fn check_language(driver: &Driver, language: Option<&Language>) -> Result<Gr
         })
 }
 
-/// Returns the main file, the sources to compile, and the plan of the problem's driver if it has one.
-pub fn entry_points(
-    draft: &mut Draft,
-    language: &Language,
-) -> Result<(String, Vec<String>, Option<Arc<DriverPlan>>), BuildError> {
+/// The main file, the sources to compile, and the plan of the problem's driver if it has one.
+type EntryPoints = (String, Vec<String>, Option<Arc<DriverPlan>>);
+
+pub fn entry_points(draft: &mut Draft, language: &Language) -> Result<EntryPoints, BuildError> {
     let Some(driver) = &draft.settings.driver else {
         let (main, sources) = entry::choose(draft, language)?;
         return Ok((main, sources, None));
