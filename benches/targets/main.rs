@@ -7,6 +7,7 @@ mod bench;
 mod calls;
 mod cases;
 mod class;
+mod diagnosis;
 mod dialogue;
 mod made_up;
 mod problems;
@@ -26,6 +27,7 @@ const SECTIONS: &[Section] = &[
     ("problems", problems::bundled),
     ("header", class::header),
     ("chance", class::chance),
+    ("diagnosis", diagnosis::added),
     ("class", class::scale),
     ("lab", assignment::lab),
     ("similar", similar::scale),

@@ -193,6 +193,9 @@ pub struct JudgeFlags {
     /// Do not rerun cases to see whether chance decided a mark
     #[arg(long)]
     pub no_recheck: bool,
+    /// Do not look for the causes of lost marks. The marks are the same
+    #[arg(long)]
+    pub no_diagnosis: bool,
     #[command(flatten)]
     pub host: HostFlags,
 }
@@ -251,6 +254,7 @@ impl JudgeFlags {
             all: self.all,
             shrink: !self.no_shrink,
             recheck: !self.no_recheck,
+            diagnose: !self.no_diagnosis,
             keep_dialogue: false,
         })
     }

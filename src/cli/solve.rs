@@ -94,6 +94,7 @@ fn play(opened: Opened, case: Case, args: &Args) -> Result<Status> {
         all: false,
         shrink: true,
         recheck: false,
+        diagnose: false,
         keep_dialogue: true,
     };
     let judgement = opened

@@ -6,6 +6,7 @@
 mod build;
 mod call;
 mod checks;
+mod diagnosis;
 mod habit;
 mod intake;
 mod mark;
@@ -19,6 +20,10 @@ use serde::{Deserialize, Serialize};
 pub use build::{BuildFinding, CompileLimit, Programs, RenameReason, SetAsideReason};
 pub use call::{CallFinding, CallResult, UnitTestFailure, Unlike, ValueDifference};
 pub use checks::{CheckFinding, FileFault, GivenFile};
+pub use diagnosis::{
+    Cause, Construct, Diagnosis, ErrorMeaning, LineBreak, NumberFormat, Position, Spacing,
+    StrayCharacter, Warning,
+};
 pub use habit::{HabitFinding, Platform};
 pub use intake::IntakeFinding;
 pub use mark::MarkFinding;
@@ -37,6 +42,9 @@ pub struct Finding {
     /// From 1.
     #[serde(default)]
     pub line: Option<u32>,
+    /// The text of that line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
 }
 
 /// The kinds, by the step that finds them. Their names are unique across the steps.
@@ -51,6 +59,7 @@ pub enum Kind {
     Habit(HabitFinding),
     Part(PartFinding),
     Mark(MarkFinding),
+    Diagnosis(Diagnosis),
     Student(StudentFinding),
     General(GeneralFinding),
 }
@@ -78,6 +87,8 @@ pub enum Category {
     UncertainMark,
     /// How the program failed.
     Failure,
+    /// Why it failed, for its author.
+    Diagnosis,
     /// Why there is no score, through no fault of the student's.
     Fault,
 }
@@ -110,11 +121,19 @@ impl Finding {
             Kind::Intake(kind) => kind.category(),
             Kind::Call(kind) => kind.category(),
             Kind::Habit(kind) => kind.category(),
+            Kind::Diagnosis(_) => Category::Diagnosis,
             Kind::Student(kind) => kind.category(),
             Kind::Part(kind) => kind.category(),
             Kind::Mark(_) => Category::UncertainMark,
             Kind::General(GeneralFinding::Fault { .. }) => Category::Fault,
             Kind::General(GeneralFinding::Migrated { category, .. }) => *category,
+        }
+    }
+
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        match &self.kind {
+            Kind::Diagnosis(diagnosis) => Some(diagnosis),
+            _ => None,
         }
     }
 
@@ -127,7 +146,7 @@ impl Finding {
         match self.category() {
             Category::Doubt | Category::DoubtfulRepair => score != Some(100.0),
             Category::UncertainMark => true,
-            Category::Repair | Category::Failure | Category::Fault => false,
+            Category::Repair | Category::Failure | Category::Diagnosis | Category::Fault => false,
         }
     }
 }
@@ -136,7 +155,7 @@ macro_rules! into_finding {
     ($($step:ident($kinds:ty)),*) => {$(
         impl From<$kinds> for Finding {
             fn from(kind: $kinds) -> Self {
-                Self { kind: Kind::$step(kind), file: None, line: None }
+                Self { kind: Kind::$step(kind), file: None, line: None, quote: None }
             }
         }
     )*};
@@ -151,6 +170,7 @@ into_finding!(
     Habit(HabitFinding),
     Part(PartFinding),
     Mark(MarkFinding),
+    Diagnosis(Diagnosis),
     Student(StudentFinding),
     General(GeneralFinding)
 );

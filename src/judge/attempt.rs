@@ -64,6 +64,8 @@ pub struct CaseRun {
     pub counterexample: Option<Counterexample>,
     /// The start of what a failed batch run printed, or the log that makes an answer.
     pub output: Vec<u8>,
+    /// The end of what a failed run wrote to stderr.
+    pub stderr: Vec<u8>,
     /// Whether the output was right, however the program then ended.
     pub right_output: bool,
     /// What a sanitized program reported. For any other, what the memory check found.
@@ -93,6 +95,7 @@ impl CaseRun {
             memory_kib: 0,
             measured: Measured::new(),
             difference: None,
+            excerpts: None,
             stderr: String::new(),
             dialogue: String::new(),
         };
@@ -100,6 +103,7 @@ impl CaseRun {
             result,
             counterexample: None,
             output: Vec::new(),
+            stderr: Vec::new(),
             right_output: false,
             sanitizer: Vec::new(),
             added_line_end: false,

@@ -94,6 +94,20 @@ impl Attempt<'_> {
         }
     }
 
+    /// The same with just one run, for a build that decides no mark.
+    pub fn run_again_once(&self, case: &Case, earlier: &CaseRun) -> CaseRun {
+        if case.task != Task::Program {
+            return self.run(case);
+        }
+        let run = || {
+            let ended = self
+                .with_final_line_end(case)?
+                .filter(|_| earlier.added_line_end);
+            self.run_once(ended.as_ref().unwrap_or(case))
+        };
+        run().unwrap_or_else(|fault: anyhow::Error| CaseRun::fault(case, fault))
+    }
+
     fn with_final_line_end(&self, case: &Case) -> Result<Option<Case>> {
         if self.problem.is_interactive()
             || !self.problem.build_settings.allows(Repair::FinalLineEnd)
@@ -352,6 +366,10 @@ impl Attempt<'_> {
                 ..example
             }),
             output,
+            stderr: match ruling.verdict.is_failure() {
+                true => outcome.stderr_tail.clone(),
+                false => Vec::new(),
+            },
             right_output,
             sanitizer: self.program.sanitizer_reports(&outcome)?,
             added_line_end: false,

@@ -103,6 +103,7 @@ impl Judge {
                 options.all,
                 options.shrink,
                 options.recheck,
+                options.diagnose,
             )),
         }
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::judging::Judge;
 use super::result::Judgement;
-use super::{chance, habits};
+use super::{chance, diagnosis, excerpts, habits};
 use crate::finding::{BuildFinding, Finding, Kind};
 use crate::problem::Reference;
 use crate::submission::intake::Intake;
@@ -97,6 +97,11 @@ impl Judge {
             judgement
                 .findings
                 .extend(habits::after_compile_error(plan, &error));
+            self.diagnose(plan, &mut judgement, |findings| {
+                let cause = diagnosis::compile_error::explain(self, plan, findings);
+                let has_habit = findings.iter().any(|it| matches!(it.kind, Kind::Habit(_)));
+                findings.extend(cause.filter(|_| !has_habit));
+            });
         }
         Err(judgement.into())
     }
@@ -129,10 +134,32 @@ impl Judge {
                         .findings
                         .extend(habits::after_runs(self, &attempt, plan, &runs, score));
                 }
+                excerpts::add(
+                    &mut judgement.cases,
+                    &self.problem,
+                    &self.tests.cases,
+                    &runs,
+                );
+                self.diagnose(plan, &mut judgement, |findings| {
+                    diagnosis::after_runs(self, &attempt, plan, &runs, findings);
+                });
             }
             anyhow::Ok(judgement)
         };
         self.with_language(examine().unwrap_or_else(|fault| self.fault(fault)), plan)
+    }
+
+    /// Even a bug in `explain` leaves the mark as it is.
+    fn diagnose(
+        &self,
+        plan: &Plan,
+        judgement: &mut Judgement,
+        explain: impl FnOnce(&mut Vec<Finding>),
+    ) {
+        if self.options.diagnose {
+            guarded(|| explain(&mut judgement.findings)).ok();
+            diagnosis::add_quotes(plan, &mut judgement.findings);
+        }
     }
 
     fn with_language(&self, judgement: Judgement, plan: &Plan) -> Judgement {

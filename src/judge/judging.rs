@@ -10,6 +10,7 @@ use super::scoring::{self, Skips};
 use super::{calls, penalties, schedule, shrink};
 
 use crate::finding::{Finding, HabitFinding};
+use crate::problem::compare::Vocabulary;
 use crate::problem::known::KnownSubmission;
 use crate::problem::{Case, Limits, Problem, Reference, Rules, TestSet};
 use crate::random::Seed;
@@ -38,6 +39,8 @@ pub struct Options {
     pub shrink: bool,
     /// Whether to run some cases again, to see if chance decided the mark.
     pub recheck: bool,
+    /// Whether to look for the causes of lost marks.
+    pub diagnose: bool,
     pub keep_dialogue: bool,
 }
 
@@ -52,6 +55,7 @@ pub struct Judge {
     pub build_settings: BuildSettings,
     skips: Skips,
     pub(super) tests_digest: OnceLock<String>,
+    vocabulary: OnceLock<Vocabulary>,
 }
 
 impl Judge {
@@ -80,6 +84,7 @@ impl Judge {
             build_settings,
             skips,
             tests_digest: OnceLock::new(),
+            vocabulary: OnceLock::new(),
         })
     }
 
@@ -112,6 +117,12 @@ impl Judge {
             .filter(|name| seen.insert(*name))
             .map(str::to_owned)
             .collect()
+    }
+
+    /// The words of the answers. One that cannot be read is a judge error when its case is run.
+    pub(super) fn vocabulary(&self) -> &Vocabulary {
+        (self.vocabulary)
+            .get_or_init(|| crate::problem::vocabulary_of(&self.tests.cases).unwrap_or_default())
     }
 
     pub fn builder(&self) -> Result<&Builder> {

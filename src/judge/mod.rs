@@ -6,7 +6,9 @@ mod attempt;
 mod calls;
 mod case;
 mod chance;
+mod diagnosis;
 mod dialogue;
+mod excerpts;
 mod expectations;
 mod failure;
 mod fingerprint;
@@ -30,4 +32,4 @@ mod working_files;
 pub use fingerprint::Fingerprint;
 
 pub use judging::{Judge, Options, REFERENCE_ARGUMENT};
-pub use result::{CaseResult, GroupResult, Judgement, LimitsInForce};
+pub use result::{CaseResult, Excerpts, GroupResult, Judgement, LimitsInForce};

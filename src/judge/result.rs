@@ -99,6 +99,8 @@ pub struct CaseResult {
     pub measured: Measured,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpts: Option<Excerpts>,
     /// The end of the program's stderr, if the case failed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
@@ -117,4 +119,18 @@ impl CaseResult {
         let sentences: Vec<_> = self.findings.iter().map(Finding::to_string).collect();
         sentences.join("\n")
     }
+}
+
+/// The data of a case that lost marks, cut short where it is long.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpts {
+    /// `None` where a finding shows it, with the arguments and files.
+    pub input: Option<String>,
+    /// `None` in a dialogue, and where a checker needs no answer.
+    pub expected: Option<String>,
+    /// Whether a checker may accept other outputs than `expected`.
+    pub has_other_answers: bool,
+    pub output: Option<String>,
+    /// How many lines of both outputs are left out, to bring their difference into view.
+    pub lines_skipped: u64,
 }

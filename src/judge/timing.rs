@@ -48,6 +48,7 @@ pub fn derive(
             all: false,
             shrink: false,
             recheck: false,
+            diagnose: false,
             keep_dialogue: false,
         };
         Judge::new(host.clone(), problem.clone(), tests.clone(), options)

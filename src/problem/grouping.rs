@@ -77,15 +77,19 @@ impl Problem {
 }
 
 pub(super) fn share_vocabulary(cases: &mut [Case]) -> Result<()> {
-    let printing = cases
-        .iter()
-        .filter(|case| case.task == Task::Program && !case.expected.any_stdout);
-    let answers = printing.map(|case| Ok((&case.answer, case.input.size()? > 0)));
-    let vocabulary = Arc::new(Vocabulary::of(&answers.collect::<Result<Vec<_>>>()?)?);
+    let vocabulary = Arc::new(vocabulary_of(cases)?);
     for case in cases {
         case.vocabulary = vocabulary.clone();
     }
     Ok(())
+}
+
+pub fn vocabulary_of(cases: &[Case]) -> Result<Vocabulary> {
+    let printing = cases
+        .iter()
+        .filter(|case| case.task == Task::Program && !case.expected.any_stdout);
+    let answers = printing.map(|case| Ok((&case.answer, case.input.size()? > 0)));
+    Vocabulary::of(&answers.collect::<Result<Vec<_>>>()?)
 }
 
 pub(super) fn group_of(case: &Case) -> Option<&str> {

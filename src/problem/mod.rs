@@ -27,6 +27,7 @@ pub mod validation;
 
 pub use blob::{Blob, Stream};
 pub use case_files::read_bounded;
+pub use grouping::vocabulary_of;
 pub use limits::{Limits, TimeRule};
 pub use load::{Overrides, load};
 pub use model::Problem;

@@ -64,6 +64,11 @@ pub trait Checker: Send + Sync {
         output: &mut dyn Stream,
     ) -> Result<Ruling>;
 
+    /// Whether it compares the output with the answer, so that their differences explain a failure.
+    fn is_comparison(&self) -> bool {
+        false
+    }
+
     /// A whole number in the case's answer for which the next one up would be accepted too.
     fn inexact_integer(&self, _: &Case) -> Result<Option<i128>> {
         Ok(None)

@@ -3,8 +3,8 @@
 use crate::assignment::Scheme;
 use crate::class::results::PartTests;
 use crate::class::{ClassResults, CourseSite, Identity, Owner, PartResult, Student, StudentResult};
-use crate::finding::{BuildFinding, Finding, IntakeFinding, RunFinding};
-use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
+use crate::finding::{BuildFinding, Cause, Diagnosis, Finding, IntakeFinding, RunFinding};
+use crate::judge::{CaseResult, Excerpts, GroupResult, Judgement, LimitsInForce};
 use crate::measure::Quantity;
 use crate::verdict::{Counterexample, Difference, Verdict};
 
@@ -22,6 +22,7 @@ pub fn case(name: &str, verdict: Verdict) -> CaseResult {
         memory_kib: 1536,
         measured: Default::default(),
         difference: None,
+        excerpts: None,
         stderr: String::new(),
         dialogue: String::new(),
     }
@@ -85,6 +86,12 @@ fn wrong_case(name: &str, line: u64, expected: &str) -> CaseResult {
             line,
             diff: format!(" Carlos\n-{expected}\n+Tie\n"),
         }),
+        excerpts: Some(Excerpts {
+            input: Some(format!("{expected} wins\n")),
+            expected: Some(format!("Carlos\n{expected}\n")),
+            output: Some("Carlos\nTie\n".into()),
+            ..Excerpts::default()
+        }),
         ..case(name, Verdict::WrongAnswer)
     }
 }
@@ -100,12 +107,26 @@ pub fn wrong() -> Judgement {
         cpu_ms: 1234.0,
         ..case("large/1", Verdict::RuntimeError)
     };
+    let out_of_bounds = Diagnosis {
+        case: Some("large/1".into()),
+        evidence: "index SECRET out of bounds".into(),
+        ..Cause::OutOfBounds {
+            name: Some("hands".into()),
+            is_write: true,
+            may_be_string: false,
+        }
+        .into()
+    };
     Judgement {
         findings: vec![
             IntakeFinding::TooBulky {
                 names: vec!["report.pdf".into()],
             }
             .into(),
+            Finding {
+                quote: Some("hands[n] = 0;".into()),
+                ..Finding::on_line(out_of_bounds, "a.c", 1)
+            },
         ],
         counterexample: Some(Counterexample {
             input: "6\n1 1 2 2 3 3\n0\n".into(),

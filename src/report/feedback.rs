@@ -1,12 +1,13 @@
 //! What a student may be told, and the file that tells it.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use super::findings::{self, Reader};
-use super::terminal::{self, Audience, layout::one_line};
+use super::terminal::{self, layout::one_line};
 use super::{breakdown, parts, style};
 use crate::class::{ClassResults, StudentResult};
-use crate::finding::{Category, RunFinding};
+use crate::finding::{Category, Finding, Kind, RunFinding};
 use crate::judge::{CaseResult, Judgement};
 use crate::verdict::Verdict;
 
@@ -24,6 +25,15 @@ pub enum Level {
 
 impl Level {
     pub const ALL: [Self; 3] = [Self::Score, Self::Public, Self::Full];
+
+    /// What a student may read of `judgement` beyond its score.
+    pub(super) fn allows_of(self, judgement: &Judgement) -> Option<Cow<'_, Judgement>> {
+        match self {
+            Self::Score => None,
+            Self::Public => Some(Cow::Owned(without_secrets(judgement))),
+            Self::Full => Some(Cow::Borrowed(judgement)),
+        }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -64,7 +74,7 @@ pub fn text(results: &ClassResults, row: &StudentResult, level: Level) -> String
         let sections = parts::sections(row, Reader::Student, |judged| section(judged, level));
         body = format!("{body}\n{}", sections.trim_start_matches('\n'));
     }
-    // The last line of a section is the score of its tests, which must not pass for the mark.
+    // A section gives the score of its tests, which must not pass for the mark.
     if level != Level::Score && breakdown::is_needed(&results.scheme, row) && row.has_hand_in() {
         body += &format!("\n{}\n", breakdown::total(&results.scheme, row));
     }
@@ -73,12 +83,13 @@ pub fn text(results: &ClassResults, row: &StudentResult, level: Level) -> String
     format!("{title}: feedback for {name}\n\n{body}")
 }
 
+/// What a student reads about one program. It starts with the score.
 fn section(judgement: &Judgement, level: Level) -> String {
-    match level {
-        Level::Full => terminal::report(judgement, true, Audience::StudentWithSecrets),
-        Level::Public => terminal::report(&without_secrets(judgement), false, Audience::Student),
-        Level::Score => terminal::score_line(judgement.verdict, judgement.score, 100.0),
-    }
+    let score = terminal::score_line(judgement.verdict, judgement.score, 100.0);
+    let details = level
+        .allows_of(judgement)
+        .map(|allowed| terminal::student::details(&allowed, level == Level::Full));
+    score + &details.unwrap_or_default()
 }
 
 /// `judgement` without anything that could quote a secret case.
@@ -98,7 +109,9 @@ pub fn without_secrets(judgement: &Judgement) -> Judgement {
         limits: judgement.limits,
         verdict: judgement.verdict,
         score: judgement.score,
-        findings: findings.cloned().collect(),
+        findings: findings
+            .map(|found| without_evidence(found, judgement))
+            .collect(),
         measures: judgement.measures.clone(),
         language: judgement.language.clone(),
         toolchain: judgement.toolchain.clone(),
@@ -109,6 +122,23 @@ pub fn without_secrets(judgement: &Judgement) -> Judgement {
         cases: judgement.cases.iter().map(case_without_secrets).collect(),
         counterexample: (judgement.counterexample.clone()).filter(|example| !example.secret),
     }
+}
+
+/// A cause keeps its kind and line, but not what was said on a secret case.
+fn without_evidence(finding: &Finding, judgement: &Judgement) -> Finding {
+    let mut finding = finding.clone();
+    if let Kind::Diagnosis(diagnosis) = &mut finding.kind {
+        let is_its_case = |case: &&CaseResult| Some(&case.name) == diagnosis.case.as_ref();
+        if !judgement
+            .cases
+            .iter()
+            .find(is_its_case)
+            .is_some_and(|case| case.public)
+        {
+            diagnosis.evidence.clear();
+        }
+    }
+    finding
 }
 
 fn case_without_secrets(case: &CaseResult) -> CaseResult {
@@ -129,6 +159,7 @@ fn case_without_secrets(case: &CaseResult) -> CaseResult {
         memory_kib: case.memory_kib,
         measured: case.measured.clone(),
         difference: None,
+        excerpts: None,
         stderr: String::new(),
         dialogue: String::new(),
     }

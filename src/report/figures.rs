@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::class::{Mark, StudentResult};
-use crate::judge::{CaseResult, GroupResult, Judgement, LimitsInForce};
+use crate::judge::{CaseResult, Excerpts, GroupResult, Judgement, LimitsInForce};
 use crate::marks;
 use crate::measure::{Measure, Measured, Quantity};
 use crate::units::ByteSize;
@@ -25,6 +25,47 @@ pub fn by_group(judgement: &Judgement) -> Vec<(&GroupResult, Vec<&CaseResult>)> 
     groups
         .map(|group| (group, cases.remove(group.name.as_str()).unwrap_or_default()))
         .collect()
+}
+
+/// The game that alone decided a group's mark. Sums over the group could contradict that mark.
+pub fn worst_game<'a>(group: &GroupResult, cases: &[&'a CaseResult]) -> Option<&'a CaseResult> {
+    let scored = cases.iter().filter_map(|case| Some((*case, case.score?)));
+    let (worst, score) = scored.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    let decided = score < 1.0 && (group.score? - score).abs() < 1e-9;
+    (decided && cases.len() > 1 && !worst.measured.is_empty()).then_some(worst)
+}
+
+/// The cases in the order in which to explain them: those whose data students see, and then the worst.
+pub fn by_importance(judgement: &Judgement) -> Vec<&CaseResult> {
+    let mut cases = Vec::from_iter(&judgement.cases);
+    let score = |case: &CaseResult| case.score.unwrap_or(0.0);
+    cases.sort_by(|a, b| b.public.cmp(&a.public).then(score(a).total_cmp(&score(b))));
+    cases
+}
+
+/// A failed case's data, each part with its label.
+pub fn labelled(excerpts: &Excerpts) -> Vec<(String, &str)> {
+    let from = match excerpts.lines_skipped {
+        0 => String::new(),
+        skipped => format!(", from line {}", skipped + 1),
+    };
+    let expected = if excerpts.has_other_answers {
+        "The judge's answer"
+    } else {
+        "Expected output"
+    };
+    let outputs = [
+        (expected, &excerpts.expected),
+        ("The program's output", &excerpts.output),
+    ];
+    let outputs = outputs
+        .into_iter()
+        .filter_map(|(label, text)| Some((format!("{label}{from}"), text.as_deref()?)));
+    let input = excerpts
+        .input
+        .as_deref()
+        .map(|input| ("Input".to_owned(), input));
+    input.into_iter().chain(outputs).collect()
 }
 
 /// The verdict and the score from 0 to 100 in each of a lone problem's `groups`, as judged.
@@ -69,6 +110,15 @@ impl Usage {
             memory_kib: ran().map(|case| case.memory_kib).max()?,
             measured,
         })
+    }
+
+    /// A group's, with the measures of its [`worst_game`] if it has one.
+    pub fn of_group(group: &GroupResult, cases: &[&CaseResult]) -> Option<Self> {
+        let mut usage = Self::of(cases)?;
+        if let Some(game) = worst_game(group, cases) {
+            usage.measured.clone_from(&game.measured);
+        }
+        Some(usage)
     }
 
     pub fn time(&self) -> String {
@@ -125,6 +175,14 @@ pub fn group_marks(group: &GroupResult, points: f64) -> (Option<f64>, f64) {
     (earned, worth)
 }
 
+/// A group's name, with its [`worst_game`].
+pub fn group_title(group: &GroupResult, cases: &[&CaseResult]) -> String {
+    match worst_game(group, cases) {
+        Some(game) => format!("{} (worst: {})", group.name, game.name),
+        None => group.name.clone(),
+    }
+}
+
 /// "7.5 / 10", or nothing for a group that does not count.
 pub fn group_marks_in_words(group: &GroupResult) -> String {
     match group_marks(group, 100.0) {
@@ -168,4 +226,34 @@ pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
         0 => shown,
         more => format!("{shown} and {more} more"),
     }
+}
+
+/// Each line of a case's diff, after the class that labels it. A sign would make `-1` look like a number.
+pub fn diff_lines(case: &CaseResult) -> Vec<(&'static str, &str)> {
+    let lines = case.difference.iter().flat_map(|found| found.diff.lines());
+    let labelled = lines.map(|line| match line.split_at_checked(1) {
+        Some(("-", rest)) => ("expected", rest),
+        Some(("+", rest)) => ("got", rest),
+        _ => ("same", line.strip_prefix(' ').unwrap_or(line)),
+    });
+    labelled.collect()
+}
+
+/// The notes under a judgement's table of groups, a line each.
+pub fn legend_of(judgement: &Judgement) -> String {
+    let mut notes = legend(&judgement.measures);
+    if by_group(judgement)
+        .iter()
+        .any(|(group, cases)| worst_game(group, cases).is_some())
+    {
+        notes += "Where a group's mark is that of its worst game, the figures are that game's.\n";
+    }
+    if judgement
+        .cases
+        .iter()
+        .any(|case| case.verdict == Verdict::Skipped)
+    {
+        notes += "Tests that could no longer change the score were skipped.\n";
+    }
+    notes
 }

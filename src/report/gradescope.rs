@@ -6,7 +6,7 @@ use super::feedback::without_secrets;
 
 use super::findings::Reader;
 use super::style::unpainted;
-use super::terminal::{self, Audience, failures};
+use super::terminal::{self, failures};
 use super::{breakdown, figures, figures::group_marks, parts};
 use crate::assignment::Scheme;
 use crate::class::StudentResult;
@@ -83,7 +83,7 @@ fn without_mark(output: String) -> Value {
 
 /// What every student reads, whatever is hidden.
 fn overview(judgement: &Judgement, points: f64) -> String {
-    let mut shown = terminal::opening(judgement, Audience::Student);
+    let mut shown = terminal::opening(judgement);
     let secret = || judgement.cases.iter().filter(|case| !case.public);
     if judgement.score.is_none() {
         shown += "  Please tell the course staff.\n";
@@ -98,7 +98,11 @@ fn overview(judgement: &Judgement, points: f64) -> String {
 fn test(group: &GroupResult, cases: &[&CaseResult], points: f64) -> Value {
     let public = !cases.is_empty() && cases.iter().all(|case| case.public);
     let output = match cases.iter().any(|case| case.lost_marks()) {
-        true => unpainted(&failures::explained(cases.iter().copied(), &[], true)),
+        true => unpainted(&failures::explained(
+            cases.iter().copied(),
+            &[],
+            failures::Detail::EveryCase,
+        )),
         false => figures::meaning(group.verdict).into(),
     };
     let (earned, worth) = group_marks(group, points);

@@ -174,6 +174,7 @@ fn compact_judgement(full: &Judgement) -> Value {
                 kind: Kind::Run(RunFinding::Checked { .. }),
                 file: None,
                 line: None,
+                quote: None,
             },
         ] = case.findings[..]
         {

@@ -1,5 +1,6 @@
 //! Results as people and other programs read them, one format a file.
 
+mod advice;
 pub mod autograder;
 mod breakdown;
 pub mod doctor;
@@ -13,6 +14,7 @@ mod grades;
 pub mod gradescope;
 pub mod html;
 pub mod json;
+mod listing;
 pub mod moves;
 mod overview;
 pub mod own_files;
@@ -20,6 +22,7 @@ pub mod parts;
 pub mod replay;
 pub mod similar;
 mod similar_failures;
+mod student_page;
 pub mod style;
 pub mod summary;
 pub mod terminal;

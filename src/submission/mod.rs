@@ -26,6 +26,6 @@ pub use cache::{Cache, TestData, digest};
 pub use files::{Contents, Files};
 pub use host::Host;
 pub use languages::{Language, Languages};
-pub use prepare::{FileKind, Plan, References, is_makefile};
+pub use prepare::{FileKind, Plan, References, VOID_PREFIX, is_makefile};
 pub use program::{MemoryCheck, Program};
 pub use sanitizer::{SanitizerReport, SourceLine};

@@ -105,6 +105,12 @@ impl Program {
         (self.sanitized.as_ref()).map_or(Ok(Vec::new()), |it| it.reports(outcome))
     }
 
+    /// The class that the JVM starts.
+    pub fn main_class(&self) -> Option<String> {
+        let filled = self.placeholders.fill(&["{class}".to_owned()]);
+        filled.into_iter().find(|class| class != "{class}")
+    }
+
     /// As C and C++ do.
     pub fn returns_status_from_main(&self) -> bool {
         (self.toolchain.as_ref())

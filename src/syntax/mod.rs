@@ -6,7 +6,10 @@
 mod functions;
 mod lexemes;
 mod node_kinds;
+mod flow;
+mod highlight;
 mod outline;
+mod printing;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -14,6 +17,8 @@ mod uses;
 
 pub use functions::Function;
 pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
+pub use flow::UnsetRead;
+pub use highlight::Highlight;
 pub use outline::{Import, Named};
 pub use tree::{Grammar, Syntax, TokenKind};
 pub use uses::{LibraryUses, Use};

@@ -160,7 +160,7 @@ fn walk(tree: &Tree, enter: impl Fn(&Node) -> bool) -> impl Iterator<Item = Node
     })
 }
 
-fn is_text(node: &Node) -> bool {
+pub(super) fn is_text(node: &Node) -> bool {
     let kind = node.kind();
     kind.ends_with("string_literal")
         || [

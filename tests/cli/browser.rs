@@ -129,7 +129,7 @@ impl Browser {
         let requests = of("Network.requestWillBeSent").map(|e| &e["params"]["request"]["url"]);
         let requests: Vec<&str> = requests.filter_map(Value::as_str).collect();
         assert!(
-            matches!(requests[..], [own] if own.ends_with("/index.html")),
+            matches!(requests[..], [own] if own.ends_with(".html")),
             "{requests:?}"
         );
         let complaints = of("Log.entryAdded").chain(of("Runtime.exceptionThrown"));

@@ -70,7 +70,7 @@ fn only_full_feedback_shows_secrets_however_a_program_echoes_them() {
         dir.grader(&[&usual, level].concat()).exits(0);
         let mut texts = handouts(&dir);
         texts.extend(moodle_zip(&dir).into_values());
-        assert_eq!(texts.len(), 2 * leaks.len());
+        assert_eq!(texts.len(), 3 * leaks.len());
         texts
     };
     // Full comes first, so that the others must also remove what it wrote.

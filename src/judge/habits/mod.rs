@@ -10,4 +10,5 @@ mod sources;
 mod symptoms;
 mod uncompiled;
 
+pub use sources::Sources;
 pub use symptoms::{after_compile_error, after_runs};

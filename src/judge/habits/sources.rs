@@ -2,6 +2,7 @@
 
 use crate::finding::{Finding, HabitFinding};
 use crate::submission::Plan;
+use crate::submission::SourceLine;
 use crate::syntax::{Grammar, Syntax};
 
 pub struct Sources<'a>(Vec<(&'a str, Syntax)>);
@@ -41,6 +42,24 @@ impl<'a> Sources<'a> {
     pub fn have(&self, words: &[&str]) -> bool {
         self.all()
             .any(|(_, syntax)| syntax.find(words).next().is_some())
+    }
+
+    /// The line that a message names, if the student's own code reaches that far. Java gives a
+    /// file's name without its folder.
+    pub fn own_line(&self, path: &str, line: u32) -> Option<SourceLine> {
+        let path = path.trim_start_matches("./");
+        let is_named = |name: &str| {
+            name.strip_suffix(path)
+                .is_some_and(|it| it.is_empty() || it.ends_with('/'))
+        };
+        let (file, syntax) = self
+            .all()
+            .filter(|(name, _)| is_named(name))
+            .min_by_key(|(name, _)| name.len())?;
+        let file = file.to_owned();
+        (1..=syntax.tokens.last()?.line)
+            .contains(&line)
+            .then_some(SourceLine { file, line })
     }
 
     /// The first habit that `look` sees in a source, on the line that it gives.

@@ -55,6 +55,10 @@ impl Checker for Comparison {
             .with_context(|| format!("cannot compare the output of {}", case.name))
     }
 
+    fn is_comparison(&self) -> bool {
+        true
+    }
+
     fn inexact_integer(&self, case: &Case) -> Result<Option<i128>> {
         /// No `i128` has more digits.
         const LONGEST: usize = 40;

@@ -86,7 +86,7 @@ impl Comparison {
         }
         let key = expected.key();
         let case_is_data =
-            self.case_sensitive && reading.is_text && !reading.is_fixed_wording(&key);
+            self.case_sensitive && reading.is_text && !reading.vocabulary.is_fixed_wording(&key);
         expected.text == got.text || (!case_is_data && key == got.key())
     }
 }
@@ -113,12 +113,6 @@ impl<'a> Reading<'a> {
             brackets_count: has_brackets(answer)
                 && (has_brackets(output) || answer.lines().any(is_nested)),
         }
-    }
-
-    /// Whether the word `key` is the program's own, and not made from the input.
-    fn is_fixed_wording(&self, key: &str) -> bool {
-        let is_constant = self.vocabulary.is_varied() && self.vocabulary.is_in_every_answer(key);
-        (is_truth_word(key) || is_constant) && !self.copied_words.contains(key)
     }
 
     fn is_value(&self, atom: Atom) -> bool {

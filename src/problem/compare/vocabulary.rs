@@ -90,15 +90,24 @@ impl Vocabulary {
         self.in_some.contains(key) || is_truth_word(key)
     }
 
+    /// Whether the word `key` is a program's own, and not made from the input.
+    pub fn is_fixed_wording(&self, key: &str) -> bool {
+        is_truth_word(key) || (self.is_varied && self.is_in_every_answer(key))
+    }
+
+    pub fn is_in_some_answer(&self, key: &str) -> bool {
+        self.in_some.contains(key)
+    }
+
     pub fn is_in_every_answer(&self, key: &str) -> bool {
         self.in_every.contains(key)
     }
 
-    pub(super) fn is_label(&self, key: &str) -> bool {
+    pub fn is_label(&self, key: &str) -> bool {
         self.labels.contains(key)
     }
 
-    pub(super) fn is_varied(&self) -> bool {
+    pub fn is_varied(&self) -> bool {
         self.is_varied
     }
 }

@@ -5,6 +5,7 @@
 mod build;
 mod call;
 mod checks;
+mod diagnosis;
 mod habit;
 mod intake;
 mod mark;
@@ -38,6 +39,7 @@ pub fn cause(finding: &Finding, reader: Reader) -> String {
         Kind::Intake(kind) => intake::words(kind),
         Kind::Call(kind) => call::words(kind),
         Kind::Habit(kind) => habit::words(kind),
+        Kind::Diagnosis(kind) => diagnosis::words(kind),
         Kind::Student(kind) => student::words(kind),
         Kind::Part(kind) => part::words(kind, file),
         Kind::Mark(kind) => mark::words(kind),
@@ -85,6 +87,13 @@ impl Reason<'_> {
 
 pub fn repairs(judgement: &Judgement, reader: Reader) -> Vec<String> {
     let repairs = judgement.findings.iter().filter(|found| found.is_repair());
+    repairs.map(|found| sentence(found, reader)).collect()
+}
+
+/// The repairs that are not among the doubts.
+pub fn harmless_repairs(judgement: &Judgement, reader: Reader) -> Vec<String> {
+    let is_harmless = |found: &&Finding| found.is_repair() && !found.needs_look(judgement.score);
+    let repairs = judgement.findings.iter().filter(is_harmless);
     repairs.map(|found| sentence(found, reader)).collect()
 }
 

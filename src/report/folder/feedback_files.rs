@@ -7,9 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::atomic;
-use crate::class::{ClassResults, Student};
+use crate::class::{ClassResults, PartResult, Store, Student};
 use crate::report::feedback::{self, Level};
 use crate::report::own_files::OwnFiles;
+use crate::report::student_page;
+use crate::submission::Contents;
 
 const FOLDER: &str = "feedback";
 const WRITER: &str = "feedback";
@@ -26,13 +28,24 @@ pub fn write(dir: &Path, results: &ClassResults, level: Level) -> Result<()> {
         own.adopt(WRITER, format!("{FOLDER}/{name}"));
     }
     let mut written = BTreeMap::new();
+    let store = Store::of(dir);
     for row in results.students.iter().filter(|row| row.has_feedback()) {
-        let (path, text) = (path_of(&row.student)?, feedback::text(results, row, level));
-        atomic::update(&dir.join(&path), text.as_bytes())?;
-        written.insert(path, blake3::hash(text.as_bytes()).to_string());
+        let path = path_of(&row.student)?;
+        let page = student_page::page(results, row, level, |part| files_of(part, &store))?;
+        let page = (format!("{}html", path.trim_end_matches("txt")), page);
+        for (path, text) in [(path, feedback::text(results, row, level)), page] {
+            atomic::update(&dir.join(&path), text.as_bytes())?;
+            written.insert(path, blake3::hash(text.as_bytes()).to_string());
+        }
     }
     own.replace(WRITER, written)?;
     atomic::remove_if_present(&dir.join(OLD_LIST))
+}
+
+/// Results of release 0.1 have no copy of the hand-in, and get a page without the source.
+fn files_of(part: &PartResult, store: &Store) -> Contents {
+    let hand_in = (part.inputs.as_ref()).and_then(|inputs| store.hand_in(&inputs.hand_in).ok());
+    hand_in.map(|it| it.files.contents).unwrap_or_default()
 }
 
 /// Merged results come from files, so a key is checked before it becomes a path.

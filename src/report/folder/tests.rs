@@ -61,7 +61,7 @@ fn feedback_of_a_student_who_left_goes_and_the_teachers_notes_stay() {
     write_at(&dir, &class, Level::Public).unwrap();
     assert_eq!(
         names(&dir.path().join("feedback")),
-        ["notes.txt", "student-1.txt"]
+        ["notes.txt", "student-1.html", "student-1.txt"]
     );
     assert!(!dir.path().join("moodle-feedback.zip").exists());
 }

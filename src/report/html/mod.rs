@@ -40,7 +40,7 @@ const TEMPLATES: [(&str, &str); 7] = [
 /// Students are rendered a few at a time, so that memory does not grow with the class.
 /// `folder` is the absolute path of the graded folder.
 pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Result<()> {
-    let templates = templates()?;
+    let templates = environment(&TEMPLATES)?;
     let render = |name: &str, values: Value| Ok(templates.get_template(name)?.render(values)?);
     let class = ClassView::of(results, folder);
     let whole = context! {
@@ -62,14 +62,16 @@ pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Resu
     Ok(out.write_all(b"</body>\n</html>\n")?)
 }
 
-fn templates() -> Result<Environment<'static>> {
+pub(super) fn environment(
+    sources: &[(&'static str, &'static str)],
+) -> Result<Environment<'static>> {
     let mut templates = Environment::new();
     let mut syntax = SyntaxConfig::builder();
     templates.set_syntax(syntax.trim_blocks(true).lstrip_blocks(true).build()?);
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     // Escaping leaves the characters that reorder or hide the text around them.
     templates.add_filter("text", |raw: &str| text::printable(raw));
-    for (name, source) in TEMPLATES {
+    for (name, source) in sources.iter().copied() {
         templates.add_template(name, source)?;
     }
     Ok(templates)

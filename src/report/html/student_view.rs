@@ -46,7 +46,7 @@ struct Judged<'a> {
     language: String,
     message: String,
     repairs: Vec<String>,
-    groups: Vec<Group<'a>>,
+    groups: Vec<Group>,
     /// The titles of the columns of measures.
     measures: Vec<String>,
     legend: String,
@@ -58,8 +58,8 @@ struct Judged<'a> {
 }
 
 #[derive(Serialize)]
-struct Group<'a> {
-    name: &'a str,
+struct Group {
+    name: String,
     verdict: Badge,
     marks: String,
     time: String,
@@ -138,9 +138,9 @@ impl<'a> Judged<'a> {
         let charted = (measures.iter())
             .find_map(|measure| Some([&*measure.name, measure.target.as_deref()?]));
         let groups = groups.map(|(group, cases)| {
-            let usage = Usage::of(&cases);
+            let usage = Usage::of_group(group, &cases);
             Group {
-                name: &group.name,
+                name: figures::group_title(group, &cases),
                 verdict: group.verdict.into(),
                 marks: figures::group_marks_in_words(group),
                 time: usage.as_ref().map(Usage::time).unwrap_or_default(),
@@ -196,12 +196,6 @@ impl Chart {
 impl<'a> Failure<'a> {
     fn of(similar: &SimilarFailures<'a>) -> Self {
         let case = similar.first;
-        let lines = case.difference.iter().flat_map(|found| found.diff.lines());
-        let class = |line: &str| match line.chars().next() {
-            Some('-') => "expected",
-            Some('+') => "got",
-            _ => "same",
-        };
         let others: Vec<&str> = similar.others.iter().map(|case| &*case.name).collect();
         Self {
             name: &case.name,
@@ -209,14 +203,7 @@ impl<'a> Failure<'a> {
             verdict: case.verdict.into(),
             message: findings::case_message(case),
             line: case.difference.as_ref().map_or(0, |found| found.line),
-            diff: lines
-                .map(|line| {
-                    (
-                        class(line),
-                        line.strip_prefix(['-', '+', ' ']).unwrap_or(line),
-                    )
-                })
-                .collect(),
+            diff: figures::diff_lines(case),
             stderr: case.stderr.trim_end(),
             others: figures::some_of(&others, MOST_NAMES),
         }

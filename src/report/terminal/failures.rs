@@ -12,23 +12,36 @@ const MOST_EXPLAINED: usize = 4;
 const MOST_NAMES: usize = 6;
 const STDERR_LINES: usize = 12;
 
+/// Which failed cases are shown in full.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// The first of each of the first few kinds of failure.
+    EachKind,
+    /// Also all whose data is at hand.
+    EveryCaseWithData,
+    /// Also the first of every kind, and a line for any other that has its own words.
+    EveryCase,
+}
+
 pub fn explained<'a>(
     cases: impl IntoIterator<Item = &'a CaseResult>,
     groups: &[GroupResult],
-    every_case: bool,
+    detail: Detail,
 ) -> String {
-    let alike = group_failures(cases);
-    let most = if every_case {
-        usize::MAX
-    } else {
-        MOST_EXPLAINED
-    };
-    let mut shown = String::new();
-    for similar in alike.iter().take(most) {
+    let has_data = |case: &CaseResult| detail != Detail::EachKind && case.excerpts.is_some();
+    let (mut shown, mut left_out) = (String::new(), Vec::new());
+    for (at, mut similar) in group_failures(cases).into_iter().enumerate() {
+        if at >= MOST_EXPLAINED && detail != Detail::EveryCase && !has_data(similar.first) {
+            left_out.push(similar);
+            continue;
+        }
         shown += &in_full(similar.first, groups);
-        shown += &other_cases(similar, every_case);
+        for case in similar.others.extract_if(.., |case| has_data(case)) {
+            shown += &in_full(case, groups);
+        }
+        shown += &other_cases(&similar, detail == Detail::EveryCase);
     }
-    let unexplained: Vec<String> = (alike.iter().skip(most))
+    let unexplained: Vec<String> = (left_out.iter())
         .flat_map(|similar| [&similar.first].into_iter().chain(&similar.others))
         .map(|case| format!("{} ({})", one_line(&case.name), case.verdict.words()))
         .collect();
@@ -55,6 +68,13 @@ fn in_full(case: &CaseResult, groups: &[GroupResult]) -> String {
         "" => block(figures::meaning(case.verdict), 2),
         message => block(message, 2),
     };
+    for (label, text) in case.excerpts.iter().flat_map(figures::labelled) {
+        shown += &format!("  {label}:\n");
+        shown += &match text {
+            "" => painted_block("(nothing)", 4, |_| style::DIM),
+            _ => block(text, 4),
+        };
+    }
     if let Some(difference) = &case.difference {
         shown += &format!(
             "  Around line {} of the output ({}, {}):\n",

@@ -2,10 +2,13 @@
 //!
 //! The text carries colour codes: print it through `anstream`, which drops them off a terminal.
 
+mod causes;
 pub(super) mod failures;
 pub mod layout;
 mod scores;
+pub(super) mod student;
 
+use failures::Detail;
 use layout::{block, heading, one_line, painted_block};
 
 use super::figures;
@@ -19,29 +22,32 @@ use crate::verdict::{Counterexample, Verdict};
 /// With no more cases than this, each gets a line unasked.
 const FEW_CASES: usize = 8;
 
-/// Who reads a report.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Audience {
-    Teacher,
-    /// `grader gen` turns the seed into the secret tests, so this one is not told it.
-    Student,
-    StudentWithSecrets,
-}
-
 pub fn judgement(judgement: &Judgement, every_case: bool) -> String {
-    report(judgement, every_case, Audience::Teacher)
-}
-
-pub(super) fn report(judgement: &Judgement, every_case: bool, audience: Audience) -> String {
-    let mut shown = opening(judgement, audience);
+    let mut shown = facts(judgement, Reader::Teacher, true);
+    shown += &repairs(judgement, Reader::Teacher);
+    shown += &list(
+        "Needs a look",
+        &findings::doubts(judgement, Reader::Teacher),
+    );
+    shown += &causes::all(judgement, Reader::Teacher);
+    shown += &why_untested(judgement, Reader::Teacher);
     if figures::ran_tests(judgement) {
-        shown.push('\n');
-        shown += &scores::table(judgement, every_case || judgement.cases.len() <= FEW_CASES);
-        shown += &legend(judgement);
+        shown += &marks_table(judgement, every_case);
         shown.extend(judgement.cases.iter().map(dialogue));
-        shown += &failures::explained(&judgement.cases, &judgement.groups, every_case);
+        let detail = if every_case {
+            Detail::EveryCase
+        } else {
+            Detail::EachKind
+        };
+        shown += &failures::explained(figures::by_importance(judgement), &judgement.groups, detail);
     }
     shown + &closing(judgement, 100.0)
+}
+
+fn marks_table(judgement: &Judgement, every_case: bool) -> String {
+    let table = scores::table(judgement, every_case || judgement.cases.len() <= FEW_CASES);
+    let legend = painted_block(&figures::legend_of(judgement), 2, |_| style::DIM);
+    format!("\n{table}{legend}")
 }
 
 /// One game's dialogue, and then its totals or its verdict.
@@ -84,19 +90,15 @@ pub fn counterexample(example: &Counterexample) -> String {
     shown
 }
 
-/// What was judged and how, and why if no test could run.
-pub(super) fn opening(judgement: &Judgement, audience: Audience) -> String {
-    let reader = match audience {
-        Audience::Teacher => Reader::Teacher,
-        Audience::Student | Audience::StudentWithSecrets => Reader::Student,
-    };
+/// What was judged and how. `grader gen` turns the seed into the secret tests.
+fn facts(judgement: &Judgement, reader: Reader, shows_seed: bool) -> String {
     let mut shown = String::new();
     let mut fact = |label: &str, value: &str| {
         let label = paint(style::DIM, format!("{label:<9}"));
         shown += &format!("{label}  {}\n", one_line(value));
     };
     fact("Problem", &judgement.problem);
-    if audience != Audience::Student {
+    if shows_seed {
         fact("Seed", &judgement.seed.to_string());
     }
     match (&judgement.language, &judgement.toolchain) {
@@ -108,28 +110,41 @@ pub(super) fn opening(judgement: &Judgement, audience: Audience) -> String {
         fact("Flags", &judgement.flags.join(" "));
     }
     fact("Limits", &figures::limits(&judgement.limits));
-    fact("Isolation", &judgement.isolation);
-    let list = |title: &str, sentences: &[String]| match sentences {
+    if reader == Reader::Teacher {
+        fact("Isolation", &judgement.isolation);
+    }
+    shown
+}
+
+fn list(title: &str, sentences: &[String]) -> String {
+    match sentences {
         [] => String::new(),
         _ => (sentences.iter()).fold(heading(title), |list, item| {
             list + &block(&format!("- {item}"), 2)
         }),
-    };
-    let doubts = findings::doubts(judgement, reader);
-    let mut repairs = findings::repairs(judgement, reader);
-    repairs.retain(|repair| !doubts.contains(repair));
-    shown += &list("Before judging", &repairs);
-    shown += &match reader {
-        Reader::Teacher => list("Needs a look", &doubts),
-        Reader::Student => list("What may have cost marks", &doubts),
-    };
-    if matches!(
-        judgement.verdict,
-        Verdict::CompileError | Verdict::JudgeError
-    ) {
-        shown += &heading(figures::meaning(judgement.verdict));
     }
-    shown + &block(&findings::failure(judgement, reader), 2)
+}
+
+fn repairs(judgement: &Judgement, reader: Reader) -> String {
+    list(
+        "Before judging",
+        &findings::harmless_repairs(judgement, reader),
+    )
+}
+
+/// The compiler's words, or the cause of a judge error.
+fn why_untested(judgement: &Judgement, reader: Reader) -> String {
+    let title = match judgement.verdict {
+        Verdict::CompileError | Verdict::JudgeError => heading(figures::meaning(judgement.verdict)),
+        _ => String::new(),
+    };
+    title + &block(&findings::failure(judgement, reader), 2)
+}
+
+/// What a student reads on a site that shows the tests itself.
+pub(super) fn opening(judgement: &Judgement) -> String {
+    let parts = [causes::all, why_untested, repairs].map(|part| part(judgement, Reader::Student));
+    facts(judgement, Reader::Student, false) + &parts.concat()
 }
 
 /// The counterexample, and the score as a mark out of `points`.
@@ -146,15 +161,6 @@ pub(super) fn score_line(verdict: Verdict, score: Option<f64>, points: f64) -> S
     };
     let verdict = paint(style::of(verdict), verdict.words());
     format!("{} ({verdict})\n", paint(style::HEADING, score))
-}
-
-fn legend(judgement: &Judgement) -> String {
-    let any = |test: fn(&CaseResult) -> bool| judgement.cases.iter().any(test);
-    let mut notes = figures::legend(&judgement.measures);
-    if any(|case| case.verdict == Verdict::Skipped) {
-        notes += "Tests that could no longer change the score were skipped.\n";
-    }
-    painted_block(&notes, 2, |_| style::DIM)
 }
 
 fn dialogue(case: &CaseResult) -> String {

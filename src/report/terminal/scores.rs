@@ -21,20 +21,35 @@ const COLUMNS: [(&str, Align); 6] = [
 
 pub fn table(judgement: &Judgement, every_case: bool) -> String {
     let mut rows = Vec::new();
-    let row = |name: &str, verdict, marks, cases: &[&CaseResult]| {
-        row(name, verdict, marks, cases, &judgement.measures)
+    let row = |name: &str, verdict, marks, cases: &[&CaseResult], usage| {
+        row(name, verdict, marks, cases, usage, &judgement.measures)
     };
     for (group, cases) in figures::by_group(judgement) {
-        let marks = figures::group_marks_in_words(group);
-        match cases[..] {
-            [only] if every_case => rows.push(row(&only.name, only.verdict, marks, &cases)),
-            _ => rows.push(row(&group.name, group.verdict, marks, &cases)),
-        }
+        let (marks, usage) = (
+            figures::group_marks_in_words(group),
+            Usage::of_group(group, &cases),
+        );
+        rows.push(match cases[..] {
+            [only] if every_case => row(&only.name, only.verdict, marks, &cases, usage),
+            _ => row(
+                &figures::group_title(group, &cases),
+                group.verdict,
+                marks,
+                &cases,
+                usage,
+            ),
+        });
         for case in cases.iter().filter(|_| every_case && cases.len() > 1) {
             let share = (case.score.filter(|_| case.verdict == Verdict::Partial))
                 .map(|score| format!("{}%", marks::percent(score * 100.0)));
             let name = format!("  {}", case.name);
-            rows.push(row(&name, case.verdict, share.unwrap_or_default(), &[case]));
+            rows.push(row(
+                &name,
+                case.verdict,
+                share.unwrap_or_default(),
+                &[case],
+                Usage::of(&[case]),
+            ));
         }
     }
     let titles: Vec<_> = judgement.measures.iter().map(figures::title).collect();
@@ -47,6 +62,7 @@ fn row(
     verdict: Verdict,
     marks: String,
     cases: &[&CaseResult],
+    usage: Option<Usage>,
     measures: &[Measure],
 ) -> Vec<(Style, String)> {
     let right = cases.iter().filter(|case| case.verdict.is_right()).count();
@@ -55,7 +71,7 @@ fn row(
         all => format!("{right} of {all}"),
     };
     let mut cells = vec![marks, tally];
-    if let Some(usage) = Usage::of(cases) {
+    if let Some(usage) = usage {
         cells.extend([usage.time(), usage.memory()]);
         cells.extend(usage.quantities(measures));
     }

@@ -44,7 +44,8 @@ pub(super) struct LanguageState {
     pub health: OnceLock<Result<(), String>>,
     pub sanitizers: SanitizerHealth,
     pub warm_files: WarmFiles,
-    precompiled: Precompiled,
+    pub precompiled: Precompiled,
+    pub diagnosis_options: OnceLock<Vec<String>>,
     start_up: OnceLock<Option<Vec<u8>>>,
 }
 
@@ -117,8 +118,19 @@ impl Builder {
 
     /// `plan` built without optimisation, if its language's command has any.
     pub fn build_unoptimised(&self, plan: &Plan, settings: &BuildSettings) -> Option<Program> {
+        let program = self.build_changed(plan, settings, &plan.language.as_ref()?.unoptimised)?;
+        Some(self.with_memory_check(program, plan, settings))
+    }
+
+    /// `plan` built with some words of its language's command replaced, if that has any of them.
+    pub(super) fn build_changed(
+        &self,
+        plan: &Plan,
+        settings: &BuildSettings,
+        changes: &BTreeMap<String, String>,
+    ) -> Option<Program> {
         let language = plan.language.as_ref().filter(|_| plan.make.is_none())?;
-        let (changes, toolchain) = (&language.unoptimised, self.toolchain(language).ok()?);
+        let toolchain = self.toolchain(language).ok()?;
         language
             .compile
             .iter()
@@ -128,8 +140,7 @@ impl Builder {
             ..self.compiler(&toolchain, settings)
         };
         let compiled = self.compile(plan, &compiler).ok()?;
-        let program = self.assemble(plan, toolchain, compiled).ok()?;
-        Some(self.with_memory_check(program, plan, settings))
+        self.assemble(plan, toolchain, compiled).ok()
     }
 
     pub(super) fn compile(&self, plan: &Plan, compiler: &Compiler) -> Result<Compiled, BuildError> {

@@ -49,7 +49,7 @@ pub struct BuildFolder<'a> {
     toolchain: Option<&'a Toolchain>,
     settings: &'a BuildSettings,
     /// Precompiled headers, which the commands may read.
-    headers: Option<&'a Folder>,
+    pub headers: Option<&'a Folder>,
     denied_paths: Option<&'a RefCell<Vec<PathBuf>>>,
 }
 

@@ -5,6 +5,7 @@ mod builder;
 mod class_file;
 mod compiler;
 mod driven;
+mod diagnostic;
 mod flags;
 mod health;
 mod library;

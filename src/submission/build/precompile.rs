@@ -15,8 +15,14 @@ const MADE_FOR_USER: usize = 2;
 
 #[derive(Default)]
 pub struct Precompiled {
+    usual: Headers,
+    sanitized: Headers,
+}
+
+#[derive(Default)]
+struct Headers {
     users: AtomicUsize,
-    headers: OnceLock<Folder>,
+    folder: OnceLock<Folder>,
 }
 
 impl Precompiled {
@@ -24,16 +30,27 @@ impl Precompiled {
     /// if that fails.
     pub fn headers_for(&self, plan: &Plan, compiler: &Compiler) -> Option<&Folder> {
         let header = compiler.toolchain.language.precompile.as_ref()?;
-        let is_usual = compiler.changes.is_empty() && compiler.appended.is_empty();
-        if !is_usual || compiler.has_flags() || !always_comes_first(plan, header) {
+        if !compiler.changes.is_empty() || compiler.has_flags() || !always_comes_first(plan, header)
+        {
             return None;
         }
-        if self.users.fetch_add(1, Ordering::Relaxed) + 1 == MADE_FOR_USER
-            && let Ok(headers) = precompile(header, compiler)
+        let language = &compiler.toolchain.language;
+        let for_diagnosis = [
+            &language.sanitize[..],
+            &language.sanitize_if_possible,
+            &language.diagnose_if_possible,
+        ];
+        let headers = match compiler.appended {
+            [] => &self.usual,
+            appended if appended == for_diagnosis.concat() => &self.sanitized,
+            _ => return None,
+        };
+        if headers.users.fetch_add(1, Ordering::Relaxed) + 1 == MADE_FOR_USER
+            && let Ok(folder) = precompile(header, compiler)
         {
-            self.headers.get_or_init(|| headers);
+            headers.folder.get_or_init(|| folder);
         }
-        self.headers.get()
+        headers.folder.get()
     }
 }
 
@@ -57,7 +74,8 @@ fn precompile(header: &str, compiler: &Compiler) -> Result<Folder, BuildError> {
         .with_list("header_folders", Vec::new())
         .with_list("precompiled", Vec::new());
     let toolchain = compiler.toolchain;
-    build.run(toolchain.command(&toolchain.language.compile, &placeholders))?;
+    let command = toolchain.command(&toolchain.language.compile, &placeholders);
+    build.run([&command, compiler.appended].concat())?;
     let folder = build.folder;
     let publish = || {
         let place = folder.path().join(format!("{header}.gch"));

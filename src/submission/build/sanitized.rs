@@ -40,7 +40,7 @@ impl Builder {
         };
         self.check_sanitizers(language, leaks)?;
         let toolchain = self.toolchain(language)?;
-        let compiled = self.compile_sanitized(plan, &toolchain, settings)?;
+        let compiled = self.compile_sanitized(plan, self.compiler(&toolchain, settings))?;
         self.assemble_sanitized(plan, toolchain, compiled, leaks)
             .map(Some)
     }
@@ -86,7 +86,7 @@ impl Builder {
         let (toolchain, settings) = (self.toolchain(language)?, BuildSettings::default());
         let source = (format!("trial.{}", language.extensions[0]), FAULTY.into());
         let plan = self.plan(&Contents::from([source]).into(), &settings)?;
-        let compiled = (self.compile_sanitized(&plan, &toolchain, &settings))
+        let compiled = (self.compile_sanitized(&plan, self.compiler(&toolchain, &settings)))
             .context("install the compiler's libasan and libubsan")?;
         let program = self.assemble_sanitized(&plan, toolchain, compiled, leaks)?;
         let (args, wanted) = match leaks {
@@ -106,13 +106,9 @@ impl Builder {
         Ok(())
     }
 
-    fn compile_sanitized(
-        &self,
-        plan: &Plan,
-        toolchain: &Toolchain,
-        settings: &BuildSettings,
-    ) -> Result<Compiled> {
-        let (language, compiler) = (&toolchain.language, self.compiler(toolchain, settings));
+    /// The sanitizers' options are added to those that `compiler` has.
+    pub(super) fn compile_sanitized(&self, plan: &Plan, compiler: Compiler) -> Result<Compiled> {
+        let language = &compiler.toolchain.language;
         let mut plan = plan.clone();
         let support = self.support_archive(&compiler, "sanitizer", SUPPORT)?;
         plan.link.insert(SUPPORT_ARCHIVE.to_owned(), support);
@@ -123,7 +119,7 @@ impl Builder {
             format!("{LIBRARY_FOLDER}/{SUPPORT_ARCHIVE}"),
         ];
         let compiler = Compiler {
-            linked: &linked,
+            linked: &[&linked, compiler.linked].concat(),
             ..compiler
         };
         let is_sanitized = |compiled: &Compiled| {
@@ -158,7 +154,7 @@ impl Builder {
     ) -> Result<Compiled> {
         let mut optional = &language.sanitize_if_possible[..];
         loop {
-            let appended = &[&language.sanitize, optional].concat();
+            let appended = &[&language.sanitize, optional, compiler.appended].concat();
             match (
                 self.compile(
                     plan,
@@ -176,7 +172,7 @@ impl Builder {
         }
     }
 
-    fn assemble_sanitized(
+    pub(super) fn assemble_sanitized(
         &self,
         plan: &Plan,
         toolchain: Arc<Toolchain>,

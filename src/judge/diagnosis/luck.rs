@@ -1,0 +1,80 @@
+//! Whether a program with the right values is worth a sanitized run, and on which cases.
+//!
+//! That build costs as much as the first one, and most programs are right, so it needs a reason.
+
+use std::collections::HashSet;
+
+use super::subject::{Subject, Tested};
+use crate::judge::excerpts::beginning;
+use crate::syntax::{Grammar, Syntax};
+
+/// A case may take this much CPU time, which the sanitizers multiply.
+const LONGEST_CASE_MS: f64 = 100.0;
+/// C of about fifty lines, which builds in a few hundredths of a second.
+const SHORT_PROGRAM: usize = 400;
+const USES_MEMORY: [&str; 5] = ["[", "->", "malloc", "calloc", "realloc"];
+/// The product of two numbers with this many digits overflows.
+const LARGE_DIGITS: usize = 5;
+const BYTES_READ: usize = 1 << 12;
+
+/// The first case and the largest, of those that are quick.
+pub fn cases_to_try<'a>(subject: &Subject<'a>) -> Vec<Tested<'a>> {
+    let mut quick = subject.tested();
+    quick.retain(|it| it.ended_normally() && it.run.result.cpu_ms < LONGEST_CASE_MS);
+    let sized = quick.iter().enumerate();
+    let largest = sized.max_by_key(|(_, it)| it.case.input.size().unwrap_or(0));
+    let largest = largest.filter(|(at, _)| *at > 0).map(|(_, tested)| *tested);
+    let mut cases = Vec::from_iter(quick.first().copied().into_iter().chain(largest));
+    let sources = || subject.sources.all().map(|(_, syntax)| syntax);
+    let is_cheap = subject.sources.are_in(Grammar::C)
+        && sources().map(|syntax| syntax.tokens.len()).sum::<usize>() <= SHORT_PROGRAM;
+    let has_large_input =
+        || (cases.iter()).any(|it| has_large_number(&beginning(&it.case.input, BYTES_READ)));
+    let has_room_for_luck = || sources().any(could_go_wrong) || has_large_input();
+    if !(sources().any(is_suspect)
+        || (is_cheap && subject.failures().is_empty() && has_room_for_luck()))
+    {
+        cases.clear();
+    }
+    cases
+}
+
+fn could_go_wrong(syntax: &Syntax) -> bool {
+    // Many programs without an array have `char *argv[]`.
+    let uses = |word: &&str| {
+        syntax
+            .find(&[word])
+            .any(|at| !syntax.reads(at, &["[", "]", ")"]))
+    };
+    USES_MEMORY.iter().any(uses)
+        || syntax
+            .tokens
+            .iter()
+            .any(|token| has_large_number(syntax.bytes(token)))
+}
+
+fn has_large_number(text: &[u8]) -> bool {
+    let mut numbers = text.split(|byte| !byte.is_ascii_digit() && *byte != b'.');
+    text == b"INT_MAX"
+        || numbers.any(|number| number.len() >= LARGE_DIGITS && !number.contains(&b'.'))
+}
+
+/// Whether the source has the look of one of the usual slips.
+fn is_suspect(syntax: &Syntax) -> bool {
+    let word = |at: usize| syntax.tokens.get(at).map(|token| syntax.bytes(token));
+    let sizes: HashSet<_> = syntax.sizes().collect();
+    let is_size = |at: usize| word(at).is_some_and(|word| sizes.contains(word));
+    let counts_to_a_size = syntax.find(&["<="]).any(|at| {
+        (is_size(at + 1) && syntax.reads(at + 2, &[";"]))
+            || syntax.reads(at + 2, &[".", "size", "(", ")", ";"])
+    });
+    let forgets_the_terminator = (syntax.find(&["malloc", "(", "strlen"])).any(|at| {
+        syntax
+            .closing(at + 1)
+            .is_some_and(|end| !(at..end).any(|at| syntax.reads(at, &["+"])))
+    });
+    counts_to_a_size
+        || forgets_the_terminator
+        || !syntax.unset_reads().is_empty()
+        || (syntax.grammar == Grammar::C && !syntax.open_ends().is_empty())
+}

@@ -1,0 +1,104 @@
+//! The findings that tell a student what to change, in the order in which to read them.
+
+use serde::Serialize;
+
+use super::findings::{self, Reader};
+use crate::finding::{Cause, Finding, HabitFinding, Kind};
+use crate::judge::Judgement;
+
+#[derive(Serialize)]
+pub struct Advice<'a> {
+    pub file: Option<&'a str>,
+    pub line: Option<u32>,
+    pub sentence: String,
+    pub quote: Option<&'a str>,
+    /// On which case it showed, and what was said there. May be empty.
+    pub seen: String,
+}
+
+/// A heading, and what stands under it.
+#[derive(Serialize)]
+pub struct Topic<'a> {
+    pub title: &'static str,
+    pub advice: Vec<Advice<'a>>,
+}
+
+/// Only the topics that have any advice. The teacher gets the doubts as "Needs a look", not here.
+pub fn topics(judgement: &Judgement, reader: Reader) -> Vec<Topic<'_>> {
+    let causes = || judgement.findings.iter().filter_map(Finding::diagnosis);
+    let names_undefined_behaviour =
+        causes().any(|it| !it.by_luck && is_undefined_behaviour(&it.cause));
+    let is_doubt = |found: &&Finding| {
+        let is_vague = matches!(
+            found.kind,
+            Kind::Habit(HabitFinding::RightUnoptimised { .. })
+        );
+        reader == Reader::Student
+            && found.needs_look(judgement.score)
+            && !(is_vague && names_undefined_behaviour)
+    };
+    let diagnoses = |by_luck| {
+        let findings = judgement.findings.iter();
+        findings.filter(move |found| found.diagnosis().is_some_and(|it| it.by_luck == by_luck))
+    };
+    let mut wrong: Vec<_> = judgement
+        .findings
+        .iter()
+        .filter(is_doubt)
+        .chain(diagnoses(false))
+        .collect();
+    // What names a line is the quickest to act on.
+    wrong.sort_by_key(|found| found.line.is_none());
+    let title = match causes().any(|it| !it.by_luck) {
+        true => "What went wrong",
+        false => "What may have cost marks",
+    };
+    let topics = [
+        (title, wrong),
+        ("This cost no marks, but fix it", diagnoses(true).collect()),
+    ];
+    let topics = topics.into_iter().map(|(title, findings)| Topic {
+        title,
+        advice: findings
+            .into_iter()
+            .map(|found| Advice::of(found, reader))
+            .collect(),
+    });
+    topics.filter(|topic| !topic.advice.is_empty()).collect()
+}
+
+fn is_undefined_behaviour(cause: &Cause) -> bool {
+    matches!(
+        cause,
+        Cause::Uninitialised { .. }
+            | Cause::OutOfBounds { .. }
+            | Cause::NoReturnValue { .. }
+            | Cause::UndefinedBehaviour { .. }
+    )
+}
+
+impl<'a> Advice<'a> {
+    fn of(finding: &'a Finding, reader: Reader) -> Self {
+        let seen = finding.diagnosis().and_then(|diagnosis| {
+            let case = diagnosis.case.as_ref()?;
+            Some(match (&diagnosis.cause, diagnosis.evidence.as_str()) {
+                (
+                    Cause::Uninitialised {
+                        read_on_line: Some(line),
+                        ..
+                    },
+                    _,
+                ) => format!("It is read on line {line}."),
+                (_, "") => format!("Seen on test {case}."),
+                (_, evidence) => format!("On test {case}: {evidence}"),
+            })
+        });
+        Self {
+            file: finding.file.as_deref(),
+            line: finding.line,
+            sentence: findings::cause(finding, reader),
+            quote: finding.quote.as_deref(),
+            seen: seen.unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Words for why a program failed. Teacher and student read the same.
+
+mod errors;
+mod output;
+
+use super::words::Words;
+use crate::finding::{Cause, Construct, Diagnosis};
+
+pub(super) fn words(diagnosis: &Diagnosis) -> Words {
+    let opening = match diagnosis {
+        Diagnosis { by_luck: true, .. } => {
+            "The values are right only by luck, as this is undefined behaviour. "
+        }
+        Diagnosis {
+            values_right: true, ..
+        } => "The values are right. ",
+        _ => "",
+    };
+    Words::same(format!("{opening}{}", cause(&diagnosis.cause)))
+}
+
+fn cause(cause: &Cause) -> String {
+    match cause {
+        Cause::CompilerMessage { text } => format!("The compiler says: {text}"),
+        Cause::CompilerWarning { warning, text } => format!("{} The compiler warns: {text}", errors::warning(*warning)),
+        Cause::Uninitialised { name: Some(name), .. } => format!(
+            "`{name}` is uninitialised: it is read before it has been given a value, and holds \
+             whatever was in memory. Give it a value where you declare it."
+        ),
+        Cause::Uninitialised { name: None, .. } => {
+            "This line uses an uninitialised value. Give each variable and array element a value before it is read.".into()
+        }
+        Cause::OutOfBounds { name, is_write, may_be_string } => errors::out_of_bounds(name.as_deref(), may_be_string.then_some(*is_write)),
+        Cause::NoReturnValue { function } => format!(
+            "{} reached its end without a `return`, so its result is undefined. Return a value on every path.",
+            function.as_ref().map_or("This function".into(), |name| format!("`{name}`"))
+        ),
+        Cause::UndefinedBehaviour { error } => format!("{}{}", super::sanitizer::what(*error), errors::remedy(*error)),
+        Cause::Exception { name, meaning } => errors::exception(name.as_deref(), *meaning),
+        Cause::Spinning { inside: Construct::Loop } => {
+            "The program was still in this loop when it was stopped. Check that the loop ends, as does \
+             any loop around it, and that it takes no more steps than it must.".into()
+        }
+        Cause::Spinning { inside: Construct::Recursion } => {
+            "This function was still calling itself when the program was stopped. Check that every call \
+             gets nearer to a base case, and that it does not work out the same result many times.".into()
+        }
+        Cause::Spinning { inside: Construct::Statement } => "The program was still busy with this line when it was stopped.".into(),
+        Cause::KeptReading => {
+            "This never ends: the program kept reading after the end of the input. Check what each \
+             read returns, and stop at the end of the input (EOF).".into()
+        }
+        Cause::ExtraText { text } => format!(
+            "The program prints \"{text}\", which is not in the expected output. Everything that it \
+             prints is compared, so leave out prompts and labels."
+        ),
+        Cause::OtherWording { text } => format!(
+            "The program prints \"{text}\" where the expected output has other words. Use exactly the task's wording."
+        ),
+        Cause::MissingText => "The expected output has a label that the program does not print. Copy it from the task.".into(),
+        Cause::Punctuation => "The punctuation differs. Print exactly the signs that the task shows, and no others.".into(),
+        Cause::StrayCharacter { character } => output::stray(*character).into(),
+        Cause::Spacing { change } => output::spacing(*change).into(),
+        Cause::LineBreaks { change } => output::line_break(*change).into(),
+        Cause::LetterCase => "Upper and lower case differ from the expected output. Use the same case for each letter.".into(),
+        Cause::NumberFormat { change } => output::number_format(*change).into(),
+        Cause::Rounding => {
+            "A number differs only in its last digits. Round once, when you print, rather than cutting \
+             digits off, and use the floating-point type that the task names.".into()
+        }
+        Cause::FractionDropped => {
+            "A number has lost its fraction. Look for a division of two integers, or for a fraction \
+             that is stored or printed as an integer.".into()
+        }
+        Cause::Overflow => {
+            "A number shows signs of overflow: it is too large for its type. Use a wider one, such as \
+             `long long` in C and C++, `long` in Java or `i64` in Rust, for every step of the calculation.".into()
+        }
+        Cause::OtherOrder => "The output has the right values in another order. Check which order the task asks for.".into(),
+        Cause::ExtraLine { position } => format!("The output has one line too many, {}. The other lines have the right values.", output::position(*position)),
+        Cause::MissingLine { position } => format!("The output has one line too few: one is missing {}. The other lines have the right values.", output::position(*position)),
+        Cause::NothingPrinted => "The program printed nothing. Check that it reaches the line that prints the answer, to standard output.".into(),
+        Cause::StoppedEarly => "The output was right until the program stopped, but more should have followed.".into(),
+    }
+}
