@@ -23,6 +23,14 @@ public final class GraderProbe {
             super(FileDescriptor.in);
         }
 
+        boolean isFile() {
+            try {
+                return getChannel().position() >= 0;
+            } catch (IOException isPipe) {
+                return false;
+            }
+        }
+
         @Override
         public int read(byte[] buffer, int start, int most) throws IOException {
             int size = super.read(buffer, start, most);
@@ -32,9 +40,12 @@ public final class GraderProbe {
     }
 
     public static void main(String[] args) throws ReflectiveOperationException {
-        System.setIn(new BufferedInputStream(new Input()));
-        // Endless output must not end the run first.
-        System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+        Input input = new Input();
+        System.setIn(new BufferedInputStream(input));
+        // Endless output must not end the run first. A dialogue, whose input is a pipe, needs its output.
+        if (input.isFile()) {
+            System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+        }
         Thread program = Thread.currentThread();
         Thread sampler = new Thread(() -> sample(program));
         sampler.setDaemon(true);

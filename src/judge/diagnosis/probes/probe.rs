@@ -33,7 +33,9 @@ extern "C" fn take_sample(_: i32) {
     let mut reading = 0;
     for stack in stacks.iter().map(Backtrace::to_string) {
         reading += usize::from(stack.contains("stdio::Stdin") && stack.contains("::read"));
-        let places = stack.lines().filter_map(|line| line.trim().strip_prefix("at "));
+        let places = stack
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("at "));
         let own = places.filter(|place| !place.contains("/rustc/") && !place.contains("/library/"));
         let lines = own.filter_map(|place| Some(place.rsplit('/').next()?.rsplit_once(':')?.0));
         // The first is this function's.
