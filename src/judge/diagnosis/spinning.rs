@@ -10,6 +10,7 @@ use std::time::Duration;
 use super::subject::{Subject, Tested};
 use crate::finding::{Cause, Construct, Finding};
 use crate::judge::habits::Sources;
+use crate::problem::Task;
 use crate::submission::{Plan, Program, SourceLine};
 use crate::syntax::{Grammar, Syntax};
 use crate::text;
@@ -27,7 +28,7 @@ type Sample = Vec<SourceLine>;
 pub fn find(subject: &Subject, tested: Tested) -> anyhow::Result<Option<Finding>> {
     // By then a program has read its input, and a slow one is in its slow part.
     let delay = (subject.attempt.limits.time / 4).clamp(SHORTEST_DELAY, LONGEST_DELAY);
-    let build = || with_probe(subject, delay);
+    let build = || with_probe(subject, &tested.case.task, delay);
     let Some(program) = subject.attempt.host.slots.with_one(build)? else {
         return Ok(None);
     };
@@ -53,7 +54,7 @@ pub fn find(subject: &Subject, tested: Tested) -> anyhow::Result<Option<Finding>
     Ok(Some(tested.finding(cause, Some(&place))))
 }
 
-fn with_probe(subject: &Subject, delay: Duration) -> anyhow::Result<Option<Program>> {
+fn with_probe(subject: &Subject, task: &Task, delay: Duration) -> anyhow::Result<Option<Program>> {
     let (builder, settings) = (subject.judge.builder()?, &subject.judge.build_settings);
     let mut plan: Plan = subject.plan.clone();
     let Some(grammar) = plan.language.as_ref().and_then(|language| language.grammar) else {
@@ -73,6 +74,17 @@ fn with_probe(subject: &Subject, delay: Duration) -> anyhow::Result<Option<Progr
             let probe = timed(include_str!("probes/probe.c"));
             return builder.build_for_diagnosis(subject.plan, settings, Some(&probe));
         }
+        Grammar::Python if *task != Task::Program => {
+            let files = &mut plan.files.contents;
+            let probe = timed(include_str!("probes/probe.py"));
+            files.insert("grader_probe.py".to_owned(), probe.into_bytes());
+            for name in &subject.plan.own_sources {
+                let source = files.entry(name.clone()).or_default();
+                source.extend(b"\nimport grader_probe\n");
+            }
+        }
+        // Its probe is a main class, and a driver has its own.
+        Grammar::Java if *task != Task::Program => return Ok(None),
         Grammar::Python => {
             let probe = timed(include_str!("probes/probe.py"));
             plan.main = add(

@@ -1,4 +1,7 @@
-"""Starts a Python program that ran out of time. spinning.rs describes what it prints."""
+"""Starts a Python program that ran out of time, or is imported by one whose functions are called.
+
+spinning.rs describes what it prints.
+"""
 
 from __future__ import annotations
 
@@ -40,7 +43,7 @@ def take_sample(_signal: int, frame: FrameType | None) -> None:
         Input.ends_met = 0
     places: list[str] = []
     while frame is not None and len(places) < FRAMES_SHOWN:
-        path = frame.f_code.co_filename
+        path = os.path.join(FOLDER, frame.f_code.co_filename)
         if path.startswith(FOLDER) and path != __file__:
             places.append(f"\t{os.path.relpath(path, FOLDER)}:{frame.f_lineno}")
         frame = frame.f_back
@@ -51,16 +54,21 @@ def take_sample(_signal: int, frame: FrameType | None) -> None:
         os._exit(1)
 
 
-def main() -> None:
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(Input(0, closefd=False)), encoding="utf-8")
+def start_sampling() -> None:
     # Endless output must not end the run first. A dialogue, whose input is a pipe, needs its output.
-    if sys.stdin.seekable():
+    if Input(0, closefd=False).seekable():
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    sys.argv[0] = os.path.join(FOLDER, MAIN)
-    sys.path[0] = os.path.dirname(sys.argv[0])
     signal.signal(signal.SIGPROF, take_sample)
     signal.setitimer(signal.ITIMER_PROF, DELAY_MS / 1000, 0.001)
+
+
+def run_program() -> None:
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(Input(0, closefd=False)), encoding="utf-8")
+    sys.argv[0] = os.path.join(FOLDER, MAIN)
+    sys.path[0] = os.path.dirname(sys.argv[0])
     runpy.run_path(sys.argv[0], run_name="__main__")
 
 
-main()
+start_sampling()
+if __name__ == "__main__":
+    run_program()
