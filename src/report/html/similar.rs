@@ -100,7 +100,7 @@ pub fn write_page(out: &mut dyn Write, title: &str, found: &Comparison) -> Resul
         style => Value::from_safe_string(super::STYLE.into()),
         script => Value::from_safe_string(SCRIPT.into()),
     };
-    let page = super::templates()?
+    let page = super::environment(&super::TEMPLATES)?
         .get_template("similar_page.html")?
         .render(values)?;
     Ok(out.write_all(page.as_bytes())?)

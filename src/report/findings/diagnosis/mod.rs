@@ -47,8 +47,8 @@ fn cause(cause: &Cause) -> String {
         }
         Cause::Spinning { inside: Construct::Statement } => "The program was still busy with this line when it was stopped.".into(),
         Cause::KeptReading => {
-            "This never ends: the program kept reading after the end of the input. Check what each \
-             read returns, and stop at the end of the input (EOF).".into()
+            "This never ends: the program kept reading after the end of the input. Check the \
+             condition that should end it, or stop when a read meets the end of the input (EOF).".into()
         }
         Cause::ExtraText { text } => format!(
             "The program prints \"{text}\", which is not in the expected output. Everything that it \
