@@ -143,6 +143,10 @@ fn undefined_behaviour_in_c_is_named_with_its_line() {
         others.retain(|other| ![kind, "right_unoptimised"].contains(other));
         assert_eq!(others, [""; 0], "{judgement:#}");
     }
+    let unterminated = "char s[4]; s[0] = '1'; s[1] = '5'; s[2] = -1;\nprintf(\"%s\\n\", s);";
+    let judgement = judge("a.c", &c(unterminated), &[]);
+    assert_cause(&judgement, "out_of_bounds", 5, "must end with");
+    assert!(!kinds(&judgement).contains(&"stray_character"));
     let source = "#include <stdio.h>\nint twice(int x) {\nif (x > 99) return 2 * x;\n}\n\
         int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }";
     assert_cause(&judge("a.c", source, &[]), "no_return_value", 4, "`twice`");

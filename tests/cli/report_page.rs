@@ -148,16 +148,15 @@ fn a_games_page_charts_questions_asked_against_optimal() {
     let dir = TestDir::new();
     let (mut browser, judgement) = page_of(&dir, "guess-the-ball", "partial/halving.c");
     let last_group = &judgement["groups"].as_array().unwrap().last().unwrap()["name"];
-    let total = |field: &str| -> f64 {
-        let cases = judgement["cases"].as_array().unwrap().iter();
-        let cases = cases.filter(|case| case["group"] == *last_group);
-        cases.filter_map(|case| case[field].as_f64()).sum()
-    };
+    let cases = judgement["cases"].as_array().unwrap().iter();
+    let games = cases.filter(|case| case["group"] == *last_group);
+    let ratios = games.filter_map(|game| Some(game["optimal"].as_f64()? / game["asked"].as_f64()?));
+    // The group's mark is that of its worst game.
+    let ratio = ratios.reduce(f64::min).unwrap();
     let drawn = browser.evaluate(
         "{ const [asked, optimal] = [...document.querySelectorAll('#page rect')].slice(-2);
            optimal.getBBox().width / asked.getBBox().width }",
     );
-    let ratio = total("optimal") / total("asked");
     assert!(ratio < 0.98, "{ratio}");
     assert!((drawn.as_f64().unwrap() - ratio).abs() < 0.011, "{drawn}");
     browser.assert_offline_and_quiet();

@@ -202,6 +202,12 @@ fn is_explained(difference: &Finding, found: &[Finding], subject: &Subject) -> b
                     | Cause::Uninitialised { .. }
             )
         }),
+        Some(Cause::StrayCharacter { .. }) => real().any(|cause| {
+            matches!(
+                cause,
+                Cause::OutOfBounds { .. } | Cause::Uninitialised { .. }
+            )
+        }),
         Some(Cause::NothingPrinted) => {
             real().next().is_some() || subject.known.iter().any(|it| it.needs_look(None))
         }

@@ -91,12 +91,14 @@ pub fn differences<'a>(subject: &Subject<'a>) -> Differences<'a> {
     );
     let values_right =
         complete.len() == failures.len() && complete.iter().all(|it| has_same_values(subject, it));
+    // Stray bytes may come from beyond the end of a string, which a sanitizer can show.
+    let is_stray = |(cause, _): &Located| matches!(cause, Cause::StrayCharacter { .. });
+    let of_layout = described
+        .iter()
+        .filter(|(_, it)| it.is_complete && !it.certain.iter().any(is_stray));
     Differences {
         findings: agreed(&described, has_passed, values_right),
-        of_layout: complete
-            .iter()
-            .map(|tested| tested.case.name.as_str())
-            .collect(),
+        of_layout: of_layout.map(|(it, _)| it.case.name.as_str()).collect(),
     }
 }
 
