@@ -45,7 +45,7 @@ pub fn html(id: &str, name: &str, source: &str, notes: &[Note]) -> String {
             Some(_) => writeln!(
                 page,
                 "<code class=\"noted\" id=\"{}-{number}\">{code}</code>",
-                HtmlEscape(id)
+                HtmlEscape(&text::printable(id))
             ),
             None => writeln!(page, "<code>{code}</code>"),
         };

@@ -24,7 +24,11 @@ pub fn changes(
     let changes = by_character(expected, got, accepts)
         .or_else(|| by_atom(expected, got, accepts))
         .or_else(|| without_signs(expected, got, input, accepts))?;
-    Some(minded(changes, accepts))
+    // In a picture of stars, those on each line are the answer.
+    let is_picture = (expected.iter()).all(|atom| atom.kind == AtomKind::Symbol || atom.is_end());
+    let split = Cause::LineBreaks { change: LineBreak::Extra };
+    let is_split = changes.iter().any(|(cause, _)| *cause == split);
+    (!(is_picture && is_split)).then(|| minded(changes, accepts))
 }
 
 pub fn minded(mut changes: Vec<Change>, accepts: Accepts) -> Vec<Change> {
@@ -46,14 +50,7 @@ fn by_character(expected: &[Atom], got: &[Atom], accepts: Accepts) -> Option<Vec
     let is_apart = |atom: &Atom| atom.gap.map(|gap| !gap.is_empty());
     let has =
         |pair| inner().any(|(expected, got)| is_apart(expected).zip(is_apart(got)) == Some(pair));
-    // In a picture of stars, those on each line are the answer.
-    let is_picture = expected
-        .iter()
-        .all(|atom| atom.kind == AtomKind::Symbol || atom.is_end());
-    let breaks = |atom: &Atom| atom.gap.map(|gap| gap.contains('\n'));
-    let has_other_lines =
-        || inner().any(|(expected, got)| breaks(expected).zip(breaks(got)) == Some((false, true)));
-    let has_moved = (has((true, false)) && has((false, true))) || (is_picture && has_other_lines());
+    let has_moved = has((true, false)) && has((false, true));
     let is_same = |(expected, got): (&Atom, &Atom)| is_same_but_for_case(expected.text, got.text);
     (!has_moved && expected.iter().zip(&got).all(is_same))
         .then(|| by_atom(&expected, &got, accepts))?
