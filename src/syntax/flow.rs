@@ -52,7 +52,7 @@ impl Syntax {
     }
 
     /// The lines of each function, outer ones first.
-    pub fn functions(&self) -> Vec<RangeInclusive<u32>> {
+    pub fn function_lines(&self) -> Vec<RangeInclusive<u32>> {
         self.lines_of_each(&FUNCTIONS)
     }
 

@@ -3,11 +3,11 @@
 //! Students' code often does not parse. The tree still tells code from comments and strings, so
 //! most answers are read from its tokens rather than from its shape.
 
+mod flow;
 mod functions;
+mod highlight;
 mod lexemes;
 mod node_kinds;
-mod flow;
-mod highlight;
 mod outline;
 mod printing;
 #[cfg(test)]
@@ -15,10 +15,10 @@ mod tests;
 mod tree;
 mod uses;
 
-pub use functions::Function;
-pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
 pub use flow::UnsetRead;
+pub use functions::Function;
 pub use highlight::Highlight;
+pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
 pub use outline::{Import, Named};
 pub use tree::{Grammar, Syntax, TokenKind};
 pub use uses::{LibraryUses, Use};

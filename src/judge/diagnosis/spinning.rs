@@ -159,7 +159,7 @@ fn hot_spot(sources: &Sources, samples: &[Sample]) -> Option<(Construct, SourceL
         })
     };
     let recursion =
-        innermost(spans(Syntax::functions), 3).map(|place| (Construct::Recursion, place));
+        innermost(spans(Syntax::function_lines), 3).map(|place| (Construct::Recursion, place));
     let statement = || {
         let mut lines = samples.iter().filter_map(|sample| sample.first());
         let place = lines.find(|line| is_usual(&|sample| sample.first() == Some(line)))?;

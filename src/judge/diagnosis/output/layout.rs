@@ -26,7 +26,9 @@ pub fn changes(
         .or_else(|| without_signs(expected, got, input, accepts))?;
     // In a picture of stars, those on each line are the answer.
     let is_picture = (expected.iter()).all(|atom| atom.kind == AtomKind::Symbol || atom.is_end());
-    let split = Cause::LineBreaks { change: LineBreak::Extra };
+    let split = Cause::LineBreaks {
+        change: LineBreak::Extra,
+    };
     let is_split = changes.iter().any(|(cause, _)| *cause == split);
     (!(is_picture && is_split)).then(|| minded(changes, accepts))
 }
