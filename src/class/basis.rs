@@ -29,8 +29,8 @@ pub struct Inputs {
     #[serde(default)]
     test_files: String,
     problem: String,
-    toolchain: String,
-    flags: String,
+    pub(super) toolchain: String,
+    pub(super) flags: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -5,9 +5,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
 
+use super::fingerprints::{Fingerprints, Program};
 use super::journal::Journal;
 use super::out_dir::OutDir;
-use super::plan::{GradingPlan, PlannedPart, PlannedStudent, Program};
+use super::plan::{GradingPlan, PlannedPart, PlannedStudent};
 use super::results::{ClassResults, PartTests};
 use super::store::Store;
 use super::student_result::{PartResult, StudentResult};
@@ -66,6 +67,7 @@ impl GradingPlan {
             Ok(())
         })?;
         journal.compact(&wanted)?;
+        Fingerprints::save(out, self.programs())?;
         Ok(class_results(judge, self.results(judge, judgements)?))
     }
 

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::basis::{Inputs, short};
 use super::decisions::Decisions;
 use super::enrolment::Enrolled;
+use super::fingerprints::{Fingerprints, Program};
 use super::shard::Shard;
 use super::store::{Store, StoredSetup};
 use super::student::Student;
@@ -35,22 +36,12 @@ pub(super) enum PlannedPart {
     Absent(Vec<Finding>),
 }
 
-/// One part of a hand-in that has been stored and fingerprinted. Its files are not held in memory.
-pub(super) struct Program {
-    /// Its place in the assignment.
-    pub part: usize,
-    pub fingerprint: String,
-    pub inputs: Inputs,
-    pub content_digest: Option<String>,
-    /// Kept apart from the judgement, which students with the same fingerprint share.
-    pub findings: Vec<Finding>,
-}
-
 /// What a plan is made with.
 pub struct Planner<'a> {
     pub judge: &'a AssignmentJudge,
     pub decisions: &'a Decisions,
     pub store: &'a Store,
+    pub earlier: Fingerprints,
     /// One for each part.
     pub setups: &'a [StoredSetup],
     pub shard: Option<Shard>,
@@ -136,17 +127,19 @@ impl Planner<'_> {
     }
 
     fn program(&self, part: usize, intake: Intake) -> Result<Program> {
-        let judge = &self.judge.judges[part];
+        let (judge, setup) = (&self.judge.judges[part], &self.setups[part]);
         let stored = self.store.put_hand_in(&intake)?;
-        let (files, content_digest) = (intake.files.digest(), intake.files.content_digest());
-        let prepared = judge.prepare(intake);
-        let fingerprint = judge.fingerprint(&prepared);
-        Ok(Program {
-            part,
-            fingerprint: fingerprint.digest(),
-            inputs: Inputs::new(stored, &files.to_string(), &self.setups[part], &fingerprint),
-            content_digest,
-            findings: prepared.findings,
-        })
+        Ok(self.earlier.get_or(part, &setup.name, &stored, || {
+            let (files, content_digest) = (intake.files.digest(), intake.files.content_digest());
+            let prepared = judge.prepare(intake);
+            let fingerprint = judge.fingerprint(&prepared);
+            Program {
+                part,
+                fingerprint: fingerprint.digest(),
+                inputs: Inputs::new(stored.clone(), &files.to_string(), setup, &fingerprint),
+                content_digest,
+                findings: prepared.findings,
+            }
+        }))
     }
 }

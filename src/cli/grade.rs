@@ -13,8 +13,8 @@ use crate::assignment::{AssignmentJudge, Part};
 use crate::class::similar::Comparer;
 use crate::class::worksheet::Worksheet;
 use crate::class::{
-    self, ClassResults, Download, EarlierHandIns, Enrolled, GradingPlan, Layout, OutDir, Planner,
-    Progress, Roster, Shard, ShardRecord, StudentIndex, results,
+    self, ClassResults, Download, EarlierHandIns, Enrolled, Fingerprints, GradingPlan, Layout,
+    OutDir, Planner, Progress, Roster, Shard, ShardRecord, StudentIndex, results,
 };
 use crate::report::summary;
 use crate::text::counted;
@@ -108,6 +108,7 @@ pub fn run(args: &Args) -> Result<Status> {
         judge: &judge,
         decisions,
         store: &publisher.store,
+        earlier: Fingerprints::read(&publisher.out),
         shard: args.shard,
     };
     let plan = planner.plan(&class).context(RESUME)?;
