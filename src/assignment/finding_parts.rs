@@ -30,8 +30,7 @@ impl AssignmentJudge {
         let references = References::new(files, &self.judges[0].host.languages);
         let is_kit = |path: &str| {
             let bytes = &files.contents[path];
-            self.assignment.is_handed_out(bytes)
-                || (self.judges.iter()).any(|judge| judge.build_settings.is_handed_out(bytes))
+            (self.judges.iter()).any(|judge| judge.build_settings.is_handed_out(bytes))
         };
         let is_program = |path: &str| references.kind(path) != FileKind::Other && !is_kit(path);
         let is_source = |path: &str| references.kind(path) == FileKind::Source && !is_kit(path);
@@ -60,11 +59,6 @@ impl AssignmentJudge {
                 continue;
             }
             own.extend(&sorted.shared[at]);
-            // The part's own judge knows its problem's kit, and not the assignment's starters.
-            own.retain(|path| {
-                let is_starter = self.assignment.is_handed_out(&files.contents[*path]);
-                !(is_starter && references.has_main(path))
-            });
             let is_free = |path: &str| sorted.unplaced.contains_key(path) || others.contains(&path);
             let needed = references.needed_by(&own, is_free);
             let borrowed = needed.files;

@@ -22,11 +22,6 @@ pub(super) fn kit_digests(folder: &Path) -> Result<Vec<[u8; 32]>> {
 }
 
 impl Assignment {
-    /// Whether these are the bytes of a file of the assignment's own kit.
-    pub(super) fn is_handed_out(&self, bytes: &[u8]) -> bool {
-        !self.kit.is_empty() && self.kit.contains(&handout::digest(bytes))
-    }
-
     /// By path in the handout's folder. A lone problem has nothing here.
     pub fn handout(&self) -> Result<BTreeMap<String, Blob>> {
         let Some(source) = self.folder.clone().map(Source::Disk) else {

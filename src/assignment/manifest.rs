@@ -33,7 +33,7 @@ pub struct Assignment {
     /// In the order of the scheme's.
     pub parts: Vec<Part>,
     /// Digests of the files in its own `kit/`.
-    pub(super) kit: Vec<[u8; 32]>,
+    pub kit: Vec<[u8; 32]>,
 }
 
 pub struct Part {

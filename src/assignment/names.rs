@@ -221,7 +221,8 @@ impl<'a> Matcher<'a> {
             }
             fits.push((Fit::AmongWords, *at));
             // `ex1_2.c` may hold both exercises.
-            let numbers = tokens[run.end..]
+            let end = (tokens.len() - usize::from(name.ends_with(')'))).max(run.end);
+            let numbers = tokens[run.end..end]
                 .iter()
                 .take_while(|it| it.starts_with(char::is_numeric));
             for number in numbers {
@@ -273,6 +274,7 @@ mod tests {
             ("ex1_ex2.c", "ex01 ex02~"),
             ("ex02/ex01.c", "ex01 ex02"),
             ("ex1_2.c", "ex01 ex02~"),
+            ("lab_ex1 (2).c", "ex01~"),
             ("ex100.c", ""),
             ("index1.c", ""),
             ("exercise1.c", ""),

@@ -69,10 +69,13 @@ impl EarlierHandIns {
         // ISO times sort as text.
         let time = |hand_in: &HandIn| hand_in.submitted.map(|time| time.to_string());
         let present = HashMap::<_, _>::from_iter(download.iter().map(|it| (owner(it), time(it))));
+        let sources = HashSet::<_>::from_iter(download.iter().map(|it| &it.source));
         let (store, mut kept) = (Store::of(folder), Vec::new());
         for (mut hand_in, downloaded, submitted) in self.0 {
             let is_older = |new: &Option<String>| new.is_some() && *new < time(&hand_in);
-            if present.get(&owner(&hand_in)).is_none_or(is_older) {
+            // A larger download of clones can give the same folder another login.
+            let is_there = sources.contains(&hand_in.source);
+            if !is_there && present.get(&owner(&hand_in)).is_none_or(is_older) {
                 let intake = (store.hand_in(&downloaded.stored)).context(
                     "cannot keep an earlier hand-in; --forget-absent goes on without it",
                 )?;

@@ -67,7 +67,13 @@ impl GradingPlan {
             Ok(())
         })?;
         journal.compact(&wanted)?;
-        Fingerprints::save(out, self.programs())?;
+        // A fingerprint may be the reason that its program has no score.
+        let has_score = |it: &&Program| {
+            judgements
+                .get(&*it.fingerprint)
+                .is_some_and(|it| it.score.is_some())
+        };
+        Fingerprints::save(out, self.programs().filter(has_score))?;
         Ok(class_results(judge, self.results(judge, judgements)?))
     }
 

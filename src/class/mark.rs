@@ -13,6 +13,8 @@ use crate::judge::Judgement;
 use crate::time::Time;
 use crate::verdict::Verdict;
 
+const HALF_YEAR_DAYS: u32 = 183;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub verdict: Verdict,
@@ -135,6 +137,15 @@ impl Breakdown {
             let deadline = lateness.deadline;
             (self.findings).push(MarkFinding::EarlierDeadline { deadline }.into());
         }
+        let is_far = |time: &Time| {
+            let orders = [(*time, policy.deadline), (policy.deadline, *time)];
+            orders
+                .iter()
+                .any(|&(a, b)| policy.lateness(a, b).days > HALF_YEAR_DAYS)
+        };
+        let far = [submitted, lateness.deadline].into_iter().filter(is_far);
+        self.findings
+            .extend(far.map(|time| MarkFinding::FarFromDeadline { time }.into()));
         self.lateness = Some(lateness);
     }
 

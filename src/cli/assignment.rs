@@ -86,7 +86,11 @@ impl JudgeFlags {
             self.cases.is_none() || assignment.folder.is_none(),
             "--cases gives the tests of one problem, and {name} is an assignment; put them in the part's folder"
         );
-        let load = |part: &Part| in_part(part, self.load_problem(&part.problem, &languages));
+        let load = |part: &Part| {
+            let mut problem = in_part(part, self.load_problem(&part.problem, &languages))?;
+            problem.build_settings.handout.extend(&assignment.kit);
+            Ok(problem)
+        };
         Ok(Loaded {
             problems: assignment.parts.iter().map(load).collect::<Result<_>>()?,
             assignment,

@@ -15,6 +15,8 @@ pub enum MarkFinding {
     LateWithoutTime,
     /// Another reading of `submitted` or the deadline would take another share of the mark.
     UncertainLateness { submitted: Time },
+    /// The time of hand-in or the extension is so far from the class's deadline that it may be a slip.
+    FarFromDeadline { time: Time },
     /// The student's own deadline costs them more than the class's would.
     EarlierDeadline { deadline: Time },
 }

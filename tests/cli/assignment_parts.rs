@@ -271,6 +271,7 @@ fn leftovers_and_backups_never_stand_in_for_the_work_unnoticed() {
     if !have("gcc") {
         return;
     }
+    let driver = "int work(void);\nint main(void) { work(); }\n";
     let including = |header: &str| format!("#include \"{header}\"\n");
     let dir = lab(
         "",
@@ -285,16 +286,23 @@ fn leftovers_and_backups_never_stand_in_for_the_work_unnoticed() {
             ("binary/ex01", "#!/bin/sh\necho 0\n"),
             ("starter/ex01.c", NEGATE),
             ("starter/ex01_mine.c", DOUBLE),
+            ("driver/ex01/main.c", driver),
+            ("driver/ex01/work.c", &DOUBLE.replace("main", "work")),
+            ("copy/ex01.c", &format!("#include \"util.h\"\n{driver}")),
+            ("copy/util.h", ""),
+            ("copy/util.c", &DOUBLE.replace("main", "work")),
+            ("copy/util - Copy.c", &NEGATE.replace("main", "work")),
             ("text/ex01.c", DOUBLE),
             ("text/exercise2.txt", SQUARE),
         ],
     );
     let starter = format!("/* Start here. */\n{NEGATE}");
     dir.write("lab/kit/ex01.c", &starter);
+    dir.write("lab/kit/ex01/main.c", driver);
     dir.write("class/starter/ex01.c", &starter);
     grade_lab(&dir, &[]).exits(0);
     let grades = Sheet::grades(&dir);
-    for student in ["backup", "spelt", "binary", "starter"] {
+    for student in ["backup", "spelt", "binary", "starter", "driver", "copy"] {
         assert_eq!(grades.cells(student, "ex01"), "2", "{student}");
     }
     grades.assert_flagged("text", "exercise2.txt");

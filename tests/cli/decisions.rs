@@ -162,8 +162,12 @@ fn a_decision_made_before_the_hand_in_changed_stays_and_is_flagged() {
         grades.assert_flagged("gamma", "changed since `score` on line 4");
         assert_eq!(grades.cells("beta", "ex01,needs_look"), "1|");
     }
-    dir.write("out/decisions.csv", format!("{decisions}gamma,ex01,90\n"));
+    dir.write(
+        "out/decisions.csv",
+        format!("{decisions}gamma,ex01,90\n").replace("alpha", "ALPHA"),
+    );
     grade_lab(&dir, &[]).exits(0);
+    Sheet::grades(&dir).assert_flagged("alpha", "changed since");
     assert_eq!(
         Sheet::grades(&dir).cells("gamma", "ex01,needs_look"),
         "1.8|"

@@ -86,6 +86,11 @@ fn canvas_s_late_flag_costs_nothing_until_the_teacher_gives_a_time() {
         Sheet::grades(&dir).cells("alphastudent", "score,late_percent,needs_look"),
         "18|10|"
     );
+    dir.write(
+        "out/decisions.csv",
+        "student,submitted\n3143,2026-03-28 12:00\n",
+    );
+    grade_lab(&dir, &[]).exits(0).says("Check its year");
 }
 
 #[test]

@@ -99,14 +99,11 @@ impl History {
                     cell.part.map(|at| &scheme.parts[at].name),
                     cell.column(scheme),
                 );
-                let id = short(&submission::digest(&(
-                    &cell.student,
-                    part,
-                    column,
-                    cell.text(),
-                )));
+                // The key may change, and so may the way in which the row spells the student.
+                let ids = [key, &cell.student]
+                    .map(|who| short(&submission::digest(&(who, part, column, cell.text()))));
                 let current = now.concerning(cell, scheme);
-                let files = match self.made_for.get(&id) {
+                let files = match ids.iter().find_map(|id| self.made_for.get(id)) {
                     _ if confirm => current.clone(),
                     Some(files) => files.clone(),
                     None => seen.unwrap_or(&now).concerning(cell, scheme),
@@ -116,7 +113,7 @@ impl History {
                     let stale = MarkFinding::StaleDecision { column, row: line };
                     row.decided.findings.push(stale.into());
                 }
-                made_for.insert(id, files);
+                made_for.extend(ids.map(|id| (id, files.clone())));
             }
             self.hand_ins.insert(key.clone(), now);
         }

@@ -22,6 +22,9 @@ pub(super) fn words(kind: &MarkFinding) -> Words {
         UncertainLateness { .. } => "The lateness depends on the zone of a time that has no \
              offset. Set `time_zone` under [late], or give `submitted` with its offset."
             .to_owned(),
+        FarFromDeadline { time } => {
+            format!("{time} is over half a year from the deadline. Check its year.")
+        }
         EarlierDeadline { deadline } => {
             format!("Their own deadline, {deadline}, is before the class's, and costs them marks.")
         }

@@ -25,7 +25,7 @@ pub enum FileKind {
 #[derive(Default)]
 pub struct Needed<'a> {
     pub files: Vec<&'a str>,
-    /// Different files of the same name as one of those, and as likely to be meant.
+    /// Files that could have served in place of one of those, and are as likely to be meant.
     pub rivals: Vec<&'a str>,
 }
 
@@ -103,24 +103,37 @@ impl<'a> References<'a> {
             let is_spelt_out = |path: &str| {
                 with_folder(path).is_some_and(|it| says(&it) || says(&it.replace('/', ".")))
             };
-            let rank = |path: &str| (!is_spelt_out(path), distance(user, path), !is_free(path));
+            let rank = |path: &str| {
+                (
+                    !is_spelt_out(path),
+                    !says(module(path)),
+                    distance(user, path),
+                    !is_free(path),
+                )
+            };
+            let is_needed = |path: &str, taken: &[&str]| {
+                let name = file_name(path);
+                let has_namesake = taken.iter().any(|other| file_name(other) == name);
+                (!has_namesake || is_spelt_out(path))
+                    && match is_code(path) {
+                        true => self.needs(language, user, path, taken, is_free(path)),
+                        false => says(&format!("{name}\"")) || says(&format!("{name}'")),
+                    }
+            };
             others.retain(|path| !taken.contains(path));
-            let mut named = others.clone();
-            named.retain(|path| is_free(path) || says(module(path)));
-            named.sort_by_cached_key(|path| rank(path));
-            for &other in &named {
-                let name = file_name(other);
-                let is_needed = || match is_code(other) {
-                    true => self.needs(language, user, other, &taken, is_free(other)),
-                    false => says(&format!("{name}\"")) || says(&format!("{name}'")),
+            let mut wanted = others.clone();
+            wanted.retain(|path| (is_free(path) || says(module(path))) && is_needed(path, &taken));
+            wanted.sort_by_cached_key(|path| rank(path));
+            let first_new = taken.len();
+            for other in wanted {
+                let is_as_likely = |chosen: &&str| {
+                    rank(chosen) == rank(other)
+                        && self.files.contents[*chosen] != self.files.contents[other]
                 };
-                let has_namesake = taken.iter().any(|path| file_name(path) == name);
-                if (!has_namesake || is_spelt_out(other)) && is_needed() {
+                if is_needed(other, &taken) {
                     taken.push(other);
-                    needed.rivals.extend(named.iter().filter(|rival| {
-                        let differs = || self.files.contents[**rival] != self.files.contents[other];
-                        file_name(rival) == name && rank(rival) == rank(other) && differs()
-                    }));
+                } else if taken[first_new..].iter().any(is_as_likely) {
+                    needed.rivals.push(other);
                 }
             }
         }
