@@ -29,7 +29,6 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let mut merged = class::merge(&args.shards)?;
-    let programs = ShardsPrograms::read(&args.shards)?;
     let shards: Vec<&Path> = args.shards.iter().map(PathBuf::as_path).collect();
     let results = &mut merged.results;
     let handed_in = results
@@ -49,10 +48,10 @@ pub fn run(args: &Args) -> Result<Status> {
     publisher.begin()?;
     merged.warnings.iter().for_each(|text| console::warn(text));
     merged.copy_inputs(&publisher.out, &publisher.store)?;
-    match programs {
+    match ShardsPrograms::read(&args.shards).transpose() {
         Some(programs) => {
-            merged.results.similar =
-                similar::or_warn(programs.compare(&merged.results, &publisher.out))
+            let compared = programs.and_then(|it| it.compare(&merged.results, &publisher.out));
+            merged.results.similar = similar::or_warn(compared);
         }
         None => console::note(
             "the programs were not compared, as an older release graded the shards; `grader similar` compares a download",

@@ -153,7 +153,7 @@ fn shards_merge_to_the_pairs_of_one_run() {
     }
     fs::rename(dir.path("class-moved"), dir.path("class")).unwrap();
     graded(&dir, "2", &["--shard", "2/3"]);
-    merge().exits(2).says("different starter code or --earlier");
+    merge().exits(0).says("different starter code or --earlier");
 }
 
 #[test]
