@@ -6,12 +6,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::atomic;
 use crate::class::{ClassResults, PartResult, Store, Student};
 use crate::report::feedback::{self, Level};
 use crate::report::own_files::OwnFiles;
 use crate::report::student_page;
 use crate::submission::Contents;
+use crate::{atomic, parallel};
 
 const FOLDER: &str = "feedback";
 const WRITER: &str = "feedback";
@@ -27,17 +27,25 @@ pub fn write(dir: &Path, results: &ClassResults, level: Level) -> Result<()> {
     for name in old_list.lines() {
         own.adopt(WRITER, format!("{FOLDER}/{name}"));
     }
-    let mut written = BTreeMap::new();
     let store = Store::of(dir);
-    for row in results.students.iter().filter(|row| row.has_feedback()) {
+    let rows = Vec::from_iter(results.students.iter().filter(|row| row.has_feedback()));
+    let written = parallel::map(&rows, parallel::cores(), |row| {
         let path = path_of(&row.student)?;
-        let page = student_page::page(results, row, level, |part| files_of(part, &store))?;
-        let page = (format!("{}html", path.trim_end_matches("txt")), page);
-        for (path, text) in [(path, feedback::text(results, row, level)), page] {
-            atomic::update(&dir.join(&path), text.as_bytes())?;
-            written.insert(path, blake3::hash(text.as_bytes()).to_string());
+        let page_path = format!("{}html", path.trim_end_matches("txt"));
+        let earlier = fs::read_to_string(dir.join(&page_path)).unwrap_or_default();
+        let page =
+            student_page::page(results, row, level, &earlier, |part| files_of(part, &store))?;
+        let files = [
+            (path, feedback::text(results, row, level)),
+            (page_path, page),
+        ];
+        for (path, text) in &files {
+            atomic::update(&dir.join(path), text.as_bytes())?;
         }
-    }
+        Ok(files.map(|(path, text)| (path, blake3::hash(text.as_bytes()).to_string())))
+    });
+    let written = written.into_iter().collect::<Result<Vec<_>>>()?;
+    let written = BTreeMap::from_iter(written.into_iter().flatten());
     own.replace(WRITER, written)?;
     atomic::remove_if_present(&dir.join(OLD_LIST))
 }

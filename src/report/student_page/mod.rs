@@ -22,21 +22,25 @@ use crate::submission::Contents;
 use crate::verdict::Verdict;
 use view::Section;
 
+const MARKER: &str = "<!-- parts ";
+
 static STYLE: LazyLock<String> =
     LazyLock::new(|| [include_str!("page.css"), listing::STYLE].concat());
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     let templates = [
         ("page.html", include_str!("page.html")),
+        ("parts.html", include_str!("parts.html")),
         ("section.html", include_str!("section.html")),
     ];
     html::environment(&templates).expect("valid templates")
 });
 
-/// `files_of` gives the hand-in of one part.
+/// `files_of` gives the hand-in of one part. `earlier` is the student's last page, or empty.
 pub fn page(
     results: &ClassResults,
     row: &StudentResult,
     level: Level,
+    earlier: &str,
     files_of: impl Fn(&PartResult) -> Contents,
 ) -> Result<String> {
     let scheme = &results.scheme;
@@ -45,27 +49,8 @@ pub fn page(
         .into_iter()
         .filter(|_| has_breakdown);
     let lines = Vec::from_iter(lines.map(|line| [line.name, line.marks, line.note]));
-    let notes = |findings: &[Finding]| {
-        let sentences = findings
-            .iter()
-            .map(|found| findings::sentence(found, Reader::Student));
-        Vec::from_iter(sentences.filter(|it| !it.is_empty() && level != Level::Score))
-    };
-    let mut parts = Vec::new();
-    for part in row
-        .parts
-        .iter()
-        .filter(|_| level != Level::Score || !has_breakdown)
-    {
-        parts.push(match part.judgement.verdict {
-            Verdict::Missing => (&part.name, String::new(), notes(&part.judgement.findings)),
-            _ => (
-                &part.name,
-                section(&part.name, &part.judgement, &files_of(part), level)?,
-                Vec::new(),
-            ),
-        });
-    }
+    let shown = (row.parts.iter()).filter(|_| level != Level::Score || !has_breakdown);
+    let parts = parts(&Vec::from_iter(shown), level, earlier, files_of)?;
     let policy = format!(
         "default-src 'none'; style-src 'sha256-{}'; base-uri 'none'; form-action 'none'",
         BASE64_STANDARD.encode(Sha256::digest(&*STYLE))
@@ -78,10 +63,74 @@ pub fn page(
         mark => has_breakdown.then(|| breakdown::total(scheme, row)),
         lines => Value::from(Serde(lines)),
         comment => Value::from(Serde(row.comment())),
-        notes => Value::from(Serde(notes(&row.findings))),
-        parts => Value::from(Serde(parts)),
+        notes => Value::from(Serde(notes(&row.findings, level))),
     };
-    Ok(TEMPLATES.get_template("page.html")?.render(values)?)
+    Ok(TEMPLATES.get_template("page.html")?.render(values)? + &parts)
+}
+
+fn notes(findings: &[Finding], level: Level) -> Vec<String> {
+    let sentences = findings
+        .iter()
+        .map(|found| findings::sentence(found, Reader::Student));
+    Vec::from_iter(sentences.filter(|it| !it.is_empty() && level != Level::Score))
+}
+
+/// The end of the page, after a comment with a digest of it and of all that it is made from.
+/// Highlighting is slow, and a new decision changes only the top, so that of `earlier` is reused.
+fn parts(
+    parts: &[&PartResult],
+    level: Level,
+    earlier: &str,
+    files_of: impl Fn(&PartResult) -> Contents,
+) -> Result<String> {
+    // Only what the student may read, as the digest is theirs to see.
+    let sources = parts.iter().map(
+        |PartResult {
+             name,
+             inputs,
+             judgement,
+             ..
+         }| {
+            let hand_in = inputs.as_ref().map(|inputs| &inputs.hand_in);
+            (
+                name,
+                hand_in,
+                judgement.verdict,
+                judgement.score,
+                level.allows_of(judgement),
+            )
+        },
+    );
+    let sources = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), Vec::from_iter(sources)))?;
+    let marker = |markup: &str| {
+        let digest = blake3::Hasher::new()
+            .update(&sources)
+            .update(markup.as_bytes())
+            .finalize();
+        format!("{MARKER}{digest} -->")
+    };
+    if let Some(end) = earlier.find(MARKER).map(|at| &earlier[at..])
+        && let Some((comment, markup)) = end.split_once('\n')
+        && comment == marker(markup)
+    {
+        return Ok(end.to_owned());
+    }
+    let sections = parts.iter().map(|part| {
+        let (name, judgement) = (&part.name, &part.judgement);
+        Ok(match judgement.verdict {
+            Verdict::Missing => (name, String::new(), notes(&judgement.findings, level)),
+            _ => (
+                name,
+                section(name, judgement, &files_of(part), level)?,
+                Vec::new(),
+            ),
+        })
+    });
+    let parts = Value::from(Serde(sections.collect::<Result<Vec<_>>>()?));
+    let markup = TEMPLATES
+        .get_template("parts.html")?
+        .render(context! { parts })?;
+    Ok(format!("{}\n{markup}", marker(&markup)))
 }
 
 /// The markup for one program. `id` keeps its links apart from those of the page's other sections.
@@ -99,13 +148,39 @@ mod tests {
     use crate::report::examples;
 
     #[test]
+    fn the_sources_are_read_again_only_if_the_judgement_or_the_page_changed() {
+        let (class, reads) = (examples::class(), std::cell::Cell::new(0));
+        let page = |row: usize, earlier: &str| {
+            let files_of = |_: &PartResult| {
+                reads.set(reads.get() + 1);
+                Contents::new()
+            };
+            page(
+                &class,
+                &class.students[row],
+                Level::Public,
+                earlier,
+                files_of,
+            )
+            .unwrap()
+        };
+        let first = page(1, "");
+        assert_eq!((page(1, &first), reads.get()), (first.clone(), 1));
+        assert_eq!(
+            (page(1, &first[..first.len() - 9]), reads.get()),
+            (first.clone(), 2)
+        );
+        assert_eq!(page(0, &first), page(0, ""));
+    }
+
+    #[test]
     fn no_text_of_a_student_or_problem_becomes_markup() {
         const HOSTILE: &str = "\"'></style><x-evil>\u{202e}";
         let files = Contents::from([(format!("{HOSTILE}a.c"), HOSTILE.into())]);
         let mut row = examples::student(HOSTILE, 1, Some(examples::with_every_text(HOSTILE)));
         let mut class = examples::class();
         (class.title, row.parts[0].name) = (HOSTILE.into(), HOSTILE.into());
-        let page = page(&class, &row, Level::Full, |_| files.clone()).unwrap();
+        let page = page(&class, &row, Level::Full, "", |_| files.clone()).unwrap();
         assert!(page.contains("&lt;x-evil&gt;") && page.contains("class=\"noted\""));
         assert!(!page.contains("<x-evil") && !page.contains("\"'>") && !page.contains('\u{202e}'));
     }
