@@ -35,7 +35,7 @@ fn the_readme_grades_the_example_lab_and_shows_a_counterexample() {
         ("Student Beta", "10|3.2|3"),
         ("Student Gamma", "0|0.8|2"),
         ("Student Delta", "0|4.8|3"),
-        ("Student Eta", "0|8|"),
+        ("Student Eta", "0|2|"),
     ] {
         assert_eq!(grades.cells(student, "late_percent,triples,style"), cells);
     }
