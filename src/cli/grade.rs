@@ -58,11 +58,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let out = &args.publish.out;
     let flags = args.judging.keeping_tests_in(class::test_data_folder(out));
     let loaded = flags.load(&args.problem)?;
+    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let (mut class, keeps_earlier) = enrolled(args, roster.as_ref(), &loaded.assignment.parts)?;
     let background = args
         .similar
         .open(&args.class, out, &loaded.assignment.parts)?;
-    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
-    let (mut class, keeps_earlier) = enrolled(args, roster.as_ref(), &loaded.assignment.parts)?;
     let handed_in = class.iter_mut().filter(|it| it.hand_in.is_some());
     let worksheet = (args.publish).read_worksheet(handed_in.map(|it| &mut it.student).collect())?;
     EarlierHandIns::keep_times(&mut class);
