@@ -8,6 +8,7 @@ mod atomic;
 mod bundled;
 mod class;
 mod cli;
+mod description;
 mod finding;
 mod judge;
 mod marks;

@@ -7,6 +7,7 @@ mod bench;
 mod calls;
 mod cases;
 mod class;
+mod description;
 mod diagnosis;
 mod dialogue;
 mod made_up;
@@ -25,6 +26,7 @@ const SECTIONS: &[Section] = &[
     ("dialogue", dialogue::round_trips),
     ("deadlock", dialogue::deadlock),
     ("problems", problems::bundled),
+    ("description", description::speed),
     ("header", class::header),
     ("chance", class::chance),
     ("diagnosis", diagnosis::added),

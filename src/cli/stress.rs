@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let opened = flags.open_problem(&args.problem, &[])?;
     let problem = &opened.problem;
-    if problem.planned_cases().is_empty() {
+    if problem.planned_cases().is_empty() && problem.described_case().is_none() {
         console::note(&format!(
             "{} has no generated cases, so its stored ones are tried, smallest first",
             problem.name
@@ -131,8 +131,13 @@ fn as_text(judge: &Judge, search: &Search, saved_in: Option<&Path>) -> String {
         return format!("No failure in {inputs} (isolation: {isolation}).\n");
     };
     let result = &failure.result;
+    let (seed, name) = (failure.seed, &result.name);
+    let replay = match failure.is_extra {
+        true => format!("To make the input again, gen with --family {name} --seed {seed}"),
+        false => format!("To replay it, judge with --seed {seed} --case {name}"),
+    };
     let mut text = format!(
-        "Found a failure after {inputs} (isolation: {isolation}): {}.\n{}\nTo replay it, judge with --seed {} --case {}\n",
+        "Found a failure after {inputs} (isolation: {isolation}): {}.\n{}\n{replay}\n",
         result.verdict.words(),
         format!(
             "{}\n{}",
@@ -140,8 +145,6 @@ fn as_text(judge: &Judge, search: &Search, saved_in: Option<&Path>) -> String {
             result.stderr
         )
         .trim(),
-        failure.seed,
-        result.name,
     );
     if let Some(folder) = saved_in {
         // The seed too, as it picks an interactive problem's draw.

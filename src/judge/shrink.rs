@@ -1,10 +1,12 @@
 //! Rerunning a failed program on smaller inputs, to find a counterexample. It never changes a mark.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, CaseRun};
 use crate::problem::roles::Trial;
-use crate::problem::{Case, TestSet};
+use crate::problem::{Case, Task, TestSet};
 use crate::text;
 use crate::verdict::{Counterexample, Verdict};
 
@@ -30,11 +32,14 @@ pub fn first_counterexample(
         tests.cases.iter().zip(runs).find(|(_, run)| wanted(run))
     };
     let may_shrink = shrink && attempt.problem.programs.shrinker.is_some();
+    let secrets = LazyCell::new(|| secret_inputs(tests));
+    // The search passes over secret inputs, so that it ends on one that the student may see.
+    let may_show = |input: &[u8]| input.len() > LONGEST_INPUT || !secrets.contains(&words(input));
     let smaller = |case, run| {
         attempt
             .host
             .slots
-            .with_one(|| smaller_failure(attempt, case, run))
+            .with_one(|| smaller_failure(attempt, case, run, &may_show))
     };
     if attempt.problem.is_interactive() {
         let (case, run) =
@@ -50,13 +55,52 @@ pub fn first_counterexample(
         });
         return shown.or(run.counterexample.clone());
     }
-    let first_with = |verdict| first(&|run| run.result.verdict == verdict).filter(|_| may_shrink);
+    let first_with = |verdict| {
+        let mut all = tests.cases.iter().zip(runs).filter(|_| may_shrink);
+        all.find(|(case, run)| run.result.verdict == verdict && has_variants(case))
+    };
     let (case, run) =
         first_with(Verdict::WrongAnswer).or_else(|| first_with(Verdict::RuntimeError))?;
     match smaller(case, run) {
         Some((smaller, its_run)) => counterexample(attempt, case, &smaller, &its_run),
         None => counterexample(attempt, case, case, run),
     }
+}
+
+/// Whether the reference's output is all that another input needs to make a case like this one.
+fn has_variants(case: &Case) -> bool {
+    let expected = &case.expected;
+    case.task == Task::Program
+        && expected.exit == 0
+        && expected.writes.is_empty()
+        && !expected.any_stdout
+}
+
+/// The words of each input that only secret cases have, and that is short enough to be an example.
+fn secret_inputs(tests: &TestSet) -> HashSet<Vec<u8>> {
+    let is_short = |case: &&Case| {
+        case.input
+            .size()
+            .is_ok_and(|size| size <= 2 * LONGEST_INPUT as u64)
+    };
+    let inputs = |public: bool| -> HashSet<_> {
+        let cases = tests
+            .cases
+            .iter()
+            .filter(is_short)
+            .filter(|case| case.public == public);
+        cases
+            .filter_map(|case| Some(words(&case.input.bytes().ok()?)))
+            .collect()
+    };
+    &inputs(false) - &inputs(true)
+}
+
+fn words(input: &[u8]) -> Vec<u8> {
+    let words = input
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty());
+    Vec::from_iter(words).join(&b' ')
 }
 
 /// Whether smaller inputs can be expected to show the same fault.
@@ -72,8 +116,16 @@ pub fn smaller_failure(
     attempt: &Attempt,
     case: &Case,
     failed: &CaseRun,
+    may_show: &dyn Fn(&[u8]) -> bool,
 ) -> Option<(Case, CaseRun)> {
-    let shrinker = attempt.problem.programs.shrinker.as_ref()?;
+    let (problem, host) = (attempt.problem, attempt.host);
+    let shrinker = problem
+        .programs
+        .shrinker
+        .as_ref()
+        .filter(|_| has_variants(case))?;
+    // A shrinker knows only its own rules, and the problem may have further validators.
+    let has_further_rules = problem.programs.validators.len() > 1;
     let mut quick = Attempt {
         overrun: 1.0,
         keep_dialogue: false,
@@ -82,10 +134,19 @@ pub fn smaller_failure(
     quick.limits.time = quick.limits.time.min(TIME_PER_RUN);
     let try_input = |input: &[u8]| {
         // Under the same name, so that a referee makes the same draw.
-        let case = attempt
-            .problem
-            .solved_case(attempt.host, &case.name, input.to_vec().into())
-            .ok()?;
+        let is_valid = || {
+            problem.is_valid(
+                host,
+                &Case {
+                    input: input.to_vec().into(),
+                    ..case.clone()
+                },
+            )
+        };
+        if !may_show(input) || (has_further_rules && !is_valid()) {
+            return None;
+        }
+        let case = problem.variant_of(host, case, input.to_vec().into()).ok()?;
         let run = quick.run(&case);
         (run.result.verdict == failed.result.verdict).then_some((case, run))
     };
@@ -119,17 +180,13 @@ pub fn counterexample(
         .filter(|input| input.len() <= LONGEST_INPUT)?;
     let is_line_end = |byte: &u8| *byte == b'\n';
     let longest_line = input.split(is_line_end).max_by_key(|line| line.len());
-    let is_copied = origin
-        .input
-        .bytes()
-        .ok()?
-        .split(is_line_end)
-        .any(|line| Some(line) == longest_line);
-    let why_right = attempt
-        .problem
-        .programs
-        .shrinker
-        .as_ref()
+    let shrinker = attempt.problem.programs.shrinker.as_ref();
+    let telling = shrinker.map_or(0, |shrinker| shrinker.shortest_telling_line());
+    let original = origin.input.bytes().ok()?;
+    let is_copied = original == input
+        || (original.split(is_line_end))
+            .any(|line| Some(line) == longest_line && line.len() >= telling);
+    let why_right = shrinker
         .map(|shrinker| shrinker.explain(&input))
         .unwrap_or_default();
     let plain_from_output = run.result.verdict == Verdict::WrongAnswer

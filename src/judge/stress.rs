@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::attempt::{Attempt, CaseRun};
 use super::{CaseResult, Judge, shrink};
@@ -13,6 +13,7 @@ use crate::verdict::{Counterexample, Verdict};
 
 /// How many inputs of each smaller size are tried where the problem has no shrinker.
 const TRIES_PER_SIZE: u64 = 8;
+const DESCRIBED_PER_ROUND: u64 = 50;
 
 pub struct Search {
     pub tried: u64,
@@ -22,35 +23,64 @@ pub struct Search {
 pub struct Failure {
     /// With the case's name, this `--seed` makes the input again.
     pub seed: u64,
+    /// Whether the input came from the description, and is none of the problem's own cases.
+    pub is_extra: bool,
     pub result: CaseResult,
     /// The smallest failing case found.
     pub smallest: Case,
     pub counterexample: Option<Counterexample>,
 }
 
-/// An input to try, the seed that goes with it, and the plan's entry if it is generated.
-type Candidate<'a> = (Result<Case>, Seed, Option<&'a PlannedCase>);
+/// An input to try.
+struct Candidate {
+    case: Result<Case>,
+    seed: Seed,
+    /// What made it, if it is generated.
+    planned: Option<PlannedCase>,
+    /// Whether it comes from the description, beside the problem's own cases.
+    is_extra: bool,
+}
 
 impl Judge {
-    /// The plan again and again, each time with the next seed. Without one, the stored cases once.
-    fn candidates(&self) -> Result<Box<dyn Iterator<Item = Candidate<'_>> + '_>> {
-        let (plan, seed) = (self.problem.planned_cases(), self.options.seed);
+    /// The plan again and again, each time with the next seed; without one, the stored cases once.
+    /// A description adds inputs of its own to each round.
+    fn candidates(&self) -> Result<impl Iterator<Item = Candidate> + '_> {
+        let (plan, first) = (self.problem.planned_cases(), self.options.seed);
+        let mut stored = Vec::new();
         if plan.is_empty() {
-            let mut stored = self.problem.tests(&self.host, seed)?.cases;
+            stored = self.problem.tests(&self.host, first)?.cases;
             stored.sort_by_cached_key(|case| case.input.size().ok());
-            let stored = stored.into_iter().map(move |case| (Ok(case), seed, None));
-            return Ok(Box::new(stored));
         }
-        let seeds = (1..).map(move |round| Seed(seed.0.wrapping_add(round)));
-        Ok(Box::new(seeds.flat_map(move |seed| {
-            let generate = move |planned| {
-                (
-                    self.problem.generated_case(&self.host, planned, seed),
-                    seed,
-                    Some(planned),
-                )
-            };
-            plan.clone().into_iter().map(generate)
+        let stored = stored.into_iter().map(move |case| Candidate {
+            case: Ok(case),
+            seed: first,
+            planned: None,
+            is_extra: false,
+        });
+        let described = self.problem.described_case();
+        let rounds = if plan.is_empty() && described.is_none() {
+            0
+        } else {
+            u64::MAX
+        };
+        let orders = (0..rounds).flat_map(move |round| {
+            let own = plan
+                .iter()
+                .map(|planned| (PlannedCase::clone(planned), round, false));
+            let numbers =
+                (0..DESCRIBED_PER_ROUND).map(|number| round * DESCRIBED_PER_ROUND + number);
+            let extra = numbers.filter_map(|number| Some((described.clone()?, number, true)));
+            Vec::from_iter(own.chain(extra))
+        });
+        Ok(stored.chain(orders.map(move |(planned, number, is_extra)| {
+            let seed = Seed(first.0.wrapping_add(number + 1));
+            let case = self.problem.generated_case(&self.host, &planned, seed);
+            Candidate {
+                case,
+                seed,
+                planned: Some(planned),
+                is_extra,
+            }
         })))
     }
 
@@ -59,15 +89,28 @@ impl Judge {
         let (started, mut tried) = (Instant::now(), 0);
         while tried < most_inputs
             && started.elapsed() <= time
-            && let Some((case, seed, planned)) = candidates.next()
+            && let Some(candidate) = candidates.next()
         {
+            let Candidate {
+                case,
+                seed,
+                planned,
+                is_extra,
+            } = candidate;
+            // Another validator may ask for more than the description says, and the reference rely on it.
+            let has_further_rules = is_extra && self.problem.programs.validators.len() > 1;
+            if has_further_rules
+                && !(case.as_ref()).is_ok_and(|case| self.problem.is_valid(&self.host, case))
+            {
+                continue;
+            }
             tried += 1;
             let attempt = Attempt {
                 seed,
                 overrun: 1.0,
                 ..self.attempt(program)?
             };
-            let case = case?;
+            let case = case.with_context(|| format!("with seed {}", seed.0))?;
             let run = attempt.run(&case);
             match run.result.verdict {
                 Verdict::Accepted => {}
@@ -86,7 +129,10 @@ impl Judge {
                     }
                     return Ok(Search {
                         tried,
-                        failure: Some(self.explain(&attempt, planned, case, run)),
+                        failure: Some(Failure {
+                            is_extra,
+                            ..self.explain(&attempt, planned.as_ref(), case, run)
+                        }),
                     });
                 }
             }
@@ -106,7 +152,7 @@ impl Judge {
     ) -> Failure {
         let wanted = self.options.shrink && shrink::is_shrinkable(run.result.verdict);
         let smaller = match self.problem.programs.shrinker {
-            Some(_) if wanted => shrink::smaller_failure(attempt, &case, &run),
+            Some(_) if wanted => shrink::smaller_failure(attempt, &case, &run, &|_| true),
             None if wanted => {
                 planned.and_then(|planned| smaller_by_size(attempt, planned, run.result.verdict))
             }
@@ -118,6 +164,7 @@ impl Judge {
         let counterexample = shrink::counterexample(attempt, &case, smallest, its_run);
         Failure {
             seed: attempt.seed.0,
+            is_extra: false,
             smallest: smallest.clone(),
             counterexample,
             result: run.result,

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::case_files::{self, FOLDERS_OF_A_CASE, case_folder};
+use super::described::FAMILY;
 use super::external::Tool;
 use super::grouping::{folder_of, group_of, share_vocabulary};
 use super::model::{Data, Problem};
@@ -149,8 +150,38 @@ impl Problem {
         self.solved_case(host, &planned.name, input.into())
     }
 
+    /// What makes fresh inputs from the problem's description, if it has one: a shape for each seed.
+    pub fn described_case(&self) -> Option<PlannedCase> {
+        self.programs.is_described.then(|| PlannedCase {
+            name: FAMILY.to_owned(),
+            generator: FAMILY.to_owned(),
+            size: None,
+            args: Default::default(),
+        })
+    }
+
     pub fn solved_case(&self, host: &Host, name: &str, input: Blob) -> Result<Case> {
         let case = Case::new(name, input, Vec::new().into());
+        let usual = match &self.data {
+            Data::Package(_, own) => own.cases.last(),
+            Data::Planned { .. } => None,
+        };
+        self.with_answer(
+            host,
+            match usual {
+                Some(usual) => case.run_like(usual),
+                None => case,
+            },
+        )
+    }
+
+    /// A case that is run and checked as `origin` is, on another input.
+    pub fn variant_of(&self, host: &Host, origin: &Case, input: Blob) -> Result<Case> {
+        let case = Case::new(&origin.name, input, Vec::new().into());
+        self.with_answer(host, case.run_like(origin))
+    }
+
+    fn with_answer(&self, host: &Host, case: Case) -> Result<Case> {
         if self.is_interactive() {
             return Ok(case);
         }

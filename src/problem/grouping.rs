@@ -6,13 +6,19 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::compare::Vocabulary;
-use super::model::Problem;
+use super::model::{Data, Problem};
 use super::plan::SAMPLE;
 use super::{Case, Group, Member, Task, TestSet};
 
 impl Problem {
     /// The samples first, then the plan's groups in its order, then the rest.
     pub(super) fn arrange(&self, mut cases: Vec<Case>, place: &str) -> Result<TestSet> {
+        ensure!(
+            !cases.is_empty()
+                || !self.programs.is_described
+                || matches!(self.data, Data::Package(..)),
+            "there is no test case in {place}. To generate some, add a [[group]] with a name and `cases = [{{ generator = \"input\", count = 20 }}]`"
+        );
         ensure!(
             !cases.is_empty(),
             "there is no test case in {place}. A case is NAME.in with NAME.ans, .out or .sol"

@@ -71,11 +71,11 @@ fn from_package(source: Source, languages: &Languages) -> Result<Problem> {
     let (time, time_rule) = package.time_limit()?;
     let build_settings = package.build_settings()?;
     let mut notes = Notes::default();
-    let programs = Programs {
-        validators: package.input_validators(&mut notes.unchecked)?,
+    let mut programs = Programs {
         solutions: package.solutions(&build_settings)?,
         ..Programs::default()
     };
+    package.add_input_validators(&mut programs, &mut notes)?;
     notes.warnings.extend(package.name_warnings());
     let names = Vec::from_iter(checkers.iter().map(|(name, _)| name.clone()));
     let tests = package.tests(&names, &mut notes.warnings)?;

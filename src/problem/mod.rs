@@ -7,6 +7,7 @@ pub mod calls;
 mod case_files;
 pub mod compare;
 mod data;
+mod described;
 pub mod external;
 mod grouping;
 mod handout;

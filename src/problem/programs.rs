@@ -48,6 +48,8 @@ pub struct Programs {
     pub generators: BTreeMap<String, Arc<dyn Generator>>,
     pub validators: Vec<Arc<dyn Validator>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
+    /// Whether an input description is among the validators and the generators.
+    pub(super) is_described: bool,
     pub(super) tidy: Option<Tidy>,
     pub(super) reference: Option<Reference>,
     /// Right solutions, one of which stands in where no reference is named.

@@ -126,6 +126,11 @@ pub trait Shrinker: Send + Sync {
 
     /// Why the answer to a small input is what it is. May be empty.
     fn explain(&self, input: &[u8]) -> String;
+
+    /// An example gives a secret case away if its longest line is one of the case's, and this long.
+    fn shortest_telling_line(&self) -> usize {
+        0
+    }
 }
 
 /// The `[scoring]` table of `problem.toml`.

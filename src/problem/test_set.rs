@@ -85,6 +85,20 @@ impl Case {
             vocabulary: Arc::default(),
         }
     }
+
+    /// With the arguments and the files of `other`.
+    pub(super) fn run_like(self, other: &Self) -> Self {
+        Self {
+            score_file: other.score_file,
+            points: other.points,
+            args: other.args.clone(),
+            checker_args: other.checker_args.clone(),
+            checker_name: other.checker_name.clone(),
+            validator_args: other.validator_args.clone(),
+            files: other.files.clone(),
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,13 @@
 //! Checking inputs with the problem's validators.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::external::Tool;
 use super::model::Problem;
+use super::roles::Validator;
 use super::{Case, Task};
 use crate::parallel;
 use crate::submission::Host;
@@ -41,6 +43,13 @@ impl Problem {
                 case.validator_args.clone_from(args);
             }
         }
+    }
+
+    /// Whether every validator passes the case. One that cannot run here does not count.
+    pub fn is_valid(&self, host: &Host, case: &Case) -> bool {
+        let objects =
+            |validator: &Arc<dyn Validator>| matches!(validator.objection(host, case), Ok(Some(_)));
+        !self.programs.validators.iter().any(objects)
     }
 
     /// Each invalid input comes with the first objection to it.

@@ -18,6 +18,7 @@ mod commands;
 mod compiler_flags;
 mod confinement;
 mod decisions;
+mod descriptions;
 mod diagnosis;
 mod feedback;
 mod forbidden;

@@ -162,7 +162,7 @@ fn the_versions_of_the_kattis_format_expect_different_things_of_a_folder() {
             "p/submissions/accepted/old.py",
             "#!/usr/bin/env python2\nprint 2",
         );
-        dir.write("p/input_validators/strict.ctd", "INT(1, 9) NEWLINE");
+        dir.write("p/input_validators/strict.viva", "<n (n > 0)>;");
         let found = verified(&dir, &["p"], 1);
         assert_eq!(
             programs.map(|(name, _)| submission(&found, name)["status"].clone()),
@@ -173,7 +173,7 @@ fn the_versions_of_the_kattis_format_expect_different_things_of_a_folder() {
             found["warnings"][0]
                 .as_str()
                 .unwrap()
-                .contains("strict.ctd was skipped")
+                .contains("strict.viva was skipped")
         );
     }
 }

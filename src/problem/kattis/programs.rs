@@ -9,9 +9,14 @@ use anyhow::{Context, Result, bail, ensure};
 use super::metadata::{FILE, Version, language_key, unsupported};
 use super::package::Package;
 use super::yaml::Size;
+use crate::description::Description;
 use crate::problem::compare::Comparison;
+use crate::problem::described::Described;
 use crate::problem::external::{AllOf, Convention, Interactor, OutputValidator, Tool, Validator};
-use crate::problem::{Limits, Rules, roles};
+use crate::problem::model::Notes;
+use crate::problem::programs::Programs;
+use crate::problem::{Limits, Rules};
+use crate::settings;
 use crate::submission::{BuildSettings, Files, Library};
 use crate::units::ByteSize;
 
@@ -88,28 +93,54 @@ impl Package {
         Ok(Vec::new())
     }
 
-    /// Those that cannot run here are named in `unchecked`.
-    pub fn input_validators(
+    /// Those that cannot run here are named in the notes.
+    pub(in crate::problem) fn add_input_validators(
         &self,
-        unchecked: &mut Vec<String>,
-    ) -> Result<Vec<Arc<dyn roles::Validator>>> {
-        let mut validators: Vec<Arc<dyn roles::Validator>> = Vec::new();
+        programs: &mut Programs,
+        notes: &mut Notes,
+    ) -> Result<()> {
         for folder in INPUT_VALIDATORS {
             for path in self.programs_in(folder)? {
                 let files = self.program(&path)?;
-                if let Some(why) = self.foreign_language(&files) {
-                    let skipped = format!("{path} was skipped: {why}");
-                    unchecked.push(skipped);
+                if let Some(description) = self.description(&path, &files) {
+                    match description {
+                        Ok(description) => programs.add_description(
+                            Described::new(description, false),
+                            self.metadata.has("interactive"),
+                        ),
+                        // The package may be right for another version of the language, and its tests stand.
+                        Err(error) => notes
+                            .warnings
+                            .push(format!("{path} was skipped: {error:#}")),
+                    }
                     continue;
                 }
-                validators.push(Arc::new(Validator {
+                if let Some(why) = self.foreign_language(&files) {
+                    notes.unchecked.push(format!("{path} was skipped: {why}"));
+                    continue;
+                }
+                programs.validators.push(Arc::new(Validator {
                     name: program_name(&path).to_owned(),
                     tool: self.tool(path, files, BuildSettings::default()),
                     valid_statuses: &[42],
                 }));
             }
         }
-        Ok(validators)
+        Ok(())
+    }
+
+    /// Present if the program at `path` is one `.ctd` file.
+    fn description(&self, path: &str, files: &Files) -> Option<Result<Description>> {
+        let only = files
+            .contents
+            .first_key_value()
+            .filter(|_| files.contents.len() == 1);
+        let (name, bytes) = only.filter(|(name, _)| name.ends_with(".ctd"))?;
+        let shown = match self.source.file(path) {
+            Some(_) => self.source.shown(path),
+            None => self.source.shown(&format!("{path}/{name}")),
+        };
+        Some(settings::read(&shown, &bytes[..]).and_then(|text| Description::parse(&shown, &text)))
     }
 
     pub fn build_settings(&self) -> Result<BuildSettings> {

@@ -23,6 +23,7 @@ pub struct Manifest {
     pub title: Option<String>,
     pub kind: Option<Spanned<Kind>>,
     pub builtin: Option<Spanned<String>>,
+    pub input: Option<Path>,
     pub input_file: Option<Spanned<String>>,
     pub work_files: Vec<Path>,
     pub languages: Option<Spanned<Vec<String>>>,

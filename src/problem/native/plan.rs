@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::loader::Loader;
 use super::manifest::GroupScoring;
+use crate::problem::described::{FAMILY, args_in_turn};
 use crate::problem::plan::SAMPLE;
 use crate::problem::roles::Builtin;
 use crate::problem::{PlannedCase, PlannedGroup};
@@ -20,6 +21,7 @@ impl Loader<'_> {
             .flat_map(|builtin| builtin.generators.keys())
             .chain(self.manifest.generators.keys())
             .cloned()
+            .chain(self.manifest.input.as_ref().map(|_| FAMILY.to_owned()))
             .collect();
         let (mut groups, mut names) = (Vec::new(), BTreeSet::new());
         let mut group_names = BTreeSet::new();
@@ -31,6 +33,10 @@ impl Loader<'_> {
             let mut cases = Vec::new();
             for entry in &group.cases {
                 let generator = entry.generator.get_ref();
+                if generator == FAMILY && !families.contains(generator) {
+                    let remedy = "this generator needs a description. Put `input = \"input.ctd\"` above the first table";
+                    return Err(self.error(&entry.generator, remedy));
+                }
                 if !families.contains(generator) {
                     let known = if families.is_empty() {
                         "none".to_owned()
@@ -50,6 +56,10 @@ impl Loader<'_> {
                     .within(&entry.count, 1..=MOST_GENERATED_CASES)?
                     .unwrap_or(1);
                 let args: Arc<[String]> = entry.args.clone().into();
+                let takes_shapes_in_turn = self.manifest.input.is_some()
+                    && generator == FAMILY
+                    && count > 1
+                    && args.is_empty();
                 for number in 1..=count {
                     let name = if count == 1 {
                         stem.clone()
@@ -63,7 +73,11 @@ impl Loader<'_> {
                         name,
                         generator: generator.clone(),
                         size: entry.size,
-                        args: args.clone(),
+                        args: if takes_shapes_in_turn {
+                            args_in_turn(number)
+                        } else {
+                            args.clone()
+                        },
                     });
                 }
                 if names.len() > MOST_GENERATED_CASES {

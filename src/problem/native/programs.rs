@@ -6,10 +6,13 @@ use anyhow::Result;
 
 use super::loader::Loader;
 use super::manifest;
+use crate::description::Description;
+use crate::problem::described::{Described, FAMILY};
 use crate::problem::external::{self, Tool};
 use crate::problem::programs::{Programs, Reference};
 use crate::problem::roles::{Builtin, BuiltinRules};
-use crate::submission::{BuildSettings, Contents, is_makefile};
+use crate::settings;
+use crate::submission::{self, BuildSettings, Contents, is_makefile};
 
 /// The built-in problems' code, by name.
 pub type Builtins<'a> = &'a [(&'a str, fn() -> Builtin)];
@@ -34,6 +37,7 @@ impl Loader<'_> {
         &mut self,
         builtin: Option<Builtin>,
         for_students: &BuildSettings,
+        is_interactive: bool,
     ) -> Result<Programs> {
         let manifest = self.manifest;
         let builtin = builtin.zip(manifest.builtin.as_ref());
@@ -76,7 +80,32 @@ impl Loader<'_> {
             )?));
             programs.shrinker = None;
         }
+        if let Some(path) = &manifest.input {
+            programs.add_description(
+                Described::new(self.description(path)?, true),
+                is_interactive,
+            );
+        }
         Ok(programs)
+    }
+
+    fn description(&mut self, path: &manifest::Path) -> Result<Description> {
+        if let Some(own) = self.manifest.generators.get(FAMILY) {
+            let message = format!(
+                "the description's generator is called `{FAMILY}`; give this one another name"
+            );
+            return Err(self.error(own, &message));
+        }
+        let shown = self.source.shown(path.get_ref());
+        let file = self.source.file(path.get_ref()).ok_or_else(|| {
+            self.error(
+                path,
+                &format!("there is no {shown}. This must name a file that describes the input"),
+            )
+        })?;
+        let description = Description::parse(&shown, &settings::read(&shown, file.open()?)?)?;
+        self.digests.push(submission::digest(&description.text()));
+        Ok(description)
     }
 
     pub(super) fn tool(
@@ -136,6 +165,7 @@ fn builtin_programs(builtin: Builtin, name: &str) -> Programs {
         generators: builtin.generators,
         validators: vec![builtin.validator],
         shrinker: Some(builtin.shrinker),
+        is_described: false,
         tidy: Some(builtin.tidy),
         reference: Some(Reference::Builtin {
             name: name.to_owned(),
