@@ -112,12 +112,12 @@ fn moodles_zip_holds_only_ids_that_are_surely_one_students() {
         ("Team Red_2_assignsubmission_file/a.c", RIGHT),
     ]);
     grade(&dir, &["class", "--out", "out"]).says("only if this is not group work");
-    assert_eq!(zipped_folders(&dir).len(), 2);
+    assert_eq!(zipped_folders(&dir).len(), 4);
     dir.write("roster.csv", "name\nStudent Alpha\nStudent Beta\n");
     grade(&dir, &["class", "--out", "out", "--roster", "roster.csv"]).says("student's: Team Red");
     assert_eq!(
         zipped_folders(&dir),
-        ["Student Alpha_1_assignsubmission_file/feedback.txt"]
+        ["txt", "html"].map(|it| format!("Student Alpha_1_assignsubmission_file/feedback.{it}"))
     );
 }
 

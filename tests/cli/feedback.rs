@@ -70,7 +70,7 @@ fn only_full_feedback_shows_secrets_however_a_program_echoes_them() {
         dir.grader(&[&usual, level].concat()).exits(0);
         let mut texts = handouts(&dir);
         texts.extend(moodle_zip(&dir).into_values());
-        assert_eq!(texts.len(), 3 * leaks.len());
+        assert_eq!(texts.len(), 4 * leaks.len());
         texts
     };
     // Full comes first, so that the others must also remove what it wrote.
@@ -146,7 +146,11 @@ fn moodles_zip_returns_each_marked_students_own_feedback_under_their_id() {
     let expected = expected.map(|(folder, key, score)| {
         let text = dir.read(&format!("out/feedback/Student-{key}.txt"));
         assert!(text.contains(&format!("Score: {score} / 100")), "{text}");
-        (format!("{folder}/feedback.txt"), text)
+        let page = dir.read(&format!("out/feedback/Student-{key}.html"));
+        [
+            (format!("{folder}/feedback.txt"), text),
+            (format!("{folder}/feedback.html"), page),
+        ]
     });
-    assert_eq!(moodle_zip(&dir), expected.into());
+    assert_eq!(moodle_zip(&dir), BTreeMap::from_iter(expected.concat()));
 }

@@ -43,10 +43,12 @@ fn canvas_gets_feedback_under_the_numbers_of_an_upload_that_it_can_stand_in_for(
     let names = ["alpha_11_901_feedback.txt", "beta_LATE_12_902_feedback.zip"];
     assert_eq!(Vec::from_iter(files.keys()), names);
     assert_eq!(files[names[0]], bytes(&dir, "feedback/alpha-11.txt"));
-    assert_eq!(
-        unzipped(&files[names[1]])["feedback.txt"],
-        bytes(&dir, "feedback/beta-12.txt")
-    );
+    for extension in ["txt", "html"] {
+        assert_eq!(
+            unzipped(&files[names[1]])[&format!("feedback.{extension}")],
+            bytes(&dir, &format!("feedback/beta-12.{extension}"))
+        );
+    }
 }
 
 #[test]
@@ -64,14 +66,16 @@ fn brightspace_gets_feedback_in_the_form_of_its_download() {
     ]);
     graded(&dir, "class", &[]);
     let expected = [(flat, "Alpha-1"), (folder, "Beta-2")].map(|(start, key)| {
-        (
-            format!("{start}feedback.txt"),
-            bytes(&dir, &format!("feedback/{key}.txt")),
-        )
+        ["txt", "html"].map(|extension| {
+            (
+                format!("{start}feedback.{extension}"),
+                bytes(&dir, &format!("feedback/{key}.{extension}")),
+            )
+        })
     });
     assert_eq!(
         unzipped(&bytes(&dir, "brightspace-feedback.zip")),
-        expected.into()
+        expected.into_iter().flatten().collect()
     );
 }
 

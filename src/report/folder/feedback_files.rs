@@ -1,4 +1,4 @@
-//! `feedback/`: a file for each student who handed something in.
+//! `feedback/`: a text and a page for each student who handed something in.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -30,8 +30,7 @@ pub fn write(dir: &Path, results: &ClassResults, level: Level) -> Result<()> {
     let store = Store::of(dir);
     let rows = Vec::from_iter(results.students.iter().filter(|row| row.has_feedback()));
     let written = parallel::map(&rows, parallel::cores(), |row| {
-        let path = path_of(&row.student)?;
-        let page_path = format!("{}html", path.trim_end_matches("txt"));
+        let [path, page_path] = paths_of(&row.student)?;
         let earlier = fs::read_to_string(dir.join(&page_path)).unwrap_or_default();
         let page =
             student_page::page(results, row, level, &earlier, |part| files_of(part, &store))?;
@@ -56,12 +55,18 @@ fn files_of(part: &PartResult, store: &Store) -> Contents {
     hand_in.map(|it| it.files.contents).unwrap_or_default()
 }
 
+/// The text and the page that `write` has left in `dir`, each with the name that a student gets.
+pub fn read(dir: &Path, student: &Student) -> Result<[(&'static str, Vec<u8>); 2]> {
+    let [text, page] = paths_of(student)?.map(|path| fs::read(dir.join(path)));
+    Ok([("feedback.txt", text?), ("feedback.html", page?)])
+}
+
 /// Merged results come from files, so a key is checked before it becomes a path.
-pub fn path_of(student: &Student) -> Result<String> {
+fn paths_of(student: &Student) -> Result<[String; 2]> {
     let key = &student.key;
     ensure!(
         !key.contains(['/', '\n']),
         "{key:?} cannot name a feedback file"
     );
-    Ok(format!("{FOLDER}/{key}.txt"))
+    Ok(["txt", "html"].map(|extension| format!("{FOLDER}/{key}.{extension}")))
 }

@@ -1,7 +1,6 @@
 //! The zip of feedback that Moodle takes back. Moodle goes by the id in a folder's name alone.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::Write;
 use std::path::Path;
 
@@ -67,8 +66,10 @@ fn pack(out: &mut atomic::Writer, dir: &Path, students: &[&Student]) -> Result<(
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     for student in students {
         if let Some(folder) = &student.moodle_folder {
-            zip.start_file(format!("{}/feedback.txt", harmless(folder)), options)?;
-            zip.write_all(&fs::read(dir.join(feedback_files::path_of(student)?))?)?;
+            for (name, bytes) in feedback_files::read(dir, student)? {
+                zip.start_file(format!("{}/{name}", harmless(folder)), options)?;
+                zip.write_all(&bytes)?;
+            }
         }
     }
     zip.finish()?;

@@ -1,6 +1,5 @@
 //! The zip of feedback for a site that finds each student by a name from its own download.
 
-use std::fs;
 use std::io::{Cursor, Seek, Write};
 use std::path::Path;
 
@@ -46,13 +45,23 @@ fn pack(out: &mut atomic::Writer, dir: &Path, students: &[&Student]) -> Result<(
     let mut zip = ZipWriter::new(out);
     for student in students {
         let path = harmless(student.feedback_path.as_deref().unwrap_or_default());
-        let mut bytes = fs::read(dir.join(feedback_files::path_of(student)?))?;
+        let files = feedback_files::read(dir, student)?;
+        let [(text_name, text), _] = &files;
         if path.ends_with(".zip") {
             let mut inner = ZipWriter::new(Cursor::new(Vec::new()));
-            add(&mut inner, "feedback.txt", &bytes)?;
-            bytes = inner.finish()?.into_inner();
+            for (name, bytes) in &files {
+                add(&mut inner, name, bytes)?;
+            }
+            add(&mut zip, &path, &inner.finish()?.into_inner())?;
+        } else if student.site() == CourseSite::Canvas {
+            // Canvas takes one file in place of an upload, and gives it that upload's name.
+            add(&mut zip, &path, text)?;
+        } else {
+            let start = path.trim_end_matches(text_name);
+            for (name, bytes) in &files {
+                add(&mut zip, &format!("{start}{name}"), bytes)?;
+            }
         }
-        add(&mut zip, &path, &bytes)?;
     }
     zip.finish()?;
     Ok(())

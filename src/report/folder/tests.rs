@@ -73,7 +73,7 @@ fn moodles_zip_has_a_folder_for_each_marked_student() {
     write_at(&dir, &class, Level::Public).unwrap();
     let file = File::open(dir.path().join("moodle-feedback.zip")).unwrap();
     let mut zip = zip::ZipArchive::new(file).unwrap();
-    assert_eq!(zip.len(), 4);
+    assert_eq!(zip.len(), 8);
     let entry = zip.by_name(".. É 2_1_assignsubmission_file_/feedback.txt");
     let text = std::io::read_to_string(entry.unwrap()).unwrap();
     assert!(text.contains("Student Alpha") && text.contains("100 / 100"));
