@@ -41,6 +41,12 @@ pub enum Cause {
     /// The compiler's first error.
     CompilerMessage {
         text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        slip: Option<CompileSlip>,
+    },
+    /// The linker found no definition.
+    NotDefined {
+        name: String,
     },
     CompilerWarning {
         warning: Warning,
@@ -50,16 +56,22 @@ pub enum Cause {
     Uninitialised {
         name: Option<String>,
         read_on_line: Option<u32>,
+        #[serde(default)]
+        is_pointer: bool,
     },
     OutOfBounds {
         name: Option<String>,
         is_write: bool,
-        /// Whether the source has any `char`.
+        /// Whether the array may be one of `char`.
         may_be_string: bool,
     },
     /// A run reached the end of a function that promises a value.
     NoReturnValue {
         function: Option<String>,
+    },
+    /// A called Python function did, where a value is expected.
+    ReturnedNone {
+        function: String,
     },
     UndefinedBehaviour {
         error: SanitizerKind,
@@ -84,6 +96,10 @@ pub enum Cause {
         text: String,
     },
     MissingText,
+    /// The output has Python's `None`.
+    PrintedNone,
+    /// The output has what Python or Java prints for an object that has no text of its own.
+    PrintedObject,
     Punctuation,
     StrayCharacter {
         character: StrayCharacter,
@@ -135,6 +151,19 @@ pub enum Warning {
     SizeOfPointer,
 }
 
+/// The usual slip behind a compile error.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CompileSlip {
+    Semicolon,
+    OpenBrace,
+    LoneElse,
+    UnknownName,
+    NotAssignable,
+    StreamDirection,
+    Indentation,
+}
+
 /// What a common exception or panic means.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -164,6 +193,24 @@ pub enum ErrorMeaning {
     MathDomain,
     FailedResult,
     Borrowed,
+    /// The student's own `raise`, `throw` or `panic!`.
+    Raised,
+    EmptyText,
+    NotFound,
+    Null,
+    NotCalled,
+    IndexType,
+    NotIndexable,
+    NotACollection,
+    Immutable,
+    ListAsNumber,
+    /// Python's `%` after a string.
+    TextRemainder,
+    Concatenation,
+    Stack,
+    UnwrappedNone,
+    /// Rust's `parse`, which takes no white space.
+    NotParsed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

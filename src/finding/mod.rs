@@ -21,8 +21,8 @@ pub use build::{BuildFinding, CompileLimit, Programs, RenameReason, SetAsideReas
 pub use call::{CallFinding, CallResult, UnitTestFailure, Unlike, ValueDifference};
 pub use checks::{CheckFinding, FileFault, GivenFile};
 pub use diagnosis::{
-    Cause, Construct, Diagnosis, ErrorMeaning, LineBreak, NumberFormat, Position, Spacing,
-    StrayCharacter, Warning,
+    Cause, CompileSlip, Construct, Diagnosis, ErrorMeaning, LineBreak, NumberFormat, Position,
+    Spacing, StrayCharacter, Warning,
 };
 pub use habit::{HabitFinding, Platform};
 pub use intake::IntakeFinding;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::findings::{self, Reader};
-use crate::finding::{Cause, Finding, HabitFinding, Kind};
+use crate::finding::{Cause, ErrorMeaning, Finding, HabitFinding, Kind};
 use crate::judge::Judgement;
 
 #[derive(Serialize)]
@@ -29,13 +29,14 @@ pub fn topics(judgement: &Judgement, reader: Reader) -> Vec<Topic<'_>> {
     let names_undefined_behaviour =
         causes().any(|it| !it.by_luck && is_undefined_behaviour(&it.cause));
     let is_doubt = |found: &&Finding| {
-        let is_vague = matches!(
-            found.kind,
-            Kind::Habit(HabitFinding::RightUnoptimised { .. })
-        );
-        reader == Reader::Student
-            && found.needs_look(judgement.score)
-            && !(is_vague && names_undefined_behaviour)
+        let has_better_cause = match found.kind {
+            Kind::Habit(HabitFinding::RightUnoptimised { .. }) => names_undefined_behaviour,
+            Kind::Habit(HabitFinding::ReadsPastInput) => {
+                causes().any(|it| is_end_of_input(&it.cause))
+            }
+            _ => false,
+        };
+        reader == Reader::Student && found.needs_look(judgement.score) && !has_better_cause
     };
     let diagnoses = |by_luck| {
         let findings = judgement.findings.iter();
@@ -65,6 +66,10 @@ pub fn topics(judgement: &Judgement, reader: Reader) -> Vec<Topic<'_>> {
             .collect(),
     });
     topics.filter(|topic| !topic.advice.is_empty()).collect()
+}
+
+fn is_end_of_input(cause: &Cause) -> bool {
+    matches!(cause, Cause::Exception { meaning, .. } if *meaning == Some(ErrorMeaning::EndOfInput))
 }
 
 fn is_undefined_behaviour(cause: &Cause) -> bool {

@@ -173,6 +173,11 @@ impl Syntax {
     /// C lets a function end without its value if the caller ignores it, so only those are listed
     /// whose every call uses the value.
     pub fn open_ends(&self) -> Vec<OpenEnd> {
+        self.open_ends_with(&[])
+    }
+
+    /// The same where tests call the functions `tested`, and use their values.
+    pub fn open_ends_with(&self, tested: &[&str]) -> Vec<OpenEnd> {
         let mentions = self.mentions();
         let open_end = |function: Node| {
             let mut declarator = function.child_by_field_name("declarator")?;
@@ -198,8 +203,9 @@ impl Syntax {
                         && !body.byte_range().contains(&self.tokens[at].range.start)
                 })
                 .peekable();
-            calls.peek()?;
-            let is_used = calls.all(|&at| self.reads(at + 1, &["("]) && !self.is_statement(at));
+            let is_called = calls.peek().is_some() || tested.contains(&&*name);
+            let is_used =
+                is_called && calls.all(|&at| self.reads(at + 1, &["("]) && !self.is_statement(at));
             (is_used && !is_void && !returns && name != "main").then(|| OpenEnd {
                 function: name.into_owned(),
                 brace: body.end_byte() - 1,

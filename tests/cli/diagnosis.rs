@@ -6,7 +6,7 @@ use crate::habits::kinds;
 use crate::support::{TestDir, have};
 
 /// Judges one source on a public case and a secret one, compared byte for byte.
-fn judge(name: &str, source: &str, flags: &[&str]) -> Value {
+pub fn judge(name: &str, source: &str, flags: &[&str]) -> Value {
     let dir = TestDir::new();
     dir.write(
         "p/problem.toml",
@@ -24,18 +24,18 @@ fn judge(name: &str, source: &str, flags: &[&str]) -> Value {
 }
 
 /// A C program whose `body` starts on line 4.
-fn c(body: &str) -> String {
+pub fn c(body: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n, x;\n{body}\nreturn 0; }}\n"
     )
 }
 
-const SUM: &str = r#"scanf("%d", &n); while (n-- && scanf("%d", &x)) sum += x;"#;
-const PRINT: &str = r#"printf("%d\n", sum);"#;
+pub const SUM: &str = r#"scanf("%d", &n); while (n-- && scanf("%d", &x)) sum += x;"#;
+pub const PRINT: &str = r#"printf("%d\n", sum);"#;
 
 /// Asserts that there is one finding of `kind`, on `line`, whose message holds `words`.
 #[track_caller]
-fn assert_cause<'a>(judgement: &'a Value, kind: &str, line: u32, words: &str) -> &'a Value {
+pub fn assert_cause<'a>(judgement: &'a Value, kind: &str, line: u32, words: &str) -> &'a Value {
     let findings = judgement["findings"].as_array().unwrap().iter();
     let found: Vec<_> = findings.filter(|found| found["kind"] == kind).collect();
     assert_eq!(found.len(), 1, "{kind} in {judgement:#}");

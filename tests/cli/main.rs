@@ -20,6 +20,8 @@ mod confinement;
 mod decisions;
 mod descriptions;
 mod diagnosis;
+mod diagnosis_evidence;
+mod diagnosis_of_calls;
 mod feedback;
 mod forbidden;
 mod gradescope;

@@ -1,6 +1,6 @@
 //! The first real message of a compiler that refused a program.
 
-use super::messages;
+use super::{meanings, messages};
 use crate::finding::{BuildFinding, Cause, Diagnosis, Finding, Kind};
 use crate::judge::habits::Sources;
 use crate::judge::judging::Judge;
@@ -25,7 +25,10 @@ pub fn explain(judge: &Judge, plan: &Plan, findings: &mut [Finding]) -> Option<F
             let warning = warnings.into_iter().find(|it| {
                 it.option == "implicit-function-declaration"
                     && it.quoted().first().is_some_and(|name| is_undefined(name))
-            })?;
+            });
+            let Some(warning) = warning else {
+                return not_defined(&Sources::of(plan), output);
+            };
             *output = format!(
                 "{}:{}: error: {}\n{output}",
                 warning.file, warning.line, warning.text
@@ -37,8 +40,33 @@ pub fn explain(judge: &Judge, plan: &Plan, findings: &mut [Finding]) -> Option<F
     let place = Sources::of(plan).own_line(&first.file, first.line)?;
     let text = text::one_line(&first.text, LONGEST_MESSAGE);
     Some(Finding::on_line(
-        Diagnosis::from(Cause::CompilerMessage { text }),
+        Diagnosis::from(Cause::CompilerMessage {
+            slip: meanings::of_compile_error(&text),
+            text,
+        }),
         &place.file,
         place.line,
     ))
+}
+
+/// From the linker's "undefined reference to `Stack::push(int)'", on the line that declares it.
+fn not_defined(sources: &Sources, output: &str) -> Option<Finding> {
+    let symbol = output.split_once("undefined reference to `")?.1;
+    let name = symbol
+        .split(['(', '\'', '[', '<'])
+        .next()?
+        .rsplit("::")
+        .next()?;
+    let cause = Diagnosis::from(Cause::NotDefined { name: name.into() });
+    if name == "main" {
+        return Some(cause.into());
+    }
+    sources.all().find_map(|(file, syntax)| {
+        let at = syntax.find(&[name]).next()?;
+        Some(Finding::on_line(
+            cause.clone(),
+            file,
+            syntax.tokens[at].line,
+        ))
+    })
 }

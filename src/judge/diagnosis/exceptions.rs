@@ -7,72 +7,18 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::meanings;
 use super::subject::{Subject, Tested};
-use crate::finding::ErrorMeaning::{self, *};
+use crate::finding::ErrorMeaning::{EndOfInput, Raised, Recursion};
 use crate::finding::{Cause, Diagnosis, Finding};
+use crate::problem::Task;
 use crate::submission::SourceLine;
 use crate::syntax::Grammar;
 use crate::text;
 
 const LONGEST_MESSAGE: usize = 300;
-
-/// Names, words of the message, and what they mean. The first row that fits counts. A panic has no name.
-#[rustfmt::skip]
-const MEANINGS: &[(&str, &str, ErrorMeaning)] = &[
-    ("IndexError", "empty", Empty),
-    ("IndexError ArrayIndexOutOfBoundsException StringIndexOutOfBoundsException IndexOutOfBoundsException", "", Index),
-    ("out_of_range", "map::at", Key),
-    ("out_of_range", "sto", Overflow),
-    ("out_of_range", "", Index),
-    ("KeyError", "", Key),
-    ("ZeroDivisionError", "", DivisionByZero),
-    ("ArithmeticException", "by zero", DivisionByZero),
-    ("ArithmeticException", "overflow", Overflow),
-    ("OverflowError", "", Overflow),
-    ("ValueError", "invalid literal for int", NotANumber),
-    ("ValueError", "could not convert string", NotANumber),
-    ("ValueError", "values to unpack", Unpacking),
-    ("ValueError", "empty", Empty),
-    ("ValueError", "math domain", MathDomain),
-    ("NumberFormatException", "null", EndOfInput),
-    ("NumberFormatException InputMismatchException", "", NotANumber),
-    ("invalid_argument", "sto", NotANumber),
-    ("EOFError", "", EndOfInput),
-    ("UnboundLocalError", "", UnsetLocal),
-    ("NameError", "", UnknownName),
-    ("TypeError AttributeError", "NoneType", NoValue),
-    ("NullPointerException", "", NoValue),
-    ("AttributeError", "", UnknownAttribute),
-    ("TypeError", "not callable", NotCallable),
-    ("TypeError", "'float' object cannot be interpreted as an integer", FloatAsInteger),
-    ("TypeError", "not float", FloatAsInteger),
-    ("TypeError", "can only concatenate str", TextAndNumber),
-    ("TypeError", "'str' and 'int'", TextAndNumber),
-    ("TypeError", "'int' and 'str'", TextAndNumber),
-    ("TypeError", "'str' object cannot be interpreted as an integer", TextAndNumber),
-    ("TypeError", "positional argument", Arguments),
-    ("TypeError ClassCastException", "", WrongType),
-    ("RecursionError StackOverflowError", "", Recursion),
-    ("AssertionError assert", "", Assertion),
-    ("NegativeArraySizeException length_error bad_array_new_length", "", NegativeSize),
-    ("ConcurrentModificationException", "", ChangedInLoop),
-    ("RuntimeError", "during iteration", ChangedInLoop),
-    ("EmptyStackException NoSuchElementException StopIteration", "", Empty),
-    ("IllegalFormatConversionException MissingFormatArgumentException UnknownFormatConversionException", "", Format),
-    ("panic", "out of bounds", Index),
-    ("panic", "out of range", Index),
-    ("panic", "zero", DivisionByZero),
-    ("panic", "borrowed", Borrowed),
-    ("panic", "assertion", Assertion),
-    ("panic", "overflow", Overflow),
-    ("panic", "on a `None` value", NoValue),
-    ("panic", "Parse", NotANumber),
-    ("panic", "on an `Err` value", FailedResult),
-];
-/// Common ones whose name says all that can be said.
-const OTHER_NAMES: &str = "Exception Error RuntimeException IOException IllegalArgumentException \
-    IllegalStateException UnsupportedOperationException FileNotFoundException FileNotFoundError OSError \
-    ImportError ModuleNotFoundError SyntaxError NotImplementedError UnicodeDecodeError logic_error runtime_error";
+const MOST_CRASHES: usize = 50;
+const MOST_FINDINGS: usize = 3;
 
 static PYTHON_FRAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?m)^  File "(.*)", line (\d+)"#));
@@ -101,6 +47,19 @@ struct Thrown<'a> {
     frames: Vec<(&'a str, &'a str)>,
 }
 
+/// Those of `failures`, one for each line.
+pub fn all(subject: &Subject, failures: &[Tested]) -> Vec<Finding> {
+    let crashes = failures.iter().filter(|it| !it.ended_normally());
+    let mut found = Vec::<Finding>::new();
+    for new in (crashes.take(MOST_CRASHES)).filter_map(|it| find(subject, *it, None)) {
+        if (found.iter()).all(|known| (&known.file, known.line) != (&new.file, new.line)) {
+            found.push(new);
+        }
+    }
+    found.truncate(MOST_FINDINGS);
+    found
+}
+
 /// `place` is where a sanitizer saw a C++ program abort.
 pub fn find(subject: &Subject, tested: Tested, place: Option<&SourceLine>) -> Option<Finding> {
     let program = subject.attempt.program;
@@ -112,18 +71,12 @@ pub fn find(subject: &Subject, tested: Tested, place: Option<&SourceLine>) -> Op
         Grammar::Rust => panic(&stderr)?,
         Grammar::C | Grammar::Cpp => termination(&stderr)?,
     };
-    let is_named = |names: &str| names.split_whitespace().any(|name| name == thrown.name);
-    let meaning = match MEANINGS
-        .iter()
-        .find(|(names, words, _)| is_named(names) && thrown.message.contains(words))
-    {
-        _ if thrown.name == "NoSuchElementException" && stderr.contains("java.util.Scanner") => {
-            Some(EndOfInput)
-        }
-        row => row.map(|(_, _, meaning)| *meaning),
+    let meaning = match thrown.name {
+        "NoSuchElementException" if stderr.contains("java.util.Scanner") => Some(EndOfInput),
+        name => meanings::of_exception(name, thrown.message),
     };
-    let is_known = is_named(OTHER_NAMES) || MEANINGS.iter().any(|(names, ..)| is_named(names));
-    let is_safe = thrown.name != "panic" && (is_known || subject.sources.have(&[thrown.name]));
+    let is_safe = thrown.name != "panic"
+        && (meanings::is_standard_exception(thrown.name) || subject.sources.have(&[thrown.name]));
 
     let own = thrown
         .frames
@@ -136,15 +89,37 @@ pub fn find(subject: &Subject, tested: Tested, place: Option<&SourceLine>) -> Op
         Some(Recursion) => own.iter().max_by_key(repeats),
         _ => own.first(),
     };
+    let place = innermost.or(place);
+    let evidence = match tested.case.task {
+        // It was thrown by the test's own code.
+        Task::UnitTest(_) if place.is_none() => return None,
+        // The case has the message, without any that quotes the tests.
+        Task::UnitTest(_) => "",
+        _ => thrown.message,
+    };
+    let is_raised = place.is_some_and(|place| raises(subject, place, thrown.name));
+    let meaning = if is_raised { Some(Raised) } else { meaning };
     let diagnosis = Diagnosis {
-        evidence: text::one_line(thrown.message, LONGEST_MESSAGE),
+        evidence: text::one_line(evidence, LONGEST_MESSAGE),
         ..Cause::Exception {
             name: is_safe.then(|| thrown.name.to_owned()),
             meaning,
         }
         .into()
     };
-    Some(tested.finding(diagnosis, innermost.or(place)))
+    Some(tested.finding(diagnosis, place))
+}
+
+/// Whether the line itself raises the exception, whose usual meaning then does not hold.
+fn raises(subject: &Subject, place: &SourceLine, name: &str) -> bool {
+    let words = subject.words_on(place);
+    let has = |word: &str| words.iter().any(|it| it == word);
+    match name {
+        "panic" => ["panic", "todo", "unimplemented", "unreachable"]
+            .into_iter()
+            .any(has),
+        _ => (has("raise") || has("throw")) && has(name),
+    }
 }
 
 fn frames<'a>(frame: &Regex, trace: &'a str) -> Vec<(&'a str, &'a str)> {
@@ -185,7 +160,14 @@ fn java(stderr: &str) -> Option<Thrown<'_>> {
 }
 
 fn panic(stderr: &str) -> Option<Thrown<'_>> {
-    let found = PANIC.captures(stderr)?;
+    const OVERFLOW: &str = "overflowed its stack";
+    let Some(found) = PANIC.captures(stderr) else {
+        return stderr.contains(OVERFLOW).then_some(Thrown {
+            name: "panic",
+            message: OVERFLOW,
+            frames: Vec::new(),
+        });
+    };
     let [file, line, message] = [1, 2, 3].map(|part| found.get(part).map_or("", |it| it.as_str()));
     Some(Thrown {
         name: "panic",

@@ -70,8 +70,17 @@ pub fn first_error(output: &str) -> Option<Message> {
         let line = place.next()?;
         error(place.next()?, line, text)
     };
-    let first = parse(output)
+    let mut first = parse(output)
         .into_iter()
         .find(|message| message.level == "error");
+    // javac names the symbol on a later line.
+    let mut symbols = output
+        .lines()
+        .filter_map(|it| it.trim().strip_prefix("symbol:"));
+    if let Some(first) = first.as_mut().filter(|it| it.text == "cannot find symbol") {
+        first
+            .text
+            .extend(symbols.next().map(|symbol| format!(": {}", symbol.trim())));
+    }
     first.or_else(rust).or_else(python)
 }

@@ -6,12 +6,15 @@
 pub mod compile_error;
 mod exceptions;
 mod luck;
+mod meanings;
 mod messages;
 mod output;
+mod returned_none;
 mod sanitized;
 mod spinning;
 mod subject;
 mod undefined;
+mod unreached;
 mod unset;
 mod warnings;
 
@@ -64,17 +67,15 @@ pub fn after_runs(
         by_running(&subject, &failures, has_overflow)
     });
     if !is_c(&subject) {
-        let mut crashes = failures.iter().filter(|it| !it.ended_normally());
-        found.splice(
-            ..0,
-            crashes.find_map(|it| exceptions::find(&subject, *it, None)),
-        );
+        found.splice(..0, exceptions::all(&subject, &failures));
+        found.extend((failures.iter()).find_map(|it| returned_none::find(&subject, *it)));
     }
     differences
         .findings
         .retain(|difference| !is_explained(difference, &found, &subject));
     found.append(&mut differences.findings);
-    add_unless_known(findings, found);
+    let is_in_loop = Vec::from_iter(found.iter().map(|it| subject.is_in_loop(it)));
+    add_unless_known(findings, found.into_iter().zip(is_in_loop));
 }
 
 fn is_c(subject: &Subject) -> bool {
@@ -154,7 +155,7 @@ fn by_running(subject: &Subject, failures: &[Tested], has_overflow: bool) -> Res
         }
         return Ok(found);
     }
-    let warned = undefined::in_warnings(subject, &messages, has_overflow);
+    let warned = undefined::in_warnings(subject, failures, &messages, has_overflow);
     let mut cases = failures.to_vec();
     // A sanitizer finds only what an endless loop has caused, such as its counter's overflow.
     cases.retain(|it| it.run.result.verdict != Verdict::TimeLimit && !it.was_spinning());
@@ -215,12 +216,14 @@ fn is_explained(difference: &Finding, found: &[Finding], subject: &Subject) -> b
     }
 }
 
-/// An exception that a habit already explains only gives that habit its line.
-fn add_unless_known(findings: &mut Vec<Finding>, found: Vec<Finding>) {
+/// An exception that a habit already explains only gives that habit its line. Each of `found`
+/// comes with whether it lies in a loop, where a read past the input is not one to keep a window open.
+fn add_unless_known(findings: &mut Vec<Finding>, found: impl Iterator<Item = (Finding, bool)>) {
     use HabitFinding::*;
-    for new in found {
+    for (new, is_in_loop) in found {
         let is_exception = matches!(cause_of(&new), Some(Cause::Exception { .. }));
         let explains = |known: &&mut Finding| match &known.kind {
+            Kind::Habit(ReadsPastInput) if is_in_loop => false,
             Kind::Habit(habit) => matches!(
                 habit,
                 MissingPackage { .. }

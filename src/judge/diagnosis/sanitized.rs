@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::subject::{Subject, Tested};
+use crate::finding::{CallFinding, CallResult, Kind};
 use crate::judge::attempt::CaseRun;
 use crate::submission::{Plan, Program};
 use crate::verdict::Verdict;
@@ -33,7 +34,15 @@ pub fn differs(first: &CaseRun, again: &CaseRun) -> bool {
         (_, OutputLimit) => true,
         _ => {
             first.right_output != again.right_output
-                || (!again.right_output && first.output != again.output)
+                || (!again.right_output
+                    && (first.output != again.output || returned(first) != returned(again)))
         }
     }
+}
+
+fn returned(run: &CaseRun) -> Option<&CallResult> {
+    (run.result.findings.iter()).find_map(|found| match &found.kind {
+        Kind::Call(CallFinding::CallFailed { got, .. }) => Some(got),
+        _ => None,
+    })
 }

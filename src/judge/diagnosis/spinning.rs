@@ -79,12 +79,21 @@ fn with_probe(subject: &Subject, task: &Task, delay: Duration) -> anyhow::Result
             let probe = timed(include_str!("probes/probe.py"));
             files.insert("grader_probe.py".to_owned(), probe.into_bytes());
             for name in &subject.plan.own_sources {
-                let source = files.entry(name.clone()).or_default();
-                source.extend(b"\nimport grader_probe\n");
+                import_probe(files.entry(name.clone()).or_default());
             }
         }
-        // Its probe is a main class, and a driver has its own.
-        Grammar::Java if *task != Task::Program => return Ok(None),
+        Grammar::Java if *task != Task::Program => {
+            add(
+                "GraderProbe.java",
+                timed(include_str!("probes/GraderProbe.java")),
+            );
+            for (file, syntax) in subject.sources.all() {
+                start_probe_in_classes(
+                    syntax,
+                    plan.files.contents.entry(file.to_owned()).or_default(),
+                );
+            }
+        }
         Grammar::Python => {
             let probe = timed(include_str!("probes/probe.py"));
             plan.main = add(
@@ -121,6 +130,27 @@ fn with_probe(subject: &Subject, task: &Task, delay: Duration) -> anyhow::Result
         }
     }
     Ok(builder.build(&plan, settings).ok())
+}
+
+/// On a line of its own before any code, as top-level code may never end. The probe allows for that line.
+fn import_probe(source: &mut Vec<u8>) {
+    let future = memchr::memmem::rfind(source, b"from __future__");
+    let line_end = future.and_then(|at| Some(at + memchr::memchr(b'\n', &source[at..])?));
+    let at = line_end.map_or(0, |end| end + 1);
+    source.splice(at..at, *b"import grader_probe\n");
+}
+
+/// By reflection, as a class in a package cannot name the probe's.
+fn start_probe_in_classes(syntax: &Syntax, source: &mut Vec<u8>) {
+    const START: &str = "static { try { java.lang.Class.forName(\"GraderProbe\").getMethod(\"start\").invoke(null); } \
+        catch (ReflectiveOperationException ignored) {} }";
+    let classes = (syntax.find(&["class"])).filter(|&at| syntax.tokens[at].depth == 0);
+    for class in Vec::from_iter(classes).into_iter().rev() {
+        if let Some(brace) = (class..syntax.tokens.len()).find(|&at| syntax.reads(at, &["{"])) {
+            let at = syntax.tokens[brace].range.end;
+            source.splice(at..at, START.bytes());
+        }
+    }
 }
 
 /// The recursive function, else the innermost loop, else the line, that nearly all samples share.

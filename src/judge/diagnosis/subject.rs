@@ -48,6 +48,24 @@ impl<'a> Subject<'a> {
             .any(|found| matches!(&found.kind, Kind::Habit(habit) if is_wanted(habit)))
     }
 
+    /// The tokens of a line.
+    pub fn words_on(&self, place: &SourceLine) -> Vec<String> {
+        let source = self.sources.all().filter(|(file, _)| *file == place.file);
+        let words = source.flat_map(|(_, syntax)| {
+            let tokens = syntax.tokens.iter().filter(|it| it.line == place.line);
+            tokens.map(|token| syntax.text(&token.range).into_owned())
+        });
+        words.collect()
+    }
+
+    pub fn is_in_loop(&self, finding: &Finding) -> bool {
+        let mut sources = self.sources.all();
+        let source = sources.find(|(file, _)| finding.file.as_deref() == Some(file));
+        source.zip(finding.line).is_some_and(|((_, syntax), line)| {
+            syntax.loops().iter().any(|lines| lines.contains(&line))
+        })
+    }
+
     /// Runs another build of the program on the input that counted.
     pub fn rerun(&self, program: &Program, tested: Tested, time: Duration) -> CaseRun {
         let mut attempt = Attempt {

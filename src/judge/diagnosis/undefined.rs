@@ -6,14 +6,19 @@ use anyhow::Result;
 
 use super::messages::{self, Message};
 use super::subject::{Subject, Tested};
-use super::{exceptions, sanitized, unset, warnings};
+use super::unreached::{Functions, may_have_printed};
+use super::{exceptions, output, sanitized, unset, warnings};
 use crate::finding::{Cause, Diagnosis, Finding, HabitFinding, SanitizerKind, Warning};
+use crate::judge::excerpts::beginning;
+use crate::problem::Task;
 use crate::submission::{Plan, SanitizerReport, SourceLine};
 use crate::syntax::Grammar;
 
 /// The first fault often causes the later ones.
 const MOST_REPORTS: usize = 2;
 const MOST_WARNINGS: usize = 2;
+/// In tokens.
+const LONGEST_DECLARATION: usize = 60;
 /// Its run is a sanitizer's report, and names the line.
 const TRAP: &[u8] = b"__builtin_unreachable();";
 
@@ -23,7 +28,7 @@ pub fn in_runs(
     cases: &[Tested],
     warnings: &LazyCell<Vec<Message>, impl FnOnce() -> Vec<Message>>,
 ) -> Result<Vec<Finding>> {
-    let (plan, traps) = with_traps(subject);
+    let (plan, traps) = with_traps(subject, cases);
     let Some(program) = sanitized::build(subject, &plan)? else {
         return Ok(Vec::new());
     };
@@ -62,14 +67,18 @@ fn merge(first: &mut SanitizerReport, second: &SanitizerReport) -> bool {
 }
 
 /// No sanitizer sees a C function end without its value, so each such end gets a trap.
-fn with_traps(subject: &Subject) -> (Plan, Vec<(SourceLine, String)>) {
+fn with_traps(subject: &Subject, cases: &[Tested]) -> (Plan, Vec<(SourceLine, String)>) {
+    let tested = Vec::from_iter(cases.iter().filter_map(|it| match &it.case.task {
+        Task::Call(call) if beginning(&it.case.answer, 5) != b"None" => Some(&*call.function),
+        _ => None,
+    }));
     let (mut plan, mut traps) = (subject.plan.clone(), Vec::new());
     for (file, syntax) in subject
         .sources
         .all()
         .filter(|(_, syntax)| syntax.grammar == Grammar::C)
     {
-        for end in syntax.open_ends().into_iter().rev() {
+        for end in syntax.open_ends_with(&tested).into_iter().rev() {
             let source = plan.files.contents.entry(file.to_owned()).or_default();
             source.splice(end.brace..end.brace, TRAP.iter().copied());
             traps.push((
@@ -109,7 +118,7 @@ fn of_report(
             Cause::OutOfBounds {
                 name: report.variable.clone(),
                 is_write: report.is_write,
-                may_be_string: subject.sources.have(&["char"]),
+                may_be_string: may_be_string(subject, report, place),
             }
         }
         Abort => return exceptions::find(subject, tested, Some(place)),
@@ -134,12 +143,40 @@ fn of_report(
     ))
 }
 
+/// Whether the array is one of characters, or, if it has no name, whether the line could use one.
+fn may_be_string(subject: &Subject, report: &SanitizerReport, place: &SourceLine) -> bool {
+    let names = match &report.variable {
+        Some(name) => vec![name.clone()],
+        None => subject.words_on(place),
+    };
+    subject.sources.all().any(|(_, syntax)| {
+        let is_named = |at: usize| names.iter().any(|name| syntax.reads(at, &[name]));
+        let is_array = |at: usize| syntax.reads(at + 1, &["["]) || syntax.reads(at - 1, &["*"]);
+        syntax.find(&["char"]).any(|start| {
+            let goes_on = |at: &usize| {
+                ![";", ")", "{", "int"]
+                    .iter()
+                    .any(|it| syntax.reads(*at, &[it]))
+            };
+            let declaration = (start + 1..syntax.tokens.len()).take(LONGEST_DECLARATION);
+            (declaration.take_while(goes_on)).any(|at| is_array(at) && is_named(at))
+        })
+    })
+}
+
 pub fn compiler_messages(subject: &Subject) -> Vec<Message> {
     messages::parse(&warnings::of(subject.judge, subject.plan).unwrap_or_default())
 }
 
 /// The warnings that can explain a failure, one of each kind.
-pub fn in_warnings(subject: &Subject, messages: &[Message], has_overflow: bool) -> Vec<Finding> {
+pub fn in_warnings(
+    subject: &Subject,
+    failures: &[Tested],
+    messages: &[Message],
+    has_overflow: bool,
+) -> Vec<Finding> {
+    let functions = LazyCell::new(|| Functions::of(subject, failures));
+    let formats = LazyCell::new(|| output::formats(&subject.sources));
     let mut found: Vec<(Warning, Finding)> = Vec::new();
     for message in messages.iter().filter(|message| message.level == "warning") {
         let Some(place) = subject.sources.own_line(&message.file, message.line) else {
@@ -148,6 +185,10 @@ pub fn in_warnings(subject: &Subject, messages: &[Message], has_overflow: bool) 
         let source = super::line_of(subject.plan, &place.file, place.line).unwrap_or_default();
         if let Some(warning) = warnings::that_explains(message, &source, has_overflow)
             && found.iter().all(|(known, _)| *known != warning)
+            && functions.may_run(&place)
+            && (!message.option.starts_with("format")
+                || source.contains("scanf")
+                || may_have_printed(&formats, failures, &place, &source))
         {
             let cause = Cause::CompilerWarning {
                 warning,

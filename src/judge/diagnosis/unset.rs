@@ -53,21 +53,21 @@ pub fn confirmed(
         let cause = Cause::Uninitialised {
             name: None,
             read_on_line: None,
+            is_pointer: false,
         };
         return vec![tested.finding(cause, report.place.as_ref())];
     }
     let finding = |(file, read): (String, UnsetRead)| {
+        let line = read.declared_on_line;
+        let place = SourceLine { file, line };
+        let words = subject.words_on(&place);
+        let declared = words.iter().position(|word| *word == read.name);
         let cause = Cause::Uninitialised {
+            is_pointer: declared.is_some_and(|at| at > 0 && words[at - 1] == "*"),
             name: Some(read.name),
             read_on_line: Some(read.read_on_line),
         };
-        tested.finding(
-            cause,
-            Some(&SourceLine {
-                file,
-                line: read.declared_on_line,
-            }),
-        )
+        tested.finding(cause, Some(&place))
     };
     suspects.into_iter().map(finding).collect()
 }

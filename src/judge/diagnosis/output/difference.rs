@@ -7,7 +7,7 @@ use super::layout::{self, Accepts, Change};
 use super::printers::{Format, printer_of};
 use super::values;
 use super::wording::{self, OwnText, Wording};
-use crate::finding::{Cause, LineBreak, StrayCharacter};
+use crate::finding::{Cause, LineBreak, NumberFormat, StrayCharacter};
 use crate::problem::compare::AtomKind;
 use crate::submission::SourceLine;
 use crate::text;
@@ -20,6 +20,8 @@ pub struct Describer<'a> {
     pub formats: Vec<Format>,
     pub wording: Wording<'a>,
     pub accepts: Accepts<'a>,
+    /// Without that in the source, a leading zero is a wrong value that was printed before another.
+    pub pads_with_zeros: bool,
 }
 
 #[derive(Debug, Default)]
@@ -79,7 +81,7 @@ impl Describer<'_> {
             .as_ref()
             .map(|own| own.located(|text| Cause::ExtraText { text }));
 
-        if let Some(mut changes) = layout::changes(&expected, &printed, input, self.accepts) {
+        if let Some(mut changes) = self.layout_changes(&expected, &printed, input) {
             let is_new = |(cause, _): &Change| !changes.iter().any(|(known, _)| known == cause);
             at_line_ends.retain(is_new);
             changes.extend(
@@ -115,6 +117,7 @@ impl Describer<'_> {
                 pattern: None,
             };
         }
+        certain.extend(self.wording.non_value(input, &got).map(locate));
         // Alone, the text may be the program's answer to a case that it gets wrong.
         likely.splice(..0, extra_text.filter(|_| printed.len() > 1));
         let pattern = values::pattern(&expected, &printed, self.accepts);
@@ -124,6 +127,14 @@ impl Describer<'_> {
             pattern,
             likely,
         }
+    }
+
+    fn layout_changes(&self, expected: &[Atom], got: &[Atom], input: &str) -> Option<Vec<Change>> {
+        let zeros = Cause::NumberFormat {
+            change: NumberFormat::ExtraZeros,
+        };
+        layout::changes(expected, got, input, self.accepts)
+            .filter(|changes| self.pads_with_zeros || changes.iter().all(|(it, _)| *it != zeros))
     }
 
     /// The first value printed, if the output is right but for words that the program lacks.
@@ -152,7 +163,7 @@ impl Describer<'_> {
         let is_sign = |atom: &Atom| atom.kind == AtomKind::Symbol;
         let expected = atoms::without(expected, |atom| is_wording(atom) || is_sign(atom));
         let printed = atoms::without(printed, is_sign);
-        layout::changes(&expected, &printed, input, self.accepts)?;
+        self.layout_changes(&expected, &printed, input)?;
         printed
             .first()
             .copied()

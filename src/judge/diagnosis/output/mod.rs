@@ -14,12 +14,15 @@ mod wording;
 use std::io::Cursor;
 
 use super::subject::{Subject, Tested};
+use crate::finding::NumberFormat::{TooFewDecimals, TooManyDecimals};
 use crate::finding::{Cause, Diagnosis, Finding};
 use crate::judge::excerpts::beginning;
 use crate::problem::{Case, Rules, Task};
+use crate::syntax::Grammar;
 use crate::text;
 use crate::verdict::Verdict;
 use difference::{Describer, Description, Located};
+pub use printers::{Format, formats};
 use wording::Wording;
 
 const MOST_CASES: usize = 12;
@@ -71,9 +74,10 @@ pub fn differences<'a>(subject: &Subject<'a>) -> Differences<'a> {
         ruling.is_ok_and(|ruling| ruling.verdict == Verdict::Accepted)
     };
     let describer = Describer {
-        formats: printers::formats(&subject.sources),
+        formats: formats(&subject.sources),
         wording: Wording::new(subject.judge.vocabulary(), &subject.sources),
         accepts: &accepts,
+        pads_with_zeros: printers::pads_with_zeros(&subject.sources),
     };
     let described: Vec<_> = failures
         .iter()
@@ -96,10 +100,27 @@ pub fn differences<'a>(subject: &Subject<'a>) -> Differences<'a> {
     let of_layout = described
         .iter()
         .filter(|(_, it)| it.is_complete && !it.certain.iter().any(is_stray));
+    let mut findings = agreed(&described, has_passed, values_right);
+    // Python's integers have no limit.
+    if subject.sources.are_in(Grammar::Python) && !subject.sources.have(&["numpy"]) {
+        findings.retain(|it| it.diagnosis().is_none_or(|it| it.cause != Cause::Overflow));
+    }
     Differences {
-        findings: agreed(&described, has_passed, values_right),
+        findings,
         of_layout: of_layout.map(|(it, _)| it.case.name.as_str()).collect(),
     }
+}
+
+/// Whether `output` shows that none of `formats` was printed. An empty one may not have been kept.
+pub fn lacks_all(output: &[u8], formats: &[&Format]) -> bool {
+    let text = text::decode(output);
+    // Escapes and other encodings make the source differ from what it prints.
+    let is_lacking = |piece: &String| {
+        let mut words = piece.split_whitespace();
+        words.any(|word| word.chars().all(|it| it.is_ascii_alphabetic()) && !text.contains(word))
+    };
+    (1..LONGEST).contains(&output.len())
+        && formats.iter().all(|it| it.pieces.iter().any(is_lacking))
 }
 
 /// The input, and the answer as it was compared.
@@ -166,6 +187,10 @@ fn agreed(
             Cause::ExtraText { .. } | Cause::OtherWording { .. },
             Cause::ExtraText { .. } | Cause::OtherWording { .. },
         ) => true,
+        // Both come from printing a number without a format.
+        (Cause::NumberFormat { change: a }, Cause::NumberFormat { change: b }) if a != b => [a, b]
+            .iter()
+            .all(|it| matches!(it, TooManyDecimals | TooFewDecimals)),
         _ => a == b,
     };
     let mut add = |tested, located: &Located| {

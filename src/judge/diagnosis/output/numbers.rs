@@ -82,10 +82,15 @@ pub fn arithmetic(pairs: &[(&str, &str)]) -> Option<Cause> {
 fn has_wrapped(expected: &str, got: &str) -> Option<bool> {
     let (expected, got) = (expected.parse::<i128>().ok()?, got.parse::<i128>().ok()?);
     let is_large = |number: i128| i32::try_from(number).is_err();
-    let has_same_bits = expected as u32 == got as u32;
+    let cut: [i128; 4] = [
+        (expected as i32).into(),
+        (expected as u32).into(),
+        (expected as i64).into(),
+        (expected as u64).into(),
+    ];
     // After a division the bits are lost, but a sum that is far below zero still shows it.
     let has_flipped = expected > 1 << 30 && got < -(1 << 20) && got != -expected && !is_large(got);
-    Some(has_same_bits || has_flipped)
+    Some(cut.contains(&got) || has_flipped)
 }
 
 fn is_whole_part(expected: &str, got: &str) -> Option<bool> {

@@ -24,6 +24,12 @@ static PLACEHOLDER: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         .map(|it| Regex::new(it).expect("a valid pattern"))
 });
 
+/// The ways in which the languages pad a number with zeros.
+static ZERO_PADDING: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"%[-+ #]*0[\d*]|%\d*\.[\d*]+l*[diu]|:0[<>=]?[\d{]|^(?:zfill|rjust|setfill|DecimalFormat)$|0%l*d"#;
+    Regex::new(pattern).expect("a valid pattern")
+});
+
 /// One string of a printing statement, or all else that the statement prints.
 pub struct Format {
     pub place: SourceLine,
@@ -76,6 +82,13 @@ impl Format {
     }
 }
 
+pub fn pads_with_zeros(sources: &Sources) -> bool {
+    sources.all().any(|(_, syntax)| {
+        let mut texts = syntax.tokens.iter().map(|token| syntax.text(&token.range));
+        texts.any(|text| ZERO_PADDING.is_match(&text))
+    })
+}
+
 pub fn formats(sources: &Sources) -> Vec<Format> {
     let mut formats = Vec::new();
     for (file, syntax) in sources.all() {
@@ -115,6 +128,17 @@ pub fn printer_of<'a>(
     let mut fitting: Vec<_> = formats.iter().filter(fits).collect();
     let most = fitting.iter().map(|format| format.weight).max()?;
     fitting.retain(|format| format.weight == most);
+    if most == 0 {
+        // As in print("Mean:", x), the label on that line of the output tells whose value it is.
+        let before = around[..offset - start].rsplit('\n').next().unwrap_or("");
+        let is_label =
+            |piece: &String| piece.contains(char::is_alphabetic) && before.contains(piece);
+        let labels = formats.iter().filter(|it| it.pieces.iter().any(is_label));
+        let labelled = Vec::from_iter(labels.map(|it| &it.place));
+        if fitting.iter().any(|it| labelled.contains(&&it.place)) {
+            fitting.retain(|it| labelled.contains(&&it.place));
+        }
+    }
     let last = fitting.last()?;
     let agrees =
         |other: &&Format| other.place == last.place || (most > 0 && other.pattern == last.pattern);

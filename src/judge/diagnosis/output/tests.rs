@@ -33,6 +33,7 @@ fn describe(comparison: &Comparison, body: &str, answers: &[&str], output: &str)
         formats: printers::formats(&sources),
         wording: Wording::new(&vocabulary, &sources),
         accepts: &accepts,
+        pads_with_zeros: printers::pads_with_zeros(&sources),
     };
     let found = describer.describe("1", answers[0], output.as_bytes());
     let causes = found
@@ -91,6 +92,9 @@ fn each_kind_of_difference_has_its_name() {
         ("1\n2\n3\n", "1\n3\n", "missing_line middle"),
         ("1 2 3\n", "1 2\n", "stopped_early"),
         ("1\n", "\n", "nothing_printed"),
+        ("1\n", "None\n", "printed_none"),
+        ("1 2\n", "<map object at 0x7f12>\n", "printed_object"),
+        ("1 2\n", "[I@1b6d3586\n", "printed_object"),
     ] {
         assert_eq!(
             describe(&exact(), "", &[answer], output),
@@ -115,6 +119,8 @@ fn a_wrong_value_is_not_taken_for_another_layout() {
         ("Case 1: yes\n", "Case 1: no\n"),
         ("yes\nno\nyes\nno\n", "no\nno\nyes\nyes\n"),
         ("**\n", "*\n*\n"),
+        ("4\n", "04\n"),
+        ("17179869184\n", "8589934592\n"),
     ] {
         assert_eq!(
             describe(&exact(), body, &[answer, "no\n"], output),
@@ -122,6 +128,14 @@ fn a_wrong_value_is_not_taken_for_another_layout() {
             "{output:?}"
         );
     }
+}
+
+#[test]
+fn leading_zeros_are_a_format_only_where_the_source_asks_for_them() {
+    assert_eq!(
+        describe(&exact(), r#"printf("%02d\n", x);"#, &["4\n"], "04\n"),
+        "number_format extra_zeros @1"
+    );
 }
 
 #[test]

@@ -2,15 +2,25 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::atoms::words;
 use super::printers::Format;
+use crate::finding::Cause;
 use crate::judge::habits::Sources;
 use crate::problem::compare::Vocabulary;
 use crate::submission::SourceLine;
 
 /// A longer piece is the program's own even where it runs into a word.
 const SHORT_PIECE: usize = 6;
+
+static NON_VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"\bNone\b|<[\w .<>-]+ at 0x[0-9a-f]+>|\[+(?:[BCDFIJSZ]|L[\w.$]+;)@[0-9a-f]{5,8}\b";
+    Regex::new(pattern).expect("a valid pattern")
+});
 
 /// The words of the problem's answers and of the program.
 pub struct Wording<'a> {
@@ -47,6 +57,21 @@ impl<'v> Wording<'v> {
     pub fn is_label(&self, word: &str) -> bool {
         self.answers.is_label(word)
             || (self.answers.is_varied() && self.answers.is_in_every_answer(word))
+    }
+
+    /// What a runtime printed for something that is not a value, and its offset in `output`.
+    pub fn non_value(&self, input: &str, output: &str) -> Option<(Cause, usize)> {
+        let found = NON_VALUE.find(output)?;
+        let is_none = found.as_str() == "None";
+        let is_data =
+            |word: String| self.answers.is_in_some_answer(&word) || self.in_source.contains(&word);
+        let is_meant = input.contains(found.as_str()) || (is_none && words("None").any(is_data));
+        let cause = if is_none {
+            Cause::PrintedNone
+        } else {
+            Cause::PrintedObject
+        };
+        (!is_meant).then_some((cause, found.start()))
     }
 
     /// The program's own text in `output`, and the ranges that it covers.

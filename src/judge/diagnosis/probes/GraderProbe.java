@@ -7,13 +7,17 @@ import java.io.PrintStream;
 import java.lang.reflect.Method;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Starts a Java program that ran out of time. spinning.rs describes what it prints. */
+/**
+ * Starts a Java program that ran out of time, or is started by one whose methods are called.
+ * spinning.rs describes what it prints.
+ */
 public final class GraderProbe {
     private static final int DELAY_MS = 1234;
     private static final String MAIN = "Main";
     private static final int SAMPLES = 16;
     private static final int FRAMES_SHOWN = 5;
     private static final AtomicInteger ENDS_MET = new AtomicInteger();
+    private static boolean isStarted;
 
     private GraderProbe() {}
 
@@ -40,19 +44,27 @@ public final class GraderProbe {
     }
 
     public static void main(String[] args) throws ReflectiveOperationException {
-        Input input = new Input();
-        System.setIn(new BufferedInputStream(input));
+        System.setIn(new BufferedInputStream(new Input()));
+        start();
+        Method main = Class.forName(MAIN).getMethod("main", String[].class);
+        main.setAccessible(true);
+        main.invoke(null, (Object) args);
+    }
+
+    /** Samples the thread that first calls this. */
+    public static void start() {
+        if (isStarted) {
+            return;
+        }
+        isStarted = true;
         // Endless output must not end the run first. A dialogue, whose input is a pipe, needs its output.
-        if (input.isFile()) {
+        if (new Input().isFile()) {
             System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         }
         Thread program = Thread.currentThread();
         Thread sampler = new Thread(() -> sample(program));
         sampler.setDaemon(true);
         sampler.start();
-        Method main = Class.forName(MAIN).getMethod("main", String[].class);
-        main.setAccessible(true);
-        main.invoke(null, (Object) args);
     }
 
     private static void sample(Thread program) {

@@ -63,10 +63,11 @@ static void take_sample(int signal_number)
     }
 }
 
+/* First of all, as a function's driver makes its call from a constructor. */
 #ifdef __cplusplus
 extern "C"
 #endif
-__attribute__((constructor)) void grader_probe_start(void)
+__attribute__((constructor(101))) void grader_probe_start(void)
 {
     const struct itimerval timer = {{0, 1000}, {DELAY_MS / 1000, DELAY_MS % 1000 * 1000}};
     /* The first call loads a library, which a signal handler must not. */

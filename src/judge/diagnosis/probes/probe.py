@@ -18,6 +18,8 @@ MAIN = "main.py"
 SAMPLES = 16
 FRAMES_SHOWN = 5
 FOLDER = os.path.dirname(__file__)
+# A hand-in that imports this has been given a line to do so.
+LINES_ADDED = 0 if __name__ == "__main__" else 1
 
 samples: list[str] = []
 
@@ -45,7 +47,7 @@ def take_sample(_signal: int, frame: FrameType | None) -> None:
     while frame is not None and len(places) < FRAMES_SHOWN:
         path = os.path.join(FOLDER, frame.f_code.co_filename)
         if path.startswith(FOLDER) and path != __file__:
-            places.append(f"\t{os.path.relpath(path, FOLDER)}:{frame.f_lineno}")
+            places.append(f"\t{os.path.relpath(path, FOLDER)}:{(frame.f_lineno or 0) - LINES_ADDED}")
         frame = frame.f_back
     samples.append("\ngrader-sample" + "".join(places))
     if len(samples) == SAMPLES:

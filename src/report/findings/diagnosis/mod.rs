@@ -21,11 +21,35 @@ pub(super) fn words(diagnosis: &Diagnosis) -> Words {
 
 fn cause(cause: &Cause) -> String {
     match cause {
-        Cause::CompilerMessage { text } => format!("The compiler says: {text}"),
+        Cause::CompilerMessage { text, slip: None } => format!("The compiler says: {text}"),
+        Cause::CompilerMessage { text, slip: Some(slip) } => format!("{} The compiler says: {text}", errors::compile_slip(*slip)),
+        Cause::NotDefined { name } if name == "main" => {
+            "The program has no function called `main`, which is where it starts. Check its spelling, and that its file is handed in.".into()
+        }
+        Cause::NotDefined { name } => format!(
+            "`{name}` is declared and used, but its definition was not found. Check that the definition \
+             has the same name and parameters, and that its file is part of the program."
+        ),
+        Cause::ReturnedNone { function } => format!(
+            "`{function}` returned None where a value is expected. Make every path through it end with \
+             `return` and a value. Methods such as sort() and append() return None too."
+        ),
+        Cause::PrintedNone => {
+            "The output holds None. That is the result of a function that ends without `return`, and of \
+             methods such as sort(). Return the value, or do not print the call's result.".into()
+        }
+        Cause::PrintedObject => {
+            "The program prints an object's type and address, not its contents. Print the elements of an \
+             array or a map() one by one, and call a function with ( ).".into()
+        }
         Cause::CompilerWarning { warning, text } => format!("{} The compiler warns: {text}", errors::warning(*warning)),
+        Cause::Uninitialised { name: Some(name), is_pointer: true, .. } => format!(
+            "`{name}` is uninitialised: it is a pointer, and is used before it points to anything. \
+             Give it memory with `malloc` or an address first, or declare an array instead."
+        ),
         Cause::Uninitialised { name: Some(name), .. } => format!(
             "`{name}` is uninitialised: it is read before it has been given a value, and holds \
-             whatever was in memory. Give it a value where you declare it."
+             whatever was in memory. Give it a value first, such as where you declare it."
         ),
         Cause::Uninitialised { name: None, .. } => {
             "This line uses an uninitialised value. Give each variable and array element a value before it is read.".into()
@@ -69,12 +93,13 @@ fn cause(cause: &Cause) -> String {
              digits off, and use the floating-point type that the task names.".into()
         }
         Cause::FractionDropped => {
-            "A number has lost its fraction. Look for a division of two integers, or for a fraction \
+            "A number has lost its fraction. Look for a division of two integers (`//` in Python), or for a fraction \
              that is stored or printed as an integer.".into()
         }
         Cause::Overflow => {
             "A number shows signs of overflow: it is too large for its type. Use a wider one, such as \
-             `long long` in C and C++, `long` in Java or `i64` in Rust, for every step of the calculation.".into()
+             `long long` in C and C++, `long` in Java or `i64` in Rust, for every step of the calculation. \
+             Those hold 18 digits; a longer number needs another method, such as Java's `BigInteger`.".into()
         }
         Cause::OtherOrder => "The output has the right values in another order. Check which order the task asks for.".into(),
         Cause::ExtraLine { position } => format!("The output has one line too many, {}. The other lines have the right values.", output::position(*position)),

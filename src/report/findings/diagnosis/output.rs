@@ -76,10 +76,10 @@ pub fn number_format(change: NumberFormat) -> &'static str {
             "A number's format differs: it has leading zeros, and the expected one does not. Print it without them."
         }
         NumberFormat::TooManyDecimals => {
-            "A number's format differs: it has too many decimal places. Print as many as the task shows; the format %.2f gives two."
+            "A number's format differs: it has too many decimal places. Print as many as the task shows. For two, use %.2f in printf, {x:.2f} in Python, fixed and setprecision(2) in C++, or {:.2} in Rust."
         }
         NumberFormat::TooFewDecimals => {
-            "A number's format differs: it has too few decimal places. Print as many as the task shows; the format %.2f gives two."
+            "A number's format differs: it has too few decimal places. Print as many as the task shows. For two, use %.2f in printf, {x:.2f} in Python, fixed and setprecision(2) in C++, or {:.2} in Rust."
         }
         NumberFormat::UnwantedDecimals => {
             "A number's format differs: it has a decimal point, and the expected one is whole. Calculate or print it as an integer."
