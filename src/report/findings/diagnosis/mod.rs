@@ -13,7 +13,7 @@ pub(super) fn words(diagnosis: &Diagnosis) -> Words {
         }
         Diagnosis {
             values_right: true, ..
-        } => "The values are right. ",
+        } => "The values are right in the tests that ran. ",
         _ => "",
     };
     Words::same(format!("{opening}{}", cause(&diagnosis.cause)))
