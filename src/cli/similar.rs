@@ -132,9 +132,9 @@ pub fn run(args: &Args) -> Result<Status> {
         all.extend(earlier.map(|program| programs::earlier(program, path)));
     }
 
-    let corpus = Corpus::new(all, &starter, jobs)?;
+    let corpus = Corpus::new(all, starter, jobs)?;
     let every_pair = args.all.then(|| corpus.every_pair()).transpose()?;
-    let comparison = corpus.compare();
+    let comparison = corpus.compare(true);
     let title = args.folder.to_string_lossy();
     if let Some(page) = &args.page {
         atomic::replace(page, |out| {

@@ -171,6 +171,7 @@ impl<'a> Reader<'a> {
     fn read(&mut self, file: u32, source: &'a Source, lexemes: &[Lexeme]) {
         // The text before a dot, and whether it is a library's name, as `System` and `math` are.
         let (mut follows_dot, mut follows_library, mut follows_qualifier) = (false, false, false);
+        let mut squares = 0_usize;
         for (at, lexeme) in lexemes.iter().enumerate() {
             let (text, byte) = (text_of(source, lexeme), lexeme.range.start as u32);
             let place = Place { file, byte };
@@ -178,6 +179,14 @@ impl<'a> Reader<'a> {
                 self.code.comments.push(text);
                 continue;
             }
+            // The `;` of Rust's `[0; 10]` ends no statement.
+            squares = match text {
+                "" => 0,
+                "[" => squares + 1,
+                "]" => squares.saturating_sub(1),
+                ";" if squares > 0 && source.grammar.is_some() => continue,
+                _ => squares,
+            };
             if text.is_empty() || text == ";" {
                 self.mark(lexeme.kind);
                 continue;
@@ -222,7 +231,14 @@ impl<'a> Reader<'a> {
             }
             token.symbol = hash((spelling, token.is_own_name, token.is_call, follows_dot));
             follows_dot = false;
+            let is_first = self.open.tokens.start == self.code.tokens.len();
             self.code.tokens.push(token);
+            // With or without braces after it, `else` is a part of its `if`'s header.
+            if is_first && text == "else" && self.open.control.is_some() {
+                let was_header = std::mem::replace(&mut self.open.is_header, true);
+                self.end_statement();
+                self.open.is_header = was_header;
+            }
         }
         self.mark(LexemeKind::FunctionEnd);
     }

@@ -36,6 +36,22 @@ fn is_assignment(token: &Token) -> bool {
         )
 }
 
+/// Rust makes a program throw away the result of its input and output, with `let _ =`.
+fn is_call_with_effect(token: &Token) -> bool {
+    let is_input_or_output = ["read", "write", "flush", "send", "recv", "join"]
+        .iter()
+        .any(|start| token.text.starts_with(start));
+    token.is_call && (token.is_own_name || is_input_or_output)
+}
+
+fn adds_an_element(method: &Token) -> bool {
+    method.is_call
+        && matches!(
+            method.text,
+            "append" | "push" | "push_back" | "emplace_back" | "add" | "insert" | "put"
+        )
+}
+
 fn changes_nothing(tokens: &[Token]) -> bool {
     let texts: [&str; 6] = std::array::from_fn(|at| tokens.get(at).map_or("", |token| token.text));
     match texts {
@@ -43,7 +59,8 @@ fn changes_nothing(tokens: &[Token]) -> bool {
             a == b
         }
         [_, "+=" | "-=", "0", "", ..] | [_, "*=" | "/=", "1", "", ..] => true,
-        ["void", _, "", ..] => !tokens[1].is_call,
+        ["void", ..] => !tokens.iter().any(|it| it.is_call || is_assignment(it)),
+        ["let", "_", "=", ..] | ["_", "=", ..] => !tokens.iter().any(is_call_with_effect),
         _ => false,
     }
 }
@@ -67,6 +84,13 @@ fn effect<'a>(statement: &Statement, tokens: &[Token<'a>]) -> Effect<'a> {
         // A library's result that nobody reads says nothing of the author's program.
         _ if tokens.iter().any(|it| it.is_call && it.is_own_name) => return Effect::Unknown,
         _ if statement.is_declaration => Vec::from_iter(tokens.iter().filter(|it| it.is_new())),
+        // An array or list that is a parameter is read by its function's header.
+        [name, index, ..] if name.is_own_name && index.text == "[" && assignments == 1 => {
+            vec![name]
+        }
+        [name, method, ..] if name.is_own_name && adds_an_element(method) && assignments == 0 => {
+            vec![name]
+        }
         [name, sign, ..] | [sign, name] if assignments == 1 && is_assignment(sign) => vec![name],
         [_, name, sign, ..] | [name, _, sign, ..] if name.is_new() && is_assignment(sign) => {
             vec![name]

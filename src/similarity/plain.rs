@@ -27,7 +27,7 @@ const FAMILIES: [(&str, Comments); 11] = [
         "py rb sh bash pl r jl ex exs nim tcl awk ps1",
         Comments {
             line: &["#"],
-            block: &[("\"\"\"", "\"\"\"")],
+            block: &[("\"\"\"", "\"\"\""), ("'''", "'''")],
         },
     ),
     (
@@ -124,12 +124,12 @@ impl Comments {
     }
 }
 
-fn among(words: &str, word: &str) -> bool {
+pub fn among(words: &str, word: &str) -> bool {
     words.split(' ').any(|one| one.eq_ignore_ascii_case(word))
 }
 
 /// Every word comes as a name.
-fn tokens(source: &str, comments: Comments) -> impl Iterator<Item = Lexeme> {
+pub fn tokens(source: &str, comments: Comments) -> impl Iterator<Item = Lexeme> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let rest = source[at..].trim_start();
@@ -188,30 +188,21 @@ fn quoted_length(rest: &[u8]) -> Option<usize> {
     None
 }
 
-/// The most brackets that are open at once.
-pub fn depth(source: &str, comments: Comments) -> usize {
-    let (mut open, mut deepest) = (0_usize, 0);
-    for token in tokens(source, comments) {
-        match &source[token.range] {
-            "(" | "[" | "{" => open += 1,
-            ")" | "]" | "}" => open = open.saturating_sub(1),
-            _ => {}
-        }
-        deepest = deepest.max(open);
-    }
-    deepest
+/// In columns, as Python counts them.
+pub fn indent(line: &str) -> usize {
+    let spaces = line.bytes().take_while(|byte| b" \t".contains(byte));
+    spaces.map(|byte| if byte == b'\t' { 8 } else { 1 }).sum()
 }
 
 pub fn lexemes(source: &str, comments: Comments) -> Vec<Lexeme> {
     let with_semicolon = source.lines().filter(|line| line.trim_end().ends_with(';'));
     let lines_are_statements = with_semicolon.count() * 8 < source.lines().count();
     let (mut lexemes, mut end, mut declares) = (Vec::new(), 0, false);
-    let mark = |kind| Lexeme { kind, range: 0..0 };
     for mut token in tokens(source, comments) {
         let text = &source[token.range.clone()];
         let starts_line = source[end..token.range.start].contains('\n');
         if (starts_line && lines_are_statements) || text == "{" || text == "}" {
-            lexemes.push(mark(LexemeKind::StatementStart));
+            lexemes.push(Lexeme::mark(LexemeKind::StatementStart));
         }
         let follows_declaring_word = std::mem::take(&mut declares);
         if let LexemeKind::Name(role) = &mut token.kind {

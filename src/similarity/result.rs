@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::features::Kind;
-use super::source::{Excess, Source};
+use super::source::{Reason, Source};
 
 /// Into how many equal bands the similarities from 0 to 1 are counted.
 pub const BANDS: usize = 20;
@@ -24,15 +24,23 @@ pub struct Comparison {
     pub threshold: f64,
     /// The pairs that stand out, the most similar first.
     pub pairs: Vec<Pair>,
+    /// Each program's closest match, the most similar first. Empty unless it was asked for.
+    pub ranking: Vec<Pair>,
+    /// The first of the ranking that do not stand out, where too little does to go by.
+    pub next_closest: Vec<Pair>,
+    /// Programs with the same text, the most first. They are indices into `authors`.
+    pub identical: Vec<Vec<usize>>,
     /// Three or more programs that the pairs join, the most first. They are indices into `authors`.
     pub clusters: Vec<Vec<usize>>,
-    /// Everybody in a pair.
+    /// Everybody in these lists.
     pub authors: Vec<Author>,
     /// How many more pairs would stand out, but for being of one group.
     pub pairs_in_groups: usize,
     pub left_out: Vec<LeftOut>,
     /// The names of those who handed in no source.
     pub without_source: Vec<String>,
+    /// The names of those who added no code to the starter code.
+    pub only_starter: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,5 +90,5 @@ pub struct LeftOut {
     pub key: String,
     pub name: String,
     pub file: String,
-    pub excess: Excess,
+    pub reason: Reason,
 }

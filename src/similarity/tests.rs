@@ -210,8 +210,105 @@ fn a_program_that_does_not_parse_keeps_most_of_its_features() {
 }
 
 #[test]
+fn code_that_never_runs_or_is_never_read_is_seen_through() {
+    let python = "def f(n):\n    t = 0\n    for _ in range(n):\n        t = t + n\n        @\n    print(t, sorted([n, t * 2]), max(n, 3))\n";
+    let c =
+        "int f(int n) { int t = 0; while (n--) { t = t + n; @ } printf(\"%d\", t * 2); return t; }";
+    let rust = "fn f(n: u8) -> u8 { let mut t = 0; for i in 0..n { t = t + i; @ } println!(\"{}\", t * 2); t }";
+    let java = "class A { int f(int n) { int t = 0; while (n > t) { t = t + n; @ } System.out.print(t * 2); return t; } }";
+    let in_c = [
+        "if (1 > 2) { puts(\"x\"); }",
+        "if (0 && n) g(t); else { }",
+        "if (!1) g(1); else if (2 + 2 == 5) g(2);",
+        "if (1) { } else { g(t); }",
+        "while (1 == 0) g(t);",
+        "for (int k = 0; k < 0; k++) g(k);",
+        "for (; 0;) g(t);",
+        "int spare[9]; spare[0] = t; spare[n] += 2;",
+        "int s = 0; if (s > t) s = 1; else s = 2;",
+        "(void)(t + 1);",
+    ];
+    let in_python = [
+        "if 1 == 2: print(t)",
+        "if not True: print(t)\n        elif None: print(n)",
+        "while 0 > 1: print(t)",
+        "for k in range(0): print(k)",
+        "_ = t * 3",
+        "spare = [0] * 9\n        spare[1] = t\n        spare.append(n)",
+    ];
+    let in_rust = [
+        "let _ = t * 3;",
+        "let _ = t.pow(2);",
+        "if 1 > 2 { g(t); }",
+        "for k in 0..0 { g(k); }",
+        "let mut spare = [0; 9]; spare[1] = t;",
+        "let mut spare = vec![0; 9]; spare.push(t);",
+    ];
+    let in_java = [
+        "if (false) { g(t); } else { }",
+        "int[] spare = new int[9]; spare[1] = t;",
+    ];
+    for (grammar, name, source, insertions) in [
+        (Grammar::C, "a.c", c, &in_c[..]),
+        (Grammar::Cpp, "a.cpp", c, &in_c),
+        (Grammar::Python, "a.py", python, &in_python),
+        (Grammar::Rust, "a.rs", rust, &in_rust),
+        (Grammar::Java, "A.java", java, &in_java),
+    ] {
+        let with = |insertion| code(Some(grammar), &[(name, &source.replace('@', insertion))]);
+        for insertion in insertions {
+            assert!(with(insertion) == with(""), "{name}: {insertion}");
+        }
+        assert!(with("g(t);") != with(""), "{name}");
+    }
+    let with = |insertion| code(Some(Grammar::C), &[("a.c", &c.replace('@', insertion))]);
+    assert!(with("if (0) h(n); else g(t);") == with("g(t);"));
+    assert!(with("if (2 > 1) { g(t); }") == with("g(t);"));
+    assert!(with("if (n || 0) g(t);") != with("g(t);"));
+    assert!(with("if (n || 0) g(t);") != with(""));
+}
+
+#[test]
+fn python_with_errors_reads_as_it_does_without() {
+    let source = r#"import sys
+class Tally:
+    """Counts words."""
+    def add(self, word, step=1):
+        self.seen[word] = self.seen.get(word, 0) + step
+def main(lines):
+    total, tally = 0, Tally()
+    for line in lines:
+        words = [w.lower() for w in line.split()
+                 if w]
+        if len(words) > 3:  # Long.
+            total //= max(2, len(words))
+        elif not words:
+            continue
+        else:
+            tally.add(words[0])
+        while total > 9: total -= 2
+    print(f"{total} words", sorted(tally.seen, key=lambda w: -len(w)))
+    return total
+"#;
+    let whole = code(Some(Grammar::Python), &[("a.py", source)]);
+    for (right, wrong) in [
+        (":\n", "\n"),
+        ("main(lines):", "main(lines:"),
+        ("len(words))", "len(words)"),
+        ("words[0])", "words[0]))"),
+        ("import sys", "import sys, ("),
+    ] {
+        let broken = code(
+            Some(Grammar::Python),
+            &[("a.py", &source.replace(right, wrong))],
+        );
+        assert!(broken == whole, "{wrong}");
+    }
+}
+
+#[test]
 fn scraps_of_source_never_cause_a_panic() {
-    let scraps = Vec::from_iter("if|(|)|{|}|\n| |x|é|=|++|;|\"|'|\\|/*|*/|#define X |#if 0\n|#endif|for|do|else|.|::|0|def f():|fn |class |\u{feff}|\0|//".split('|'));
+    let scraps = Vec::from_iter("if|(|)|{|}|\n| |x|é|=|++|;|\"|'|\\|/*|*/|#define X |#if 0\n|#endif|for|do|else|elif |while |[|]|<|1|not |.|::|0|def f():|fn |class |\u{feff}|\0|//".split('|'));
     let mut random = Seed(1).random();
     let grammars = [
         Grammar::C,
@@ -228,7 +325,7 @@ fn scraps_of_source_never_cause_a_panic() {
                 ..program(grammar, &[("a", &text)])
             })
         });
-        let corpus = super::Corpus::new(programs.flatten().collect(), &Program::default(), 1);
-        assert_eq!(corpus.unwrap().compare().programs, 80);
+        let corpus = super::Corpus::new(programs.flatten().collect(), Program::default(), 1);
+        assert_eq!(corpus.unwrap().compare(true).programs, 80);
     }
 }

@@ -1,5 +1,5 @@
 //! A source as a flat list that reads alike in every language: its tokens and comments, with
-//! marks where statements, functions and loops begin. Imports and what `if (0)` guards are left out.
+//! marks where statements, functions and loops begin. Imports and what `#if 0` guards are left out.
 
 use std::ops::Range;
 
@@ -7,6 +7,9 @@ use tree_sitter::Node;
 
 use super::node_kinds::{Field, NodeKind, NodeKinds};
 use super::tree::{Grammar, Syntax};
+
+/// Of the parser's progress. It keeps what junk takes of memory near what the largest sources take.
+const MOST_REPORTS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LexemeKind {
@@ -49,6 +52,12 @@ pub struct Lexeme {
     pub range: Range<usize>,
 }
 
+impl Lexeme {
+    pub fn mark(kind: LexemeKind) -> Self {
+        Self { kind, range: 0..0 }
+    }
+}
+
 /// A node, and its place in its parent.
 #[derive(Clone, Copy)]
 struct Place {
@@ -57,9 +66,13 @@ struct Place {
     is_in_field_declaration: bool,
 }
 
-/// `None` for a source that is too large or too tangled to parse.
+/// `None` for a source that is too large or too tangled to parse, and for Python with an error, of
+/// which the tree keeps too little.
 pub fn lexemes(grammar: Grammar, source: &str) -> Option<Vec<Lexeme>> {
-    let (tree, _) = Syntax::tree_of(grammar, source.as_bytes())?;
+    let (tree, _) = Syntax::tree_of(grammar, source.as_bytes(), MOST_REPORTS)?;
+    if grammar == Grammar::Python && tree.root_node().has_error() {
+        return None;
+    }
     let kinds = NodeKinds::of(grammar, tree.root_node());
     let mut list = List {
         source: source.as_bytes(),
@@ -114,7 +127,7 @@ struct List<'a> {
 
 impl List<'_> {
     fn mark(&mut self, kind: LexemeKind) {
-        self.lexemes.push(Lexeme { kind, range: 0..0 });
+        self.lexemes.push(Lexeme::mark(kind));
     }
 
     fn is_left_out(&self, node: Node, place: Place, parent: Place) -> bool {
@@ -127,10 +140,9 @@ impl List<'_> {
             )
         };
         match place.kind {
-            NodeKind::Control | NodeKind::Conditional => {
+            NodeKind::Conditional => {
                 node.child_by_field_name("condition").is_some_and(is_false)
                     && node.child_by_field_name("alternative").is_none()
-                    && node.kind() != "do_statement"
             }
             NodeKind::TypeDefinition => {
                 node.kind() == "mod_item" && node.child_by_field_name("body").is_none()
@@ -147,11 +159,7 @@ impl List<'_> {
         let starts_statement = match parent.kind {
             NodeKind::Block | NodeKind::Conditional => true,
             NodeKind::Control => matches!(place.field, Field::Condition | Field::LoopStep),
-            // Where the grammar has lost its way, the layout is the best guide.
-            NodeKind::Error if self.is_python => {
-                let before = self.source[..node.start_byte()].iter();
-                before.rev().find(|byte| !b" \t".contains(byte)) == Some(&b'\n')
-            }
+            // Where the grammar has lost its way, the braces are the best guide.
             NodeKind::Error => matches!(&self.source[node.byte_range()], b"{" | b"}"),
             _ => place.field == Field::Body,
         };

@@ -107,3 +107,10 @@ fn a_deep_source_parses_and_a_huge_one_is_left_alone() {
     assert!(parse(Grammar::C, &deep).has_main());
     assert!(Syntax::parse(Grammar::C, &vec![b' '; 3 << 20]).is_none());
 }
+
+#[test]
+fn a_source_that_makes_the_parser_read_it_over_and_over_is_left_alone() {
+    assert!(Syntax::parse(Grammar::C, "/* x ".repeat(20_000).as_bytes()).is_none());
+    let accents = format!("/* {} */ int main() {{}}", "é€".repeat(2_000));
+    assert!(parse(Grammar::C, &accents).is_well_formed());
+}

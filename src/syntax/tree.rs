@@ -11,6 +11,11 @@ const LARGEST_SOURCE: usize = 2 << 20;
 /// The parser reports progress every hundred steps, and ordinary code takes under two steps a byte.
 /// Counting steps rather than time gives every machine the same answer.
 const BYTES_PER_REPORT: usize = 4;
+/// One step can read to the end of the file, as it does from each `/*` that is never closed. So the
+/// source is handed over in pieces, and only so many times over, plus a fixed number of bytes.
+const PIECE: usize = 256;
+const MOST_PASSES: usize = 8;
+const SPARE_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,7 +59,7 @@ pub struct Syntax {
 impl Syntax {
     /// `None` for a source that is too large or too tangled.
     pub fn parse(grammar: Grammar, source: &[u8]) -> Option<Self> {
-        let (tree, readable) = Self::tree_of(grammar, source)?;
+        let (tree, readable) = Self::tree_of(grammar, source, usize::MAX)?;
         Some(Self {
             grammar,
             tokens: tokens_of(&tree, &readable),
@@ -64,7 +69,11 @@ impl Syntax {
     }
 
     /// The tree, and the bytes that the parser was given.
-    pub(super) fn tree_of(grammar: Grammar, source: &[u8]) -> Option<(Tree, Vec<u8>)> {
+    pub(super) fn tree_of(
+        grammar: Grammar,
+        source: &[u8],
+        most_reports: usize,
+    ) -> Option<(Tree, Vec<u8>)> {
         if source.len() > LARGEST_SOURCE {
             return None;
         }
@@ -77,7 +86,7 @@ impl Syntax {
         };
         let mut parser = Parser::new();
         parser.set_language(&language.into()).ok()?;
-        let mut reports = 0..100 + source.len() / BYTES_PER_REPORT;
+        let mut reports = 0..most_reports.min(100 + source.len() / BYTES_PER_REPORT);
         let mut count = |_: &ParseState| match reports.next() {
             Some(_) => ControlFlow::Continue(()),
             None => ControlFlow::Break(()),
@@ -92,12 +101,16 @@ impl Syntax {
                     .chain(chunk.invalid().iter().map(|_| b'_')),
             );
         }
+        let mut pieces = 0..(SPARE_BYTES + MOST_PASSES * source.len()) / PIECE;
         let tree = parser.parse_with_options(
-            &mut |offset, _| readable.get(offset..).unwrap_or_default(),
+            &mut |offset, _| {
+                let rest = pieces.next().and(readable.get(offset..));
+                rest.map_or(&[][..], |rest| &rest[..rest.len().min(PIECE)])
+            },
             None,
             Some(ParseOptions::new().progress_callback(&mut count)),
         )?;
-        Some((tree, readable))
+        (!pieces.is_empty()).then_some((tree, readable))
     }
 
     /// Whether the grammar found no error.

@@ -10,7 +10,7 @@ use crate::class_support::zip;
 use crate::support::{TestDir, have};
 
 /// The first `lines` lines of a made-up program's own part, which need not parse.
-fn piece(seed: u64, lines: usize) -> String {
+pub fn piece(seed: u64, lines: usize) -> String {
     let program = made_up::program(seed);
     let own = program.lines().skip_while(|line| !line.contains("part1"));
     String::from_iter(own.take(lines).map(|line| format!("{line}\n")))
@@ -22,7 +22,7 @@ pub fn work(seed: u64) -> String {
 }
 
 /// Twelve students who each wrote their own.
-fn honest_class() -> TestDir {
+pub fn honest_class() -> TestDir {
     let dir = TestDir::new();
     for number in 0..12 {
         dir.write(&format!("class/s{number}.c"), work(number));
@@ -30,7 +30,7 @@ fn honest_class() -> TestDir {
     dir
 }
 
-fn compared(dir: &TestDir, flags: &[&str]) -> Value {
+pub fn compared(dir: &TestDir, flags: &[&str]) -> Value {
     dir.grader(&[&["similar", "class", "--json"], flags].concat())
         .exits(0)
         .json()
@@ -130,7 +130,10 @@ fn a_five_line_exercise_is_too_short_to_tell() {
             (&found["too_short"], pairs(&found).len()),
             (&json!(true), 0)
         );
-        dir.grader(&["similar", "class"]).says("too short to tell");
+        assert_eq!(found["identical"][0].as_array().unwrap()[..2], ["s0", "s1"]);
+        dir.grader(&["similar", "class"])
+            .says("too short to tell")
+            .says("The same text");
     }
 }
 
@@ -215,20 +218,16 @@ fn members_of_one_group_are_no_pair_unless_it_is_a_whole_tutorial() {
         pairs(&compared(&dir, &["--roster", "tutorials.csv"])),
         ["s0 s1", "s2 s3"]
     );
-}
-
-#[test]
-fn a_source_past_a_limit_is_left_out_by_name() {
-    let dir = honest_class();
-    dir.write("class/big/table.c", "int x;\n".repeat(40_000));
-    dir.write("class/big/main.c", work(5));
-    dir.write("class/deep.py", "(".repeat(100_000));
-    dir.write("class/essay.pdf", "%PDF");
-    assert_eq!(pairs(&compared(&dir, &[])), ["big s5"]);
-    dir.grader(&["similar", "class"])
-        .says("big: table.c is larger than 256 K")
-        .says("deep: deep.py has brackets more than 200 deep")
-        .says("essay: no source");
+    // It is still a tutorial if only two of its members handed in.
+    let absent = String::from_iter((0..10).map(|number| format!("absent{number},Monday\n")));
+    dir.write(
+        "few.csv",
+        format!("name,group\ns0,Monday\ns1,Monday\n{absent}"),
+    );
+    assert_eq!(
+        pairs(&compared(&dir, &["--roster", "few.csv"])),
+        ["s0 s1", "s2 s3"]
+    );
 }
 
 #[test]

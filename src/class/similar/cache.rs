@@ -82,7 +82,7 @@ fn compared(
     jobs: usize,
 ) -> Result<Comparison> {
     current.extend(earlier);
-    let compare = || Ok(Corpus::new(current, &starter, jobs)?.compare());
+    let compare = || Ok(Corpus::new(current, starter, jobs)?.compare(false));
     panic::catch_unwind(AssertUnwindSafe(compare))
         .map_err(|_| anyhow!("the grader failed; please report it"))?
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::cache::{PartPrograms, cached};
-use super::programs;
 use super::shards::ShardsPrograms;
+use super::{programs, sources};
 use crate::assignment::{self, AssignmentJudge, PartFiles};
 use crate::class::enrolment::Enrolled;
 use crate::class::out_dir::OutDir;
@@ -68,7 +68,7 @@ impl<'a> Comparer<'a> {
         let starters = judge.judges.iter().map(|judge| {
             let mut files = judge
                 .problem
-                .starter_code(|name| programs::is_source(name, b"", languages))?;
+                .starter_code(|name| sources::is_source(name, b"", languages))?;
             files.extend(background.starter.clone());
             Ok(programs::starter(&files, languages))
         });
@@ -83,7 +83,7 @@ impl<'a> Comparer<'a> {
             |&(path, student, hand_in)| {
                 let mut intake = hand_in.read();
                 (intake.files.contents)
-                    .retain(|name, bytes| programs::could_be_source(name, bytes));
+                    .retain(|name, bytes| sources::could_be_source(name, bytes, languages));
                 (path, student, intake)
             },
         );
@@ -123,6 +123,7 @@ impl<'a> Comparer<'a> {
 
     /// Each part's comparison.
     pub fn compare(&self, results: &ClassResults, out: &OutDir) -> Result<Vec<Comparison>> {
+        let groups = programs::groups(results.students.iter().map(|row| &row.student));
         let digests = (0..self.starters.len()).map(|part| {
             let students = Vec::from_iter(results.students.iter().filter_map(|row| {
                 let (student, result) = (&row.student, row.parts.get(part)?);
@@ -130,7 +131,11 @@ impl<'a> Comparer<'a> {
                     &result.inputs.as_ref()?.hand_in,
                     wrong_outputs(&result.judgement),
                 );
-                Some((&student.key, &student.name, &student.group, stored, outputs))
+                let (group, unread) = (
+                    groups.get(&*student.key),
+                    programs::unread(student, &row.findings),
+                );
+                Some((&student.key, &student.name, group, stored, outputs, unread))
             }));
             digest(&(part, students, &self.starters[part], &self.shared_digest))
         });
@@ -150,18 +155,22 @@ impl<'a> Comparer<'a> {
 
     fn programs(&self, results: &ClassResults, part: usize) -> Result<PartPrograms> {
         let (store, languages) = (self.store, self.languages());
+        let groups = programs::groups(results.students.iter().map(|row| &row.student));
         let found = Vec::from_iter(results.students.iter().filter_map(|row| {
             let result = row.parts.get(part)?;
-            Some((&row.student, result.inputs.as_ref()?, &result.judgement))
+            Some((row, result.inputs.as_ref()?, &result.judgement))
         }));
         let current = parallel::map(
             &found,
             self.judge.judges[0].jobs(),
-            |(student, inputs, judgement)| {
-                let files = store.hand_in(&inputs.hand_in)?.files;
+            |(row, inputs, judgement)| {
+                let mut hand_in = store.hand_in(&inputs.hand_in)?;
+                // What was lost before the hand-in was split may have been of any part.
+                hand_in.findings.extend_from_slice(&row.findings);
                 Ok(Program {
+                    group: groups.get(&*row.student.key).cloned(),
                     wrong_outputs: wrong_outputs(judgement),
-                    ..programs::of_student(student, &files.contents, languages)
+                    ..programs::of_student(&row.student, &hand_in, languages)
                 })
             },
         );
@@ -184,8 +193,7 @@ impl<'a> Comparer<'a> {
                     .parts;
                 Vec::from_iter(parts.into_iter().map(|files| match files {
                     PartFiles::Found(found) => {
-                        let program =
-                            programs::of_student(student, &found.files.contents, languages);
+                        let program = programs::of_student(student, &found, languages);
                         Some(programs::earlier(program, path))
                     }
                     PartFiles::Absent(_) => None,

@@ -4,6 +4,7 @@ mod cache;
 mod comparer;
 pub mod programs;
 mod shards;
+mod sources;
 
 pub use comparer::{Background, Comparer};
 pub use shards::ShardsPrograms;

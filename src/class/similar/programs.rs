@@ -1,85 +1,74 @@
-//! Hand-ins as programs to compare: which of their files are sources, and in what language.
+//! Hand-ins as programs to compare.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::sources::of_files;
 use crate::class::enrolment::Enrolled;
 use crate::class::student::Student;
+use crate::finding::{Finding, IntakeFinding, Kind};
 use crate::parallel;
-use crate::similarity::{self, Program};
-use crate::submission::{Contents, Language, Languages, intake};
-use crate::syntax::Grammar;
+use crate::similarity::{self, Program, Reason};
+use crate::submission::intake::{self, Intake};
+use crate::submission::{Contents, Languages};
 
-/// Text that is no program, even where a hand-in holds nothing else.
-const DATA: [&str; 10] = [
-    ".in", ".out", ".ans", ".csv", ".tsv", ".json", ".xml", ".log", ".yaml", ".toml",
-];
+/// A larger group is a tutorial or a section, whose members do not work together.
+const LARGEST_GROUP: usize = 8;
 
-/// A program with the sources among `files`, and no author yet.
-pub fn of_files(files: &Contents, languages: &Languages) -> Program {
-    let texts = files
-        .iter()
-        .filter(|(name, bytes)| could_be_source(name, bytes));
-    let (sources, mut others): (Vec<_>, Vec<_>) =
-        texts.partition(|(name, bytes)| is_source(name, bytes, languages));
-    others.retain(|(name, _)| sources.is_empty() && !DATA.iter().any(|end| name.ends_with(end)));
-    let grammar =
-        |name: &str, bytes: &[u8]| language(name, bytes, languages).and_then(|it| it.grammar);
-    let has_c = sources
-        .iter()
-        .any(|(name, bytes)| grammar(name, bytes) == Some(Grammar::C));
-    let header = if has_c { Grammar::C } else { Grammar::Cpp };
-    let mut program = Program::default();
-    program.add_sources(sources.into_iter().chain(others).map(|(name, bytes)| {
-        let is_header = [".h", ".hpp", ".hh", ".hxx", ".tpp"]
-            .iter()
-            .any(|end| name.ends_with(end));
-        (
-            &**name,
-            &**bytes,
-            grammar(name, bytes).or(is_header.then_some(header)),
-        )
-    }));
-    program
+/// The group of each student who works in one, by key. `class` includes those with no hand-in, or
+/// a tutorial of which few handed in would pass for a group.
+pub fn groups<'a>(class: impl Iterator<Item = &'a Student>) -> HashMap<&'a str, String> {
+    let mut members: HashMap<&str, Vec<&str>> = HashMap::new();
+    for student in class {
+        if let Some(group) = &student.group {
+            members.entry(group).or_default().push(&student.key);
+        }
+    }
+    members.retain(|_, keys| keys.len() <= LARGEST_GROUP);
+    (members.into_iter())
+        .flat_map(|(group, keys)| keys.into_iter().map(move |key| (key, group.to_owned())))
+        .collect()
 }
 
-fn language<'a>(name: &str, bytes: &[u8], languages: &'a Languages) -> Option<&'a Language> {
-    languages
-        .of(name.strip_suffix(".txt").unwrap_or(name), bytes)
-        .map(|it| &**it)
+/// What `findings` say was not read of a student's hand-in.
+pub fn unread(student: &Student, findings: &[Finding]) -> Vec<(String, Reason)> {
+    let unreadable = |error: &String| (student.source.clone(), Reason::Unreadable(error.clone()));
+    let too_large = |with_size: &String| {
+        let name = with_size.rsplit_once(" (")?.0;
+        similarity::is_source_name(name).then(|| (name.to_owned(), Reason::Size))
+    };
+    let of_finding = |finding: &Finding| match &finding.kind {
+        Kind::Intake(IntakeFinding::Unreadable { error }) => vec![unreadable(error)],
+        Kind::Intake(IntakeFinding::LeftOut { errors }) => errors.iter().map(unreadable).collect(),
+        Kind::Intake(IntakeFinding::TooBulky { names }) => {
+            names.iter().filter_map(too_large).collect()
+        }
+        _ => Vec::new(),
+    };
+    findings.iter().flat_map(of_finding).collect()
 }
 
-pub fn is_source(name: &str, bytes: &[u8], languages: &Languages) -> bool {
-    similarity::is_source_name(name) || language(name, bytes, languages).is_some()
-}
-
-pub fn could_be_source(name: &str, bytes: &[u8]) -> bool {
-    !intake::is_document(name) && is_text(bytes)
-}
-
-fn is_text(bytes: &[u8]) -> bool {
-    let is_marked = encoding_rs::Encoding::for_bom(bytes).is_some();
-    !bytes.trim_ascii().is_empty() && (is_marked || !bytes[..bytes.len().min(1024)].contains(&0))
-}
-
-pub fn of_student(student: &Student, files: &Contents, languages: &Languages) -> Program {
+/// It is in no group yet.
+pub fn of_student(student: &Student, hand_in: &Intake, languages: &Languages) -> Program {
+    let mut program = of_files(&hand_in.files.contents, languages);
+    program.left_out.extend(unread(student, &hand_in.findings));
     Program {
         key: student.key.clone(),
         name: student.name.clone(),
-        group: student.group.clone(),
-        ..of_files(files, languages)
+        ..program
     }
 }
 
 /// The program of everybody who handed something in.
 pub fn of_class(class: &[Enrolled], languages: &Languages, jobs: usize) -> Vec<Program> {
+    let groups = groups(class.iter().map(|enrolled| &enrolled.student));
     let read = |Enrolled { student, hand_in }: &Enrolled| {
-        Some(of_student(
-            student,
-            &hand_in.as_ref()?.read().files.contents,
-            languages,
-        ))
+        Some(Program {
+            group: groups.get(&*student.key).cloned(),
+            ..of_student(student, &hand_in.as_ref()?.read(), languages)
+        })
     };
     parallel::map(class, jobs, read)
         .into_iter()
@@ -96,6 +85,7 @@ pub fn earlier(program: Program, path: &Path) -> Program {
         name: format!("{} ({download})", program.name),
         group: None,
         is_earlier: true,
+        download: download.to_owned(),
         ..program
     }
 }

@@ -1,12 +1,12 @@
 //! A shard cannot compare its own students alone, so it leaves their programs for `merge`.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::cache::{FORMAT, PartPrograms, Stored, cached};
+use super::programs;
 use crate::atomic;
 use crate::class::out_dir::{self, OutDir};
 use crate::class::results::ClassResults;
@@ -70,14 +70,9 @@ impl ShardsPrograms {
 
     pub fn compare(mut self, results: &ClassResults, out: &OutDir) -> Result<Vec<Comparison>> {
         // A worksheet that only `merge` was given may name the groups.
-        let groups = HashMap::<_, _>::from_iter(
-            results
-                .students
-                .iter()
-                .map(|row| (&row.student.key, &row.student.group)),
-        );
+        let groups = programs::groups(results.students.iter().map(|row| &row.student));
         for program in self.0.iter_mut().flat_map(|part| &mut part.current) {
-            program.group = groups.get(&program.key).copied().cloned().flatten();
+            program.group = groups.get(&*program.key).cloned();
         }
         let digests = self
             .0

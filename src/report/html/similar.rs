@@ -7,7 +7,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use crate::report::similar::words::{self, CAUTION, percent};
+use crate::report::similar::words::{self, CAUTION, NEXT_CLOSEST, percent};
 use crate::similarity::{Author, BANDS, Comparison, Pair};
 
 const SCRIPT: &str = include_str!("similar.js");
@@ -21,7 +21,9 @@ struct PartView<'a> {
     bands: Vec<Band>,
     authors: &'a [Author],
     clusters: &'a [Vec<usize>],
+    identical: &'a [Vec<usize>],
     pairs: Vec<PairView<'a>>,
+    next_closest: Vec<PairView<'a>>,
     more_pairs: usize,
     omissions: Vec<String>,
 }
@@ -81,6 +83,8 @@ impl<'a> PartView<'a> {
             clusters: &found.clusters,
             more_pairs: found.pairs.len() - pairs.len(),
             pairs,
+            next_closest: found.next_closest.iter().filter_map(pair).collect(),
+            identical: &found.identical,
             omissions: words::omissions(found),
         }
     }
@@ -89,7 +93,7 @@ impl<'a> PartView<'a> {
 /// The values of `similar.html`, from each part's name and comparison.
 pub(super) fn section<'a>(parts: impl Iterator<Item = (&'a str, &'a Comparison)>) -> Value {
     let parts = Vec::from_iter(parts.map(|(name, found)| PartView::of(name, found)));
-    context! { parts => Value::from(Serde(parts)), caution => CAUTION }
+    context! { parts => Value::from(Serde(parts)), caution => CAUTION, next_closest => NEXT_CLOSEST }
 }
 
 pub fn write_page(out: &mut dyn Write, title: &str, found: &Comparison) -> Result<()> {

@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::words::{conclusions, excess};
+use super::words::{conclusions, reason};
 use crate::class::ClassResults;
-use crate::similarity::{Comparison, LeftOut};
+use crate::similarity::{Comparison, LeftOut, Pair, Reason};
 
 const FORMAT: u32 = 1;
 
@@ -17,7 +17,7 @@ pub fn class_json(results: &ClassResults) -> Value {
     let mut pairs = Vec::from_iter(
         results
             .comparisons()
-            .flat_map(|(part, found)| pairs_json(found, part)),
+            .flat_map(|(part, found)| pairs_json(found, &found.pairs, part)),
     );
     pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     let summaries = results.comparisons().map(|(part, found)| {
@@ -35,13 +35,17 @@ struct PairJson<'a> {
     b: &'a str,
     part: &'a str,
     similarity: f64,
-    /// Only where every pair is given.
+    /// Only in a list that has pairs of both sorts.
     #[serde(skip_serializing_if = "Option::is_none")]
     stands_out: Option<bool>,
 }
 
-fn pairs_json<'a>(found: &'a Comparison, part: &'a str) -> impl Iterator<Item = PairJson<'a>> {
-    found.pairs.iter().map(move |pair| {
+fn pairs_json<'a>(
+    found: &'a Comparison,
+    pairs: &'a [Pair],
+    part: &'a str,
+) -> impl Iterator<Item = PairJson<'a>> {
+    pairs.iter().map(move |pair| {
         let [a, b] = pair.authors.map(|author| &*found.authors[author].key);
         PairJson {
             a,
@@ -57,7 +61,13 @@ fn pairs_json<'a>(found: &'a Comparison, part: &'a str) -> impl Iterator<Item = 
 fn summary_json(found: &Comparison) -> Value {
     let keys =
         |members: &Vec<usize>| Value::from_iter(members.iter().map(|&at| &*found.authors[at].key));
-    let left_out = |it: &LeftOut| json!({"key": it.key, "file": it.file, "limit": it.excess, "message": excess(it.excess)});
+    let left_out = |it: &LeftOut| {
+        let limit = match &it.reason {
+            Reason::Unreadable(_) => json!("unreadable"),
+            other => json!(other),
+        };
+        json!({"key": it.key, "file": it.file, "limit": limit, "message": reason(&it.reason)})
+    };
     json!({
         "programs": found.programs,
         "earlier_programs": found.earlier_programs,
@@ -66,9 +76,11 @@ fn summary_json(found: &Comparison) -> Value {
         "threshold": found.threshold,
         "message": conclusions(found).join(" "),
         "clusters": Value::from_iter(found.clusters.iter().map(keys)),
+        "identical": Value::from_iter(found.identical.iter().map(keys)),
         "pairs_in_groups": found.pairs_in_groups,
         "left_out": Value::from_iter(found.left_out.iter().map(left_out)),
         "without_source": found.without_source,
+        "only_starter": found.only_starter,
     })
 }
 
@@ -78,9 +90,10 @@ pub fn write_json(
     found: &Comparison,
     every_pair: Option<Vec<(&str, &str, f64)>>,
 ) -> io::Result<()> {
-    let listed = HashSet::<_>::from_iter(pairs_json(found, "").map(|pair| (pair.a, pair.b)));
+    let listed =
+        HashSet::<_>::from_iter(pairs_json(found, &found.pairs, "").map(|pair| (pair.a, pair.b)));
     let pairs: Box<dyn Iterator<Item = PairJson>> = match every_pair {
-        None => Box::new(pairs_json(found, "")),
+        None => Box::new(pairs_json(found, &found.pairs, "")),
         Some(pairs) => Box::new(pairs.into_iter().map(|(a, b, similarity)| {
             let stands_out = Some(listed.contains(&(a, b)));
             PairJson {
@@ -96,10 +109,25 @@ pub fn write_json(
     for (name, value) in summary_json(found).as_object().into_iter().flatten() {
         writeln!(out, "  \"{name}\": {value},")?;
     }
-    write!(out, "  \"similar\": [")?;
+    let ranking = pairs_json(found, &found.ranking, "").map(|pair| PairJson {
+        stands_out: Some(listed.contains(&(pair.a, pair.b))),
+        ..pair
+    });
+    write_pairs(out, "ranking", ranking)?;
+    writeln!(out, ",")?;
+    write_pairs(out, "similar", pairs)?;
+    writeln!(out, "\n}}")
+}
+
+fn write_pairs<'a>(
+    out: &mut dyn Write,
+    name: &str,
+    pairs: impl Iterator<Item = PairJson<'a>>,
+) -> io::Result<()> {
+    write!(out, "  \"{name}\": [")?;
     for (at, pair) in pairs.enumerate() {
         write!(out, "{}\n    ", if at == 0 { "" } else { "," })?;
         serde_json::to_writer(&mut *out, &pair)?;
     }
-    writeln!(out, "\n  ]\n}}")
+    write!(out, "\n  ]")
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::words::{conclusions, detail, extent, omissions, percent};
+use super::words::{NEXT_CLOSEST, conclusions, detail, extent, omissions, percent};
 use crate::class::ClassResults;
 use crate::report::figures::some_of;
 use crate::report::style::{self, paint};
@@ -54,15 +54,21 @@ pub fn terminal(title: &str, found: &Comparison, page: Option<&Path>) -> String 
         let cells = [percent(pair.similarity), a, b, rarest.unwrap_or_default()];
         Vec::from(cells.map(|cell| (style::PLAIN, cell)))
     };
-    if !found.pairs.is_empty() {
+    let pair_table = |pairs: &[Pair]| {
         let columns = [
             ("Similarity", Align::Right),
             ("One", Align::Left),
             ("The other", Align::Left),
             ("Both have", Align::Left),
         ];
-        let rows = Vec::from_iter(found.pairs.iter().take(MOST_LINES).map(row));
-        shown += &format!("\n{}{}", table(&columns, &rows), more(found.pairs.len()));
+        let rows = Vec::from_iter(pairs.iter().take(MOST_LINES).map(row));
+        table(&columns, &rows) + &more(pairs.len())
+    };
+    if !found.pairs.is_empty() {
+        shown += &format!("\n{}", pair_table(&found.pairs));
+    }
+    if !found.next_closest.is_empty() {
+        shown += &(heading(NEXT_CLOSEST) + &pair_table(&found.next_closest));
     }
     let cluster =
         |members: &Vec<usize>| some_of(&Vec::from_iter(members.iter().copied().map(name)), 8);
@@ -70,10 +76,14 @@ pub fn terminal(title: &str, found: &Comparison, page: Option<&Path>) -> String 
         "Clusters",
         &Vec::from_iter(found.clusters.iter().map(cluster)),
     );
+    shown += &some_lines(
+        "The same text",
+        &Vec::from_iter(found.identical.iter().map(cluster)),
+    );
     shown += &some_lines("Not compared", &omissions(found));
     match page {
         Some(page) => shown += &format!("\nThe page is {}.\n", one_line(&page.to_string_lossy())),
-        None if found.pairs.is_empty() => {}
+        None if found.pairs.is_empty() && found.next_closest.is_empty() => {}
         None => shown += "\nTo read each pair side by side, add --page similar.html\n",
     }
     shown
@@ -102,6 +112,10 @@ pub fn class_summary(results: &ClassResults) -> String {
                 "left out: {}",
                 some_of(&Vec::from_iter(left_out), 3)
             ));
+        }
+        if !found.only_starter.is_empty() {
+            let names = some_of(&found.only_starter, 3);
+            facts.push(format!("nothing but the starter code: {names}"));
         }
         let part = if part.is_empty() {
             String::new()

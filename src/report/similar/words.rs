@@ -1,13 +1,15 @@
 //! What a comparison says, in sentences. None of them accuses anybody.
 
 use crate::similarity::{
-    Comparison, DEEPEST, Detail, DetailKind, Excess, LARGEST_PROGRAM, LARGEST_SOURCE, LeftOut,
+    Comparison, DEEPEST, Detail, DetailKind, LARGEST_PROGRAM, LARGEST_SOURCE, LeftOut, Reason,
 };
 use crate::text::counted;
 use crate::units::ByteSize;
 
 pub const CAUTION: &str = "Similarity is a reason to read two programs, and shows nothing by itself. \
     It changes no mark, and students do not see it.";
+
+pub const NEXT_CLOSEST: &str = "The closest pairs that do not stand out";
 
 pub fn percent(similarity: f64) -> String {
     format!("{:.0}%", similarity * 100.0)
@@ -48,12 +50,24 @@ pub fn conclusions(found: &Comparison) -> Vec<String> {
         1 => sentences.push(format!("1 pair stands out, at {threshold} or more.")),
         count => sentences.push(format!("{count} pairs stand out, at {threshold} or more.")),
     }
-    if found.has_much_in_common {
+    if (found.clusters.first()).is_some_and(|largest| largest.len() * 2 > found.programs.max(8)) {
+        sentences.push(
+            "One cluster joins much of the class. If you handed out the code that it shares, name \
+             that with --starter."
+                .to_owned(),
+        );
+    } else if found.has_much_in_common {
         sentences.push(
             "Much of each program is code that over half the class has, which does not count. If \
              you did not hand it out, ask where it came from."
                 .to_owned(),
         );
+    }
+    if !found.identical.is_empty() {
+        let programs = found.identical.iter().map(Vec::len).sum::<usize>();
+        sentences.push(format!(
+            "{programs} programs have the same text as another."
+        ));
     }
     if found.pairs_in_groups > 0 {
         let pairs = counted(found.pairs_in_groups, "pair");
@@ -73,19 +87,32 @@ pub fn detail(Detail { kind, text }: &Detail) -> (&'static str, &str) {
     (what, text)
 }
 
-pub fn excess(excess: Excess) -> String {
+/// Why a file was not compared, in words that follow its name.
+pub fn reason(reason: &Reason) -> String {
     let size = |bytes: usize| ByteSize(bytes as u64);
-    match excess {
-        Excess::Size => format!("is larger than {}", size(LARGEST_SOURCE)),
-        Excess::ProgramSize => format!("takes the program past {}", size(LARGEST_PROGRAM)),
-        Excess::Depth => format!("has brackets more than {DEEPEST} deep"),
+    match reason {
+        Reason::Size => format!("is larger than {}", size(LARGEST_SOURCE)),
+        Reason::ProgramSize => format!("takes the program past {}", size(LARGEST_PROGRAM)),
+        Reason::Depth => format!("has brackets or indents more than {DEEPEST} deep"),
+        Reason::Binary => "is not text".to_owned(),
+        Reason::Notebook => "cannot be read as a notebook".to_owned(),
+        Reason::UnknownLanguage => {
+            "looks like code, but has no known language's extension".to_owned()
+        }
+        Reason::Unreadable(error) => format!("was not read in full: {error}"),
     }
 }
 
 /// Whatever was not compared, a line each.
 pub fn omissions(found: &Comparison) -> Vec<String> {
-    let file = |it: &LeftOut| format!("{}: {} {}", it.name, it.file, excess(it.excess));
+    let file = |it: &LeftOut| match &it.reason {
+        Reason::Unreadable(error) => format!("{}: {error}", it.name),
+        other => format!("{}: {} {}", it.name, it.file, reason(other)),
+    };
     let without =
         (found.without_source.iter()).map(|name| format!("{name}: no source could be read"));
-    found.left_out.iter().map(file).chain(without).collect()
+    let starter =
+        (found.only_starter.iter()).map(|name| format!("{name}: nothing but the starter code"));
+    let files = found.left_out.iter().map(file);
+    files.chain(without).chain(starter).collect()
 }
