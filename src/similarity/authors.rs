@@ -30,13 +30,16 @@ pub struct Authors {
     pub of_groups: Vec<usize>,
     /// How many features of code each program has, without those of nearly all its year.
     pub lengths: Vec<usize>,
+    /// A digest of the code of each program that is too short to count as one with its copies.
+    pub short_code: Vec<Option<u64>>,
 }
 
 struct Sketch {
     length: usize,
     keys: Vec<u64>,
-    /// Of all its code, if that is long enough.
-    digest: Option<u64>,
+    /// Of all its code.
+    digest: u64,
+    is_short: bool,
 }
 
 /// Sorted.
@@ -66,7 +69,8 @@ impl Sketch {
         Self {
             length: own.len(),
             keys: keys.filter(|_| own.len() >= LEAST_SHARED).collect(),
-            digest: (all.len() >= LEAST_SHARED).then(|| hash(all)),
+            is_short: all.len() < LEAST_SHARED,
+            digest: hash(all),
         }
     }
 }
@@ -122,8 +126,8 @@ impl Authors {
         let mut sets = Sets(of_groups.clone());
         let mut by_key: HashMap<u64, Vec<usize>> = HashMap::new();
         for (at, sketch) in sketches.iter().enumerate() {
-            if let Some(digest) = sketch.digest {
-                sets.join(at, *by_digest.entry(digest).or_insert(at));
+            if !sketch.is_short {
+                sets.join(at, *by_digest.entry(sketch.digest).or_insert(at));
             }
             let mut shared_keys: BTreeMap<usize, usize> = BTreeMap::new();
             for &key in &sketch.keys {
@@ -149,6 +153,9 @@ impl Authors {
         Self {
             of: (0..programs.len()).map(|at| sets.first(at)).collect(),
             of_groups,
+            short_code: (sketches.iter())
+                .map(|it| it.is_short.then_some(it.digest))
+                .collect(),
             lengths: sketches.iter().map(|sketch| sketch.length).collect(),
         }
     }

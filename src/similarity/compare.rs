@@ -21,6 +21,8 @@ const THRESHOLDS: (f32, f32) = (0.5, 0.7);
 const MUCH_IN_COMMON: f32 = 150.0;
 /// In features: some eight lines. Shorter programs can be identical by chance.
 const SHORTEST_IDENTICAL: usize = 80;
+/// In features. Two programs of this length with the same code are taken half the way to 100%.
+const HALF_WAY: f32 = 40.0;
 /// The most programs of which every pair can be asked for.
 const MOST_FOR_EVERY_PAIR: usize = 3_000;
 
@@ -47,14 +49,20 @@ fn most_similar_first<'a>(pairs: impl Iterator<Item = &'a ([usize; 2], Score)>) 
 }
 
 impl Corpus {
-    /// Identical programs of some length stand out in any class.
     fn score(&self, probe: &Probe, [a, b]: [usize; 2]) -> Score {
-        match self.first_identical[a] == self.first_identical[b]
-            && self.lengths[a].min(self.lengths[b]) >= SHORTEST_IDENTICAL
-        {
-            true => Score::IDENTICAL,
-            false => probe.score(b),
+        let (lengths, short_code) = (&self.authors.lengths, &self.authors.short_code);
+        let length = lengths[a].min(lengths[b]);
+        if self.first_identical[a] == self.first_identical[b] && length >= SHORTEST_IDENTICAL {
+            return Score::IDENTICAL;
         }
+        let mut score = probe.score(b);
+        // Plain copies of a short program rank first, however many there are. It may be chance, so
+        // it adds no evidence.
+        if short_code[a].is_some() && short_code[a] == short_code[b] {
+            let length = length as f32;
+            score.similarity += (1.0 - score.similarity) * length / (length + HALF_WAY);
+        }
+        score
     }
 
     /// The keys and similarity of every pair, the most similar first.

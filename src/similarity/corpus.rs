@@ -17,8 +17,7 @@ pub struct Corpus {
     pub(super) programs: Vec<Program>,
     pub(super) current: usize,
     pub(super) index: Index,
-    /// How many features of code each program has, without those of nearly all its year.
-    pub(super) lengths: Vec<usize>,
+    pub(super) authors: Authors,
     /// For each program, the first that has the same text.
     pub(super) first_identical: Vec<usize>,
     pub(super) left_out: Vec<LeftOut>,
@@ -95,7 +94,7 @@ impl Corpus {
         let authors = Authors::new(&kept, &features, jobs);
         Ok(Self {
             index: Index::new(&kept, features, &authors),
-            lengths: authors.lengths,
+            authors,
             first_identical: first_identical(&kept, jobs),
             current: kept.partition_point(|program| !program.is_earlier),
             programs: kept,

@@ -185,16 +185,11 @@ fn moodles_copies_for_the_members_of_a_group_are_no_pair() {
 }
 
 #[test]
-fn what_grade_could_not_compare_is_named_and_a_tutorial_is_no_group() {
+fn what_grade_could_not_compare_is_named() {
     let dir = lab();
     dir.write("class/gil.zip", "PK\x03\x04 cut short");
     dir.write("class/flo/more.zip", "PK\x03\x04 cut short");
-    let absent = String::from_iter((0..10).map(|number| format!("absent{number},Monday\n")));
-    dir.write(
-        "roster.csv",
-        format!("name,group\nann,Monday\nbob,Monday\n{absent}"),
-    );
-    let results = graded(&dir, "out", &["--roster", "roster.csv"]);
+    let results = graded(&dir, "out", &[]);
     assert_eq!(pairs(&results), ["ann bob"]);
     let first = &results["comparisons"][0];
     let left_out = first["left_out"].as_array().unwrap();

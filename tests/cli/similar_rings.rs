@@ -119,6 +119,11 @@ fn a_short_exercise_is_still_ranked_with_the_likeliest_copy_first() {
         "class/copy.py",
         "x, y = map(int, input().split())\nprint(sum([x, y]))\n",
     );
+    // More copies make the code usual, and must not push it down the ranking.
+    for name in ["p", "q", "r", "t", "u", "v"] {
+        let source = format!("{name}, y = map(int, input().split())\nprint(sum([{name}, y]))\n");
+        dir.write(&format!("class/z{name}.py"), source);
+    }
     let found = compared(&dir, &[]);
     assert_eq!(
         (&found["too_short"], pairs(&found).len()),
