@@ -3,22 +3,31 @@
 use super::plain::{self, Comments};
 use crate::syntax::LexemeKind;
 
-pub fn depth(source: &str, comments: Comments) -> usize {
-    brackets(source, comments).max(indents(source))
+/// With `has_generics`, a `<` after a name is a bracket until its statement ends.
+pub fn depth(source: &str, comments: Comments, has_generics: bool) -> usize {
+    brackets(source, comments, has_generics).max(indents(source))
 }
 
-/// The most brackets that are open at once. A `<` after a name is one until it proves a comparison.
-fn brackets(source: &str, comments: Comments) -> usize {
+/// The most brackets that are open at once.
+fn brackets(source: &str, comments: Comments, has_generics: bool) -> usize {
     // Whether each open bracket is a `<`.
     let (mut open, mut deepest, mut follows_name) = (Vec::new(), 0, false);
     for token in plain::tokens(source, comments) {
-        match &source[token.range] {
-            "(" | "[" | "{" => open.push(false),
-            "<" if follows_name => open.push(true),
-            ")" | "]" | "}" => while open.pop() == Some(true) {},
-            ">" | ">>" | ";" | ":" | "=" | "=>" | "&&" | "||" | "then" | "do" => {
-                while open.pop_if(|is_angle| *is_angle).is_some() {}
+        let text = &source[token.range];
+        let angles_closed = match text {
+            ">" | ">>" => text.len(),
+            ";" | "{" | "=>" | ")" | "]" | "}" => open.len(),
+            _ => 0,
+        };
+        for _ in 0..angles_closed {
+            if open.pop_if(|is_angle| *is_angle).is_none() {
+                break;
             }
+        }
+        match text {
+            "(" | "[" | "{" => open.push(false),
+            "<" if has_generics && follows_name => open.push(true),
+            ")" | "]" | "}" => open.truncate(open.len().saturating_sub(1)),
             _ => {}
         }
         follows_name = matches!(token.kind, LexemeKind::Name(_));

@@ -109,7 +109,9 @@ impl Source {
             Some(Grammar::Python) => Comments::of("py"),
             _ => Comments::of(extension(name)),
         };
-        if nesting::depth(&text, comments) > DEEPEST {
+        // A source of no known language may yet be read as C++.
+        let has_generics = grammar.map_or(!is_source_name(name), |it| it != Grammar::Python);
+        if nesting::depth(&text, comments, has_generics) > DEEPEST {
             return Err(Reason::Depth);
         }
         let name = name.to_owned();

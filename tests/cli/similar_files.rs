@@ -76,7 +76,7 @@ fn whatever_is_not_compared_is_named() {
     dir.write("class/big/old.bak", work(6));
     dir.write("class/big/more.zip", "PK\x03\x04 cut short");
     dir.write("class/deep.py", "(".repeat(100_000));
-    dir.write("class/angles.cpp", "a<".repeat(100_000));
+    dir.write("class/angles.cpp", "a<b=a<b,".repeat(1_000));
     let stairs = (0..300).map(|depth| " ".repeat(depth) + "if x:\n");
     dir.write("class/stairs.py", String::from_iter(stairs));
     dir.write("class/binary.c", "\x7fELF\x02\x01\x01\0\0\0");
