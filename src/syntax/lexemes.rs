@@ -161,7 +161,8 @@ impl List<'_> {
             NodeKind::Control => matches!(place.field, Field::Condition | Field::LoopStep),
             // Where the grammar has lost its way, the braces are the best guide.
             NodeKind::Error => matches!(&self.source[node.byte_range()], b"{" | b"}"),
-            _ => place.field == Field::Body,
+            // The body of a comprehension or a lambda is no statement.
+            _ => place.field == Field::Body && !self.is_python,
         };
         if parent.kind == NodeKind::Control && place.field == Field::Body {
             self.mark(LexemeKind::BodyStart);
