@@ -19,8 +19,9 @@ use crate::text;
 const DELAY: &str = "DELAY_MS = 1234";
 const SHORTEST_DELAY: Duration = Duration::from_millis(30);
 const LONGEST_DELAY: Duration = Duration::from_millis(1500);
-/// What sampling and printing may take.
-const SAMPLING: Duration = Duration::from_secs(2);
+/// What sampling and printing may take. The probe ends the run itself, but naming the lines of a
+/// Rust program takes over a second, and longer on a busy machine.
+const SAMPLING: Duration = Duration::from_secs(6);
 const FEWEST_SAMPLES: usize = 6;
 
 type Sample = Vec<SourceLine>;
