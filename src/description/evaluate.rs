@@ -47,21 +47,27 @@ impl State<'_> {
         self.spend(10 + words * if is_linear { 4 } else { 4 + words.isqrt() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn integer(&self, expression: &Expression) -> Outcome<Integer> {
+        if let Expression::Variable(place) = expression
+            && place.indices.is_empty()
+            && let Some(Value::Integer(integer)) = self.variables[place.slot].get(&Index::None)
+        {
+            return Ok(integer.clone());
+        }
         match expression {
             Expression::Constant(Value::Integer(integer)) => Ok(integer.clone()),
             _ => self.value(expression)?.into_integer(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn range(&self, low: &Expression, high: &Expression) -> Outcome<Range> {
         let (low, high) = (self.integer(low)?, self.integer(high)?);
         Ok(Range { low, high })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn index(&self, place: &Place) -> Outcome<Index> {
         Ok(match &place.indices[..] {
             [] => Index::None,

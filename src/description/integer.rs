@@ -96,7 +96,7 @@ impl From<usize> for Integer {
 }
 
 impl Ord for Integer {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Small(left), Self::Small(right)) => left.cmp(right),
@@ -184,6 +184,7 @@ impl Range {
         self.low > self.high
     }
 
+    #[inline(always)]
     pub fn contains(&self, value: &Integer) -> bool {
         self.low <= *value && *value <= self.high
     }
@@ -211,8 +212,13 @@ impl Range {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn uniform(&self, random: &mut Random) -> Integer {
+        if let (Integer::Small(low), Integer::Small(high)) = (&self.low, &self.high)
+            && let Some(size) = high.checked_sub(*low).and_then(|span| span.checked_add(1))
+        {
+            return Integer::Small(low + random.below(size as usize) as i64);
+        }
         &self.low + &self.size().random_below(random)
     }
 }

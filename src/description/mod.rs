@@ -17,6 +17,8 @@ mod program;
 mod record;
 mod shrink;
 mod state;
+#[cfg(test)]
+mod tests;
 mod validate;
 mod value;
 mod variables;

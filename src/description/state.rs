@@ -73,7 +73,7 @@ impl<'a> State<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, slot: Slot, index: Index, value: Value) {
         let old = self.variables[slot].replace(&index, Some(value));
         self.cells += usize::from(old.is_none());

@@ -66,10 +66,7 @@ impl<'a> Side<'a> for Reader<'a, '_> {
     #[inline]
     fn token(&mut self, state: &mut State, token: &Token) -> Outcome<Option<Value>> {
         let value = match token {
-            Token::Byte(byte) if self.input.peek(0) == Some(*byte) => {
-                self.input.advance(1);
-                return Ok(None);
-            }
+            Token::Byte(byte) => return self.byte(*byte).map(|()| None),
             Token::Integer { low, high } => Value::Integer(self.integer(&state.range(low, high)?)?),
             _ => match self.other_token(state, token)? {
                 Some(value) => value,
@@ -80,6 +77,28 @@ impl<'a> Side<'a> for Reader<'a, '_> {
             record.add(self.program, state, state.at, value.clone());
         }
         Ok(Some(value))
+    }
+
+    #[inline(always)]
+    fn byte(&mut self, byte: u8) -> Outcome<()> {
+        if self.input.peek(0) != Some(byte) {
+            return self.expected(if byte == b' ' {
+                "a space"
+            } else {
+                "a line end"
+            });
+        }
+        self.input.advance(1);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn plain_integer(&mut self, state: &State, range: &Range) -> Outcome<()> {
+        let value = self.integer(range)?;
+        if let Some(record) = &mut self.record {
+            record.add(self.program, state, state.at, Value::Integer(value));
+        }
+        Ok(())
     }
 
     fn assert(&mut self, state: &mut State, test: &Test) -> Outcome<()> {
@@ -148,8 +167,7 @@ impl Reader<'_, '_> {
                     is_needed.then(|| self.input.ahead(length)[..length].to_vec().into()),
                 )
             }
-            Token::Byte(b' ') => return self.expected("a space"),
-            Token::Byte(_) => return self.expected("a line end"),
+
             _ => return self.expected("the end of the input"),
         };
         self.input.advance(length);
@@ -173,7 +191,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn integer(&mut self, range: &Range) -> Outcome<Integer> {
         // So many digits always fit in 64 bits.
         const SHORT: usize = 18;

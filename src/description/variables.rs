@@ -44,13 +44,17 @@ impl Variable {
     }
 
     /// Sets or empties a cell, and returns what it held.
-    #[inline]
+    #[inline(always)]
     pub fn replace(&mut self, index: &Index, value: Option<Value>) -> Option<Value> {
         if let Some((occurrences, value)) = self.occurrences.as_mut().zip(value.as_ref()) {
             *occurrences.entry(value.clone()).or_default() += 1;
         }
         self.cells += usize::from(value.is_some());
         let old = match (index, value) {
+            (Index::One(at), value) if *at == self.listed.len() && self.scattered.is_empty() => {
+                self.listed.push(value);
+                None
+            }
             (Index::None, value) => std::mem::replace(&mut self.plain, value),
             (Index::One(at), value)
                 if *at < self.listed.len().max(2 * self.cells + 16)

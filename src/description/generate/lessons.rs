@@ -128,8 +128,8 @@ impl Generator<'_> {
             });
         }
         // Only where something adds up does the progress tell how much would fit.
-        let adds_up = failure.kind == FailureKind::TooLong
-            || lowered.iter().any(|step| roles[*step].is_summed);
+        let adds_up =
+            failure.kind == FailureKind::TooLong || related().any(|step| roles[step].is_summed);
         let progress = if adds_up {
             failure.progress
         } else {

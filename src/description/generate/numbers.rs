@@ -86,8 +86,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline]
-    fn first_choice(&mut self, state: &State, range: &Range, decimals: usize) -> Integer {
+    #[inline(always)]
+    pub fn first_choice(&mut self, state: &State, range: &Range, decimals: usize) -> Integer {
         if !self.kept.is_empty()
             && let Some(kept) = self.cell(state).and_then(|cell| self.kept.remove(&cell))
         {
@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A value of `room`, which is all or part of the step's `range`.
-    #[inline]
+    #[inline(always)]
     fn by_shape(&mut self, state: &State, range: &Range, room: &Range, decimals: usize) -> Integer {
         let (role, lesson) = (&self.dependencies.roles[state.at], &self.lessons[state.at]);
         let capped = lesson

@@ -43,6 +43,18 @@ impl<'a> Side<'a> for Writer<'a> {
         self.written(start).map(|()| value)
     }
 
+    #[inline(always)]
+    fn byte(&mut self, byte: u8) -> Outcome<()> {
+        self.output.push(byte);
+        self.written(self.output.len())
+    }
+
+    #[inline(always)]
+    fn plain_integer(&mut self, state: &State, range: &Range) -> Outcome<()> {
+        self.first_choice(state, range, 0).write(&mut self.output);
+        self.written(self.output.len())
+    }
+
     fn assert(&mut self, state: &mut State, test: &'a Test) -> Outcome<()> {
         self.require(state, test)
     }

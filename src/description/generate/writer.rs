@@ -192,10 +192,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Checks what was written from `start` on against what was promised and allowed.
-    #[inline]
+    #[inline(always)]
     pub fn written(&mut self, start: usize) -> Outcome<()> {
-        if self.allowed != ByteSet::ALL
-            && let Some(first) = self.output.get(start)
+        if let Some(first) = self.output.get(start)
+            && self.allowed != ByteSet::ALL
         {
             if !self.allowed.contains(Some(*first)) {
                 return self.conflict(
