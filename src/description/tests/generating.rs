@@ -116,5 +116,10 @@ fn a_seed_gives_the_same_bytes_in_every_release() {
         }
         hasher.finalize().to_string()[..8].to_owned()
     });
-    assert_eq!(digests.join(" "), "PINNED");
+    assert_eq!(
+        digests.join(" "),
+        "85ce34ae 6da1fadc f67319df d7900805 c7c45fb2 de933deb 55b44ac9 b8b2c2e3 e132306e 752fe03e \
+         e25c3195 7dab8060 8da66200 bbbae6d4 0917e5fa 873fcaec 442af77a c4c404f1 03e84b32 ddac6b32 \
+         f77dfc41 d602d953 da7cec86 f9d54e30 6829dd73 dbf3a172 3e3382f5 d8027aef b9011113 1d439898"
+    );
 }
