@@ -59,7 +59,7 @@ pub fn shapes() -> impl Iterator<Item = &'static str> {
 impl Description {
     /// `shown` names the file in errors.
     pub fn parse(shown: &str, text: &str) -> Result<Self> {
-        let text = text.replace("\r\n", "\n");
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let program = parse::parse(&text)
             .map_err(|error| settings::on_line(shown, &text, error.line, &error.message))?;
         Ok(Self {

@@ -26,6 +26,12 @@ pub fn parse(text: &str) -> Parsed<Program> {
     if !stray.is_empty() {
         return SyntaxError::on(line, format!("this {stray} belongs to no open block"));
     }
+    if parser.steps.is_empty() {
+        return SyntaxError::on(
+            line,
+            "the description has no command. For an empty input, write EOF",
+        );
+    }
     parser.push(Command::Token(Token::End, None), line, parser.terms.at);
     let Parser { terms, steps, .. } = parser;
     let mut is_set = vec![false; terms.names.len()];

@@ -157,6 +157,12 @@ fn an_objection_names_the_line_of_both_files() {
 }
 
 #[test]
+fn a_comment_ends_with_any_line_end_and_is_no_description_by_itself() {
+    check("# One digit\rINT(0, 9)\r", &["5"], &[""]);
+    says("# Nothing yet\n", "", "has no command");
+}
+
+#[test]
 fn a_mistake_in_the_description_names_its_line() {
     for (mistake, words) in [
         ("INT(1, m)", "`m` is never given a value"),
