@@ -17,6 +17,7 @@ mod parallel;
 mod problem;
 mod random;
 mod report;
+mod review;
 mod run;
 mod sandbox;
 mod settings;

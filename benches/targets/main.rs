@@ -6,12 +6,15 @@ mod assignment;
 mod bench;
 mod calls;
 mod cases;
+#[path = "../../tests/cli/chromium.rs"]
+mod chromium;
 mod class;
 mod description;
 mod diagnosis;
 mod dialogue;
 mod made_up;
 mod problems;
+mod review;
 mod similar;
 
 use bench::Bench;
@@ -32,6 +35,7 @@ const SECTIONS: &[Section] = &[
     ("diagnosis", diagnosis::added),
     ("class", class::scale),
     ("lab", assignment::lab),
+    ("review", review::review),
     ("similar", similar::scale),
 ];
 

@@ -145,11 +145,7 @@ impl<'de> Deserialize<'de> for ClassResults {
 impl ClassResults {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
-        ensure!(
-            path.exists(),
-            "{} has no {FILE}; give the --out folder of a finished `grader grade` or `grader merge`",
-            folder.display()
-        );
+        check_present(folder)?;
         let bytes =
             std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         out_dir::parse_stored(&bytes, &path, FORMAT)
@@ -190,6 +186,15 @@ impl ClassResults {
             inputs: row.parts[part].inputs.clone(),
         }
     }
+}
+
+pub fn check_present(folder: &Path) -> Result<()> {
+    ensure!(
+        folder.join(FILE).exists(),
+        "{} has no {FILE}; give the --out folder of a finished `grader grade` or `grader merge`",
+        folder.display()
+    );
+    Ok(())
 }
 
 /// The seed of the results in `folder`, if it has any.

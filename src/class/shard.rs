@@ -62,6 +62,10 @@ pub struct ShardRecord {
 }
 
 impl ShardRecord {
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(RECORD).exists()
+    }
+
     /// A run removes the record first and writes it last, so older results never pass for its own.
     pub fn remove(out: &OutDir) -> Result<()> {
         atomic::remove_if_present(&out.path().join(RECORD))

@@ -94,6 +94,11 @@ impl Store {
         })
     }
 
+    /// The digest of each of a hand-in's files, by its path.
+    pub fn file_names(&self, name: &str) -> Result<BTreeMap<String, String>> {
+        Ok(self.manifest(name)?.files)
+    }
+
     pub fn put_setup(&self, setup: &Setup) -> Result<StoredSetup> {
         let files =
             (setup.files.iter()).map(|(path, file)| Ok((path.clone(), self.put_file(file)?)));

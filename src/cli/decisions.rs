@@ -16,7 +16,7 @@ pub struct DecisionFlags {
     decisions: Option<PathBuf>,
     /// Use no decisions, even if the last run did
     #[arg(long, conflicts_with_all = ["decisions", "confirm_decisions"])]
-    no_decisions: bool,
+    pub no_decisions: bool,
     /// Take every decision as made for the hand-in that is there now
     #[arg(long)]
     confirm_decisions: bool,
@@ -45,7 +45,7 @@ impl DecisionFlags {
             None => usual_file(out, history.named_file.as_deref())?,
         };
         let file = path.map(|path| DecisionsFile::read(&path, scheme, problem));
-        let decisions = Decisions::of(file.transpose()?, class, scheme)?;
+        let decisions = Decisions::of(file.transpose()?.as_ref(), class, scheme)?;
         history.named_file = (self.decisions.as_deref()).and_then(|path| path.canonicalize().ok());
         Ok(InForce {
             decisions,

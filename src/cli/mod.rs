@@ -17,6 +17,7 @@ mod progress;
 mod publish;
 mod recorded_flags;
 mod replay;
+mod review;
 mod setup;
 mod similar;
 mod solve;
@@ -58,6 +59,7 @@ enum Command {
     Judge(judge::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    Review(review::Args),
     Replay(replay::Args),
     Similar(similar::Args),
     Gradescope(gradescope::Args),
@@ -117,6 +119,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Judge(args) => judge::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Review(args) => review::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Similar(args) => similar::run(&args),
         Command::Gradescope(args) => gradescope::run(&args),

@@ -14,6 +14,7 @@ use crate::class::{
 };
 use crate::report::feedback::Level;
 use crate::report::{folder, moves, style, summary};
+use crate::review::{GradeCommand, LastRun};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -87,6 +88,23 @@ impl PublishFlags {
         })
     }
 
+    /// What `review` needs in order to write the folder as this run did.
+    fn last_run(&self, results: &ClassResults) -> LastRun {
+        let worksheet = self
+            .worksheet
+            .as_ref()
+            .and_then(|path| path.canonicalize().ok());
+        LastRun {
+            feedback: self.feedback.to_string(),
+            worksheet: worksheet.map(|path| path.to_string_lossy().into_owned()),
+            worksheet_column: self.worksheet_column.clone(),
+            overwrites_marks: self.overwrite_marks,
+            ignored_decisions: self.decisions.no_decisions,
+            command: GradeCommand::of_this_process(&self.out),
+            similar: results.similar.clone(),
+        }
+    }
+
     fn typed_values(&self) -> TypedValues {
         match self.overwrite_marks {
             true => TypedValues::Overwrite,
@@ -126,9 +144,11 @@ impl Publisher<'_> {
             feedback: self.flags.feedback,
             worksheet: filled.as_ref(),
         };
+        LastRun::forget(&self.out)?;
         for warning in folder::write(self.out.path(), results, &options)? {
             console::warn(&warning);
         }
+        self.flags.last_run(results).save(&self.out)?;
         self.in_force.history.save(&self.out)
     }
 

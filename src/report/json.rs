@@ -57,6 +57,7 @@ fn class(results: &ClassResults) -> Value {
         object["manual"] = json!(scheme.manual);
         object["late"] = json!(scheme.late);
     }
+    extend(&mut object, super::mistakes::class_json(results));
     extend(&mut object, super::similar::class_json(results));
     object
 }

@@ -15,6 +15,7 @@ pub mod gradescope;
 pub mod html;
 pub mod json;
 mod listing;
+mod mistakes;
 pub mod moves;
 mod overview;
 pub mod own_files;

@@ -62,31 +62,50 @@ pub fn verdicts(results: &ClassResults) -> BTreeMap<Verdict, usize> {
 pub struct HardTest {
     /// With its part's name in front, in an assignment.
     pub name: String,
+    pub is_group: bool,
     /// How many students lost marks on it, and on how many it was run.
     pub lost: usize,
     pub ran: usize,
 }
 
 /// The tests that cost anybody marks, those that cost the most students first.
+///
+/// A group that stopped at a failure for anybody is counted whole, as its first test would
+/// otherwise seem the hardest.
 pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest> {
-    let (mut tests, mut places) = (Vec::new(), HashMap::new());
     let parts = results.students.iter().flat_map(|row| &row.parts);
-    let cases = (parts.filter(|part| part.judgement.score.is_some()))
+    let parts = parts.filter(|part| part.judgement.score.is_some());
+    let cases = parts
+        .clone()
         .flat_map(|part| part.judgement.cases.iter().map(|case| (&*part.name, case)));
-    for (part, case) in
-        cases.filter(|(_, case)| !matches!(case.verdict, Verdict::Skipped | Verdict::CompileError))
-    {
-        let place = *places.entry((part, &case.name)).or_insert(tests.len());
-        if place == tests.len() {
-            let name = format!("{part} {}", case.name).trim_start().to_owned();
-            tests.push(HardTest {
-                name,
-                lost: 0,
-                ran: 0,
-            });
+    let skipped = cases.filter(|(_, case)| case.verdict == Verdict::Skipped);
+    let cut_short = BTreeSet::from_iter(skipped.map(|(part, case)| (part, &*case.group)));
+    let (mut tests, mut places) = (Vec::new(), HashMap::new());
+    for part in parts {
+        let mut has_lost: Vec<((bool, &str), bool)> = Vec::new();
+        for case in &part.judgement.cases {
+            let is_group = cut_short.contains(&(&part.name, &case.group));
+            let unit = (is_group, if is_group { &*case.group } else { &case.name });
+            match has_lost.last_mut() {
+                _ if matches!(case.verdict, Verdict::Skipped | Verdict::CompileError) => {}
+                Some((last, lost)) if *last == unit => *lost |= case.lost_marks(),
+                _ => has_lost.push((unit, case.lost_marks())),
+            }
         }
-        tests[place].ran += 1;
-        tests[place].lost += usize::from(case.lost_marks());
+        for (unit @ (is_group, name), lost) in has_lost {
+            let place = *places.entry((&part.name, unit)).or_insert(tests.len());
+            if place == tests.len() {
+                let name = format!("{} {name}", part.name).trim_start().to_owned();
+                tests.push(HardTest {
+                    name,
+                    is_group,
+                    lost: 0,
+                    ran: 0,
+                });
+            }
+            tests[place].ran += 1;
+            tests[place].lost += usize::from(lost);
+        }
     }
     tests.retain(|test| test.lost > 0);
     tests.sort_by_key(|test| Reverse(test.lost));

@@ -30,6 +30,7 @@ pub fn class_summary(results: &ClassResults) -> String {
     );
     shown.extend(Spread::of(results).as_ref().map(spread));
     shown += &parts(results);
+    shown += &super::mistakes::class_summary(results);
     shown += &needing_a_look(results);
     shown += &waiting(results);
     let those = |test: fn(&StudentResult) -> bool| results.students.iter().filter(move |s| test(s));

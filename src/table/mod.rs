@@ -3,6 +3,7 @@
 //! A workbook's sheet is read as the CSV that says the same, with its rows' numbers for lines.
 
 mod delimited;
+mod growing;
 mod limits;
 mod ods;
 mod record;
@@ -27,6 +28,7 @@ use limits::{LARGEST, MOST_CELLS, MOST_COLUMNS, MOST_ROWS};
 pub use record::{Record, title_key};
 use record::{widest, width};
 use sheet::Usage;
+pub use workbook::is_workbook;
 
 /// How many rows of titles may stand above the header.
 const TITLE_ROWS: usize = 30;
@@ -45,14 +47,20 @@ pub struct Table {
     marked: Option<&'static Encoding>,
 }
 
+/// Stops once the file is too large for [`Table::parse`].
+pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(LARGEST.0 + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 impl Table {
     /// Reads the sheet whose header `is_header` recognises. `wanted` describes that header to a
     /// teacher whose sheet has none: "a header row with ...".
     pub fn read(path: &Path, wanted: &str, is_header: impl Fn(&Record) -> bool) -> Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(LARGEST.0 + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = read_bytes(path).with_context(|| format!("cannot read {}", path.display()))?;
         Self::parse(&bytes, wanted, is_header).with_context(|| path.display().to_string())
     }
 

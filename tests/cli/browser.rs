@@ -1,83 +1,61 @@
-//! Headless Chromium, driven over its debugging pipe: JSON messages, each ending in a zero byte.
-
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+//! A page in a real browser, used as a person uses it.
 
 use serde_json::{Value, json};
 
+use crate::chromium::Chromium;
 use crate::support::{TestDir, eventually};
 
-const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic \
-    --no-first-run --disable-background-networking --disable-component-update --disable-sync \
-    --disable-dev-shm-usage";
-
-pub struct Browser {
-    chromium: Child,
-    replies: BufReader<ChildStdout>,
-    session: Option<Value>,
-    calls: u64,
-    events: Vec<Value>,
-}
+pub struct Browser(Chromium);
 
 impl Browser {
     /// Opens `page`, a file of `dir` with or without a fragment, and waits for its script.
     pub fn open(dir: &TestDir, page: &str) -> Self {
-        // Chromium reads descriptor 3 and writes descriptor 4.
-        let script = r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
-        let as_root = rustix::process::geteuid().is_root();
-        let mut chromium = (dir.command("sh").args(["-c", script, "sh"]))
-            .args(FLAGS.split(' '))
-            .arg(format!("--user-data-dir={}", dir.path("profile").display()))
-            .args(as_root.then_some("--no-sandbox"))
-            .env("HOME", dir.path(""))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut browser = Self {
-            replies: BufReader::new(chromium.stdout.take().unwrap()),
-            chromium,
-            session: None,
-            calls: 0,
-            events: Vec::new(),
-        };
-        let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
-        let tab = json!({"targetId": tab["targetId"], "flatten": true});
-        browser.session = Some(browser.call("Target.attachToTarget", tab)["sessionId"].take());
+        Self::at(dir, &format!("file://{}", dir.path(page).display()))
+    }
+
+    pub fn at(dir: &TestDir, address: &str) -> Self {
+        let mut browser = Self(Chromium::start(dir.command("sh"), &dir.path("")));
         for domain in ["Network", "Log", "Runtime"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        let url = format!("file://{}", dir.path(page).display());
-        browser.call("Page.navigate", json!({ "url": url }));
-        browser.wait_until("location.protocol == 'file:' && document.readyState == 'complete'");
+        browser.go_to(address);
         browser
     }
 
-    fn call(&mut self, method: &str, params: Value) -> Value {
-        self.calls += 1;
-        let mut call = json!({"id": self.calls, "method": method, "params": params});
-        if let Some(session) = &self.session {
-            call["sessionId"] = session.clone();
-        }
-        write!(self.chromium.stdin.as_ref().unwrap(), "{call}\0").unwrap();
-        loop {
-            let mut message = Vec::new();
-            self.replies.read_until(0, &mut message).unwrap();
-            assert_eq!(message.pop(), Some(0), "Chromium ended during {method}");
-            let mut message: Value = serde_json::from_slice(&message).unwrap();
-            if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
-            }
-            self.events.push(message);
-        }
+    /// For another file or server than the one in view.
+    pub fn go_to(&mut self, address: &str) {
+        self.load("Page.navigate", json!({ "url": address }));
+    }
+
+    pub fn reload(&mut self) {
+        self.load("Page.reload", json!({}));
+    }
+
+    fn load(&mut self, method: &str, params: Value) {
+        self.evaluate("window.isOld = true");
+        self.call(method, params);
+        self.wait_until("!window.isOld && document.readyState == 'complete'");
+    }
+
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        self.0.call(method, params)
     }
 
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        let params = json!({"expression": expression, "returnByValue": true});
-        let mut reply = self.call("Runtime.evaluate", params);
-        assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
-        reply["result"]["value"].take()
+        self.0.evaluate(expression)
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    /// Waits until the first element of `selector` is visible and holds `text`.
+    pub fn wait_for_text(&mut self, selector: &str, text: &str) {
+        self.wait_until(&format!(
+            "[document.querySelector({selector:?})].some(e => e?.checkVisibility() && e.textContent.includes({text:?}))"
+        ));
     }
 
     pub fn wait_until(&mut self, condition: &str) {
@@ -110,11 +88,11 @@ impl Browser {
         }
     }
 
+    /// Such as `Escape` or `Ctrl+Enter`.
     pub fn press(&mut self, key: &str) {
-        self.call(
-            "Input.dispatchKeyEvent",
-            json!({"type": "keyDown", "key": key}),
-        );
+        let (key, modifiers) = key.strip_prefix("Ctrl+").map_or((key, 0), |key| (key, 2));
+        let event = json!({"type": "keyDown", "key": key, "modifiers": modifiers});
+        self.call("Input.dispatchKeyEvent", event);
     }
 
     pub fn type_text(&mut self, text: &str) {
@@ -125,7 +103,7 @@ impl Browser {
     #[track_caller]
     pub fn assert_offline_and_quiet(&mut self) {
         self.evaluate("0");
-        let of = |method: &'static str| self.events.iter().filter(move |e| e["method"] == method);
+        let of = |method: &'static str| self.0.events.iter().filter(move |e| e["method"] == method);
         let requests = of("Network.requestWillBeSent").map(|e| &e["params"]["request"]["url"]);
         let requests: Vec<&str> = requests.filter_map(Value::as_str).collect();
         assert!(
@@ -135,13 +113,15 @@ impl Browser {
         let complaints = of("Log.entryAdded").chain(of("Runtime.exceptionThrown"));
         assert_eq!(complaints.collect::<Vec<_>>(), [] as [&Value; 0]);
     }
-}
 
-impl Drop for Browser {
-    /// Chromium ends, with all its processes, when its pipe is closed.
-    fn drop(&mut self) {
-        drop(self.chromium.stdin.take());
-        std::io::copy(&mut self.replies, &mut std::io::sink()).ok();
-        self.chromium.wait().ok();
+    #[track_caller]
+    pub fn assert_nothing_was_thrown(&mut self) {
+        self.evaluate("0");
+        let thrown = self
+            .0
+            .events
+            .iter()
+            .filter(|e| e["method"] == "Runtime.exceptionThrown");
+        assert_eq!(thrown.collect::<Vec<_>>(), [] as [&Value; 0]);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use crate::browser::Browser;
 use crate::class_support::{HALF, RIGHT, WRONG, classroom, graded};
 use crate::support::{TestDir, have, repository};
@@ -9,18 +11,18 @@ use crate::support::{TestDir, have, repository};
 const PAGE: &str = "out/index.html";
 const NAMES: &str = "#grid tbody a";
 
-fn visit(browser: &mut Browser, name: &str) {
+pub fn visit(browser: &mut Browser, name: &str) {
     browser.click(NAMES, name);
     wait_for_page(browser, name);
 }
 
-fn wait_for_page(browser: &mut Browser, name: &str) {
+pub fn wait_for_page(browser: &mut Browser, name: &str) {
     browser.wait_until(&format!(
         "document.querySelector('#student:not([hidden]) h1')?.textContent == {name:?}"
     ));
 }
 
-fn go_back(browser: &mut Browser) {
+pub fn go_back(browser: &mut Browser) {
     browser.press("Escape");
     browser.wait_until("!document.querySelector('#class').hidden");
 }
@@ -62,6 +64,7 @@ fn the_grid_sorts_and_leads_to_each_students_page() {
     assert_eq!(browser.texts(".total"), ["50 / 100"]);
     assert_eq!(browser.texts(".diff .expected"), ["2"]);
     assert_eq!(browser.texts(".diff .got"), ["0"]);
+    assert_eq!(browser.texts(".source code"), Vec::from_iter(HALF.lines()));
     go_back(&mut browser);
 
     browser.press("/");
@@ -89,6 +92,7 @@ fn hostile_names_and_output_stay_text() {
     for name in names.into_iter().chain(["broken"]) {
         visit(&mut browser, name);
         assert!(browser.texts("#page pre").concat().contains(OUTPUT));
+        assert!(browser.texts(".source code").concat().contains(OUTPUT));
         let injected = "document.querySelectorAll('img, main script').length";
         assert_eq!(browser.evaluate(injected), 0);
         go_back(&mut browser);
@@ -97,8 +101,62 @@ fn hostile_names_and_output_stay_text() {
     assert!(dir.read("out/grades.csv").contains("\n'=1+1,"));
 }
 
+/// Asserts that `marks` cells of the grid lie whole on the paper, and returns to the screen.
+fn print_on_a4(browser: &mut Browser, marks: usize) {
+    // 210 mm, less the margins.
+    browser.resize(703, 1000);
+    browser.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
+    let whole = browser.evaluate(
+        "{ const frame = document.querySelector('.tall').getBoundingClientRect();
+           [...document.querySelectorAll('#grid td:nth-child(n + 5)')].filter(cell => {
+             const box = cell.getBoundingClientRect();
+             return cell.checkVisibility() && cell.scrollWidth <= cell.clientWidth
+               && box.right <= Math.min(frame.right + 1, innerWidth) && box.bottom <= frame.bottom + 1;
+           }).length }",
+    );
+    assert_eq!(whole, marks);
+    browser.call("Emulation.setEmulatedMedia", json!({"media": ""}));
+}
+
 #[test]
-fn a_large_class_shows_its_first_rows_but_sorts_all() {
+fn many_groups_fit_on_paper_and_are_ranked_whole() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    let (dir, mut settings) = (TestDir::new(), "format = 1\n".to_owned());
+    for group in 0..30 {
+        settings += &format!("[[group]]\nname = \"rather-long-name-{group}\"\n");
+        for (case, number) in [("first", group), ("second", 100 + group)] {
+            settings += &format!(
+                "[[test]]\nname = \"{case}\"\ngroup = \"rather-long-name-{group}\"\nstdin = \"{number}\\n\"\nstdout = \"1\\n\"\n"
+            );
+        }
+    }
+    dir.write("many/problem.toml", settings);
+    // Group 7 costs both their marks, each on another test, and group 2 costs only one.
+    for (name, failing) in [("alpha", "n == 7 || n == 2"), ("beta", "n == 107")] {
+        let source = format!(
+            "#include <stdio.h>\nint main(void) {{ int n = 0; if (scanf(\"%d\", &n)) puts({failing} ? \"0\" : \"1\"); }}"
+        );
+        dir.write(&format!("class/{name}.c"), source);
+    }
+    dir.grader(&["grade", "many", "class", "--out", "out", "--no-diagnosis"])
+        .exits(0);
+    let mut browser = Browser::open(&dir, PAGE);
+    assert_eq!(
+        browser.texts(".hardest :is(th, .number)"),
+        [
+            "rather-long-name-7 (group)",
+            "2 of 2",
+            "rather-long-name-2 (group)",
+            "1 of 2"
+        ]
+    );
+    print_on_a4(&mut browser, 2 * 30);
+}
+
+#[test]
+fn a_large_class_shows_its_first_rows_but_sorts_and_prints_all() {
     if !have("gcc") || !have("chromium") {
         return;
     }
@@ -110,6 +168,7 @@ fn a_large_class_shows_its_first_rows_but_sorts_all() {
     graded(&dir, "class", &[]);
     let mut browser = Browser::open(&dir, PAGE);
     assert_eq!(browser.texts(NAMES).len(), 200);
+    print_on_a4(&mut browser, 251 * 2);
     browser.click("#grid button", "Score");
     browser.click("#grid button", "Score");
     assert_eq!(browser.texts(NAMES)[0], "s250");
@@ -123,7 +182,8 @@ fn page_of(dir: &TestDir, problem: &str, submission: &str) -> (Browser, serde_js
     dir.write("class/alpha.c", fs::read(path).unwrap());
     let ran = dir.grader(&["grade", problem, "class", "--out", "out", "--json"]);
     let judgement = ran.exits(0).json()["students"][0]["judgement"].take();
-    let browser = Browser::open(dir, &format!("{PAGE}#student/alpha"));
+    let mut browser = Browser::open(dir, &format!("{PAGE}#student/alpha"));
+    wait_for_page(&mut browser, "alpha");
     (browser, judgement)
 }
 

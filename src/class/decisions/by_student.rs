@@ -1,5 +1,6 @@
 //! The decisions of each student, however many rows and spellings name them.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -32,8 +33,11 @@ pub struct Choices {
 
 impl Decisions {
     /// Refuses a row that is not surely one student's, and two rows that disagree.
-    pub fn of(file: Option<DecisionsFile>, class: &StudentIndex, scheme: &Scheme) -> Result<Self> {
-        let Some(DecisionsFile { path, rows, titles }) = file else {
+    pub fn of(file: Option<&DecisionsFile>, class: &StudentIndex, scheme: &Scheme) -> Result<Self> {
+        let Some(DecisionsFile {
+            path, rows, titles, ..
+        }) = file
+        else {
             return Ok(Self::default());
         };
         if let Some((line, _)) = titles.iter().find(|(_, cell)| class.find(cell).is_ok()) {
@@ -53,13 +57,74 @@ impl Decisions {
             cells.sort_by_key(|cell| cell.part);
         }
         Ok(Self {
-            path: Some(path),
+            path: Some(path.clone()),
             cells: by_key,
         })
     }
 
     pub(super) fn cells_of(&self, student: &Student) -> &[Cell] {
         self.cells.get(&student.key).map_or(&[], Vec::as_slice)
+    }
+
+    /// What is decided under `column`, as a person would type it; empty if nothing is.
+    pub fn text(
+        &self,
+        student: &Student,
+        part: Option<usize>,
+        column: &str,
+        scheme: &Scheme,
+    ) -> String {
+        let cells = self.cells_of(student).iter();
+        let cells = cells.filter(|it| it.part == part && it.column(scheme) == column);
+        let texts = cells.map(|cell| match cell.value {
+            Value::Submitted(_) | Value::Deadline(_) => cell.text().replacen('T', " ", 1),
+            _ => cell.text(),
+        });
+        Vec::from_iter(texts).join("\n")
+    }
+
+    /// What a group has in common under `column`: the lines that all their comments have, or else,
+    /// once each of them has a value, the commonest.
+    pub fn shared_text(
+        &self,
+        group: &[&Student],
+        part: Option<usize>,
+        column: &str,
+        scheme: &Scheme,
+    ) -> String {
+        let texts = Vec::from_iter(group.iter().map(|it| self.text(it, part, column, scheme)));
+        if texts.iter().any(String::is_empty) {
+            return String::new();
+        }
+        if column == "comment" {
+            let is_shared =
+                |line: &&str| texts.iter().all(|text| text.lines().any(|it| it == *line));
+            let lines = texts.iter().take(1).flat_map(|text| text.lines());
+            return Vec::from_iter(lines.filter(is_shared))
+                .join("\n")
+                .trim()
+                .to_owned();
+        }
+        let commonest = by_frequency(texts.iter().map(String::as_str));
+        commonest.first().copied().unwrap_or_default().to_owned()
+    }
+
+    /// Every line of a comment, the most used first.
+    pub fn comment_lines(&self) -> Vec<&str> {
+        let comments = self
+            .cells
+            .values()
+            .flatten()
+            .filter_map(|cell| match &cell.value {
+                Value::Comment(comment) => Some(comment),
+                _ => None,
+            });
+        by_frequency(
+            comments
+                .flat_map(|it| it.lines())
+                .map(str::trim)
+                .filter(|it| !it.is_empty()),
+        )
     }
 
     /// The file and all that it names, which no submission may read.
@@ -149,6 +214,14 @@ impl Choices {
             digests => short(&submission::digest(&digests)),
         }
     }
+}
+
+fn by_frequency<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    let mut texts = Vec::from_iter(counts);
+    texts.sort_by_key(|&(text, count)| (Reverse(count), text));
+    texts.into_iter().map(|(text, _)| text).collect()
 }
 
 /// Comments add up. Any other cell may only be repeated.

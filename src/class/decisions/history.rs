@@ -19,7 +19,7 @@ use crate::submission;
 const FORMAT: u32 = 1;
 const FILE: &str = "decided.json";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct History {
     format: u32,
     /// What the last run was given as `--decisions`.
@@ -30,7 +30,7 @@ pub struct History {
     made_for: BTreeMap<String, String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Digests {
     name: String,
     id: String,

@@ -1,10 +1,12 @@
-//! The teacher's decisions: a sheet that the grader reads on every run, and never changes.
+//! The teacher's decisions: a sheet that the grader reads on every run. Only `review` changes it.
 
 mod by_student;
 mod cells;
+mod editing;
 mod history;
 mod reading;
 
 pub use by_student::Decisions;
+pub use editing::{Edit, NEW_FILE, read_if_present, replace_unchanged};
 pub use history::History;
 pub use reading::{DecisionsFile, usual_file};

@@ -16,14 +16,18 @@ const LONGEST_COMMENT: usize = 20_000;
 
 pub struct DecisionsFile {
     pub path: PathBuf,
+    pub(super) table: Table,
     pub(super) rows: Vec<Row>,
     /// The line and the `student` cell of each row above the header that has several cells.
     pub(super) titles: Vec<(usize, String)>,
 }
 
 pub(super) struct Row {
+    /// Its place among the table's rows.
+    pub index: usize,
     pub line: usize,
     pub student: String,
+    pub part: Option<usize>,
     pub cells: Vec<Cell>,
 }
 
@@ -64,13 +68,21 @@ pub fn usual_file(folder: &Path) -> Result<Option<PathBuf>> {
 impl DecisionsFile {
     /// `lone_problem` is the name that `part` may hold where there are no parts.
     pub fn read(path: &Path, scheme: &Scheme, lone_problem: &str) -> Result<Self> {
+        let bytes =
+            table::read_bytes(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::parse(path, &bytes, scheme, lone_problem)
+    }
+
+    /// As if `path` held `bytes`.
+    pub fn parse(path: &Path, bytes: &[u8], scheme: &Scheme, lone_problem: &str) -> Result<Self> {
         let wanted = "a header row with the column `student`, and any of part, score, entry, use, \
                       submitted, deadline and comment";
         let top = RefCell::new(Vec::new());
-        let table = Table::read(path, wanted, |row| {
+        let table = Table::parse(bytes, wanted, |row| {
             top.borrow_mut().push(row.clone());
             row.column(&["student"]).is_some()
-        })?;
+        })
+        .with_context(|| path.display().to_string())?;
         let student = table.header.column(&["student"]).unwrap_or_default();
         let titles = (top.take().into_iter())
             .filter(|row| row.line < table.header.line && row.cells.len() > 1);
@@ -81,13 +93,15 @@ impl DecisionsFile {
             scheme,
             lone_problem,
         };
-        let rows = (table.body()).map(|(_, row)| reader.row(row).with_context(|| located(row)));
+        let rows =
+            (table.body()).map(|(at, row)| reader.row(at, row).with_context(|| located(row)));
         Ok(Self {
             path: path.to_owned(),
             rows: rows.collect::<Result<_>>()?,
             titles: titles
                 .map(|row| (row.line, row.cell(student).to_owned()))
                 .collect(),
+            table,
         })
     }
 }
@@ -139,7 +153,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn row(&self, row: &Record) -> Result<Row> {
+    fn row(&self, index: usize, row: &Record) -> Result<Row> {
         let under = |name| {
             let column = self
                 .columns
@@ -182,6 +196,8 @@ impl Reader<'_> {
             });
         }
         Ok(Row {
+            index,
+            part,
             line: row.line,
             student: student.to_owned(),
             cells,

@@ -1,12 +1,14 @@
 //! What the page says of the whole class, worded and ready for the templates.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::Serialize;
 
 use super::grid;
-use crate::class::{ClassResults, StudentResult};
+use super::mistake_view::MistakesCard;
+use super::names::Link;
+use super::pages::Class;
+use crate::class::StudentResult;
 use crate::marks;
 use crate::report::overview::{self, Attention, Spread};
 use crate::report::{figures, replay};
@@ -23,6 +25,8 @@ pub struct ClassView<'a> {
     verdicts: Vec<(Badge, usize)>,
     spread: Option<SpreadView>,
     hardest: Vec<Bar>,
+    has_hard_groups: bool,
+    mistakes: MistakesCard<'a>,
     flagged: usize,
     shared_causes: Vec<(String, Vec<Link<'a>>)>,
     needing_a_look: Vec<Link<'a>>,
@@ -61,13 +65,6 @@ struct Bar {
     name: String,
     label: String,
     percent: usize,
-}
-
-#[derive(Serialize)]
-struct Link<'a> {
-    key: &'a str,
-    name: &'a str,
-    note: String,
 }
 
 /// What one part was judged with.
@@ -116,20 +113,20 @@ pub fn tags(student: &StudentResult) -> Vec<&'static str> {
 }
 
 impl<'a> ClassView<'a> {
-    pub fn of(results: &'a ClassResults, folder: &Path) -> Self {
+    pub fn of(class: &Class<'a>) -> Self {
+        let (results, folder, names) = (class.results, class.folder, &class.names);
         let attention = Attention::of(results);
         let plain_links = |rows: Vec<&'a StudentResult>| {
-            Vec::from_iter(rows.into_iter().map(|row| Link::to(row, String::new())))
+            Vec::from_iter(rows.into_iter().map(|row| names.link(row, String::new())))
         };
         let links = |note: fn(&StudentResult) -> Option<String>| {
             let students = results.students.iter();
             students
-                .filter_map(|s| Some(Link::to(s, note(s)?)))
+                .filter_map(|s| Some(names.link(s, note(s)?)))
                 .collect()
         };
-        let hardest = overview::hardest_tests(results)
-            .into_iter()
-            .take(HARDEST_TESTS);
+        let mut hardest = overview::hardest_tests(results);
+        hardest.truncate(HARDEST_TESTS);
         let verdicts = overview::verdicts(results).into_iter();
         Self {
             title: &results.title,
@@ -139,11 +136,14 @@ impl<'a> ClassView<'a> {
                 .map(|(verdict, count)| (verdict.into(), count))
                 .collect(),
             spread: Spread::of(results).as_ref().map(SpreadView::of),
+            mistakes: MistakesCard::of(class),
+            has_hard_groups: hardest.iter().any(|test| test.is_group),
             hardest: hardest
+                .into_iter()
                 .map(|test| Bar {
                     label: format!("{} of {}", test.lost, test.ran),
                     percent: (test.lost * 100).div_ceil(test.ran),
-                    name: test.name,
+                    name: test.name + if test.is_group { " (group)" } else { "" },
                 })
                 .collect(),
             flagged: attention.students,
@@ -151,7 +151,7 @@ impl<'a> ClassView<'a> {
                 .map(|(cause, rows)| (cause, plain_links(rows)))
                 .collect(),
             needing_a_look: (attention.own.into_iter())
-                .map(|(row, reasons)| Link::to(row, reasons))
+                .map(|(row, reasons)| names.link(row, reasons))
                 .collect(),
             missing: links(|s| (!s.has_hand_in()).then(String::new)),
             unmatched: links(|s| s.student.unmatched.then(|| s.student.source.clone())),
@@ -204,12 +204,5 @@ impl SpreadView {
             median: spread.median.to_string(),
             bands: bands.collect(),
         }
-    }
-}
-
-impl<'a> Link<'a> {
-    fn to(student: &'a StudentResult, note: String) -> Self {
-        let (key, name) = (&*student.student.key, &*student.student.name);
-        Self { key, name, note }
     }
 }

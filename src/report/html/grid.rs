@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::class_view::{Badge, tags, tone};
+use super::pages::Class;
 use crate::class::{ClassResults, StudentResult};
 use crate::marks;
 use crate::report::figures;
@@ -18,6 +19,8 @@ pub struct Row<'a> {
     key: &'a str,
     name: &'a str,
     id: &'a str,
+    /// Tells the student from a namesake; else empty.
+    hint: &'a str,
     verdict: Badge,
     score: String,
     tags: Vec<&'static str>,
@@ -96,7 +99,8 @@ fn assignment_cells(row: &StudentResult, results: &ClassResults) -> Vec<Cell> {
 }
 
 impl<'a> Row<'a> {
-    pub fn of(row: &'a StudentResult, place: usize, results: &ClassResults) -> Self {
+    pub fn of(row: &'a StudentResult, place: usize, class: &Class) -> Self {
+        let results = class.results;
         let cell = |(verdict, score)| Cell::new(tone(verdict), marks::percent_or_blank(score));
         let cells = match results.scheme.is_lone_problem() {
             true => (figures::group_scores(row, groups(results))
@@ -109,6 +113,7 @@ impl<'a> Row<'a> {
             key: &row.student.key,
             name: &row.student.name,
             id: &row.student.id,
+            hint: class.names.hint(&row.student),
             verdict: row.mark().verdict.into(),
             score: marks::percent_or_blank(row.mark().score),
             tags: tags(row),

@@ -4,8 +4,14 @@
 //! lets only our own script and style run.
 
 mod class_view;
+mod form;
 mod grid;
+mod mistake_view;
+mod names;
+mod pages;
+mod part_view;
 pub mod similar;
+mod sources;
 mod student_view;
 
 use std::io::Write;
@@ -14,52 +20,42 @@ use std::path::Path;
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{Environment, UndefinedBehavior};
 use sha2::{Digest, Sha256};
 
 use crate::class::ClassResults;
-use crate::{parallel, text};
-use class_view::ClassView;
-use grid::Row;
-use student_view::StudentView;
+use crate::class::mistakes::Mistakes;
+use crate::text;
+pub use form::hand_ins_digest;
+pub use pages::Pages;
 
-const STYLE: &str = concat!(include_str!("report.css"), include_str!("similar.css"));
-const SCRIPT: &str = concat!(include_str!("report.js"), include_str!("similar.js"));
+const STYLE: &str = concat!(
+    include_str!("report.css"),
+    include_str!("grid.css"),
+    include_str!("student.css"),
+    include_str!("../listing.css"),
+    include_str!("review.css"),
+    include_str!("similar.css"),
+    include_str!("print.css"),
+);
 /// The `.html` of a name is what turns escaping on.
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 11] = [
     ("similar.html", include_str!("similar.html")),
     ("similar_page.html", include_str!("similar_page.html")),
+    ("head.html", include_str!("head.html")),
+    ("macros.html", include_str!("macros.html")),
     ("overview.html", include_str!("overview.html")),
     ("row.html", include_str!("row.html")),
     ("method.html", include_str!("method.html")),
+    ("form.html", include_str!("form.html")),
     ("part.html", include_str!("part.html")),
     ("student.html", include_str!("student.html")),
+    ("mistake.html", include_str!("mistake.html")),
 ];
 
-/// Students are rendered a few at a time, so that memory does not grow with the class.
 /// `folder` is the absolute path of the graded folder.
 pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Result<()> {
-    let templates = environment(&TEMPLATES)?;
-    let render = |name: &str, values: Value| Ok(templates.get_template(name)?.render(values)?);
-    let class = ClassView::of(results, folder);
-    let whole = context! {
-        class => Value::from(Serde(&class)),
-        similar => similar::section(results.comparisons()),
-        policy => policy(SCRIPT),
-        style => Value::from_safe_string(STYLE.into()),
-        script => Value::from_safe_string(SCRIPT.into()),
-    };
-    out.write_all(render("overview.html", whole.clone())?.as_bytes())?;
-    parallel::write_each(out, &results.students, |place, student| {
-        render("row.html", Serde(Row::of(student, place, results)).into())
-    })?;
-    out.write_all(render("method.html", whole)?.as_bytes())?;
-    parallel::write_each(out, &results.students, |_, student| {
-        let view = StudentView::of(student, &results.scheme, folder);
-        render("student.html", Serde(view).into())
-    })?;
-    Ok(out.write_all(b"</body>\n</html>\n")?)
+    Pages::new(results, folder, &Mistakes::of(results), None).write_all(out)
 }
 
 pub(super) fn environment(
@@ -75,6 +71,14 @@ pub(super) fn environment(
         templates.add_template(name, source)?;
     }
     Ok(templates)
+}
+
+/// One script from modules that are given in the order in which they import each other.
+fn joined(modules: &[&str]) -> String {
+    let lines = modules
+        .iter()
+        .flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
 fn policy(script: &str) -> String {

@@ -1,27 +1,19 @@
 //! What the page says of one student, worded and ready for the template.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::class_view::{Badge, tags};
-use crate::assignment::Scheme;
-use crate::class::{PartResult, StudentResult};
-use crate::judge::CaseResult;
-use crate::report::figures::{self, Usage};
-use crate::report::findings::{self, Reader};
-use crate::report::similar_failures::{SimilarFailures, group_failures};
-use crate::report::{breakdown, replay};
-use crate::verdict::Counterexample;
-
-const MOST_FAILURES: usize = 8;
-const MOST_NAMES: usize = 20;
+use super::form::{Form, Forms};
+use super::mistake_view::MistakeLink;
+use super::pages::Class;
+use super::part_view::Judged;
+use crate::report::{breakdown, figures, replay};
 
 #[derive(Serialize)]
 pub struct StudentView<'a> {
-    key: &'a str,
     name: &'a str,
     id: &'a str,
+    hint: &'a str,
     source: &'a str,
     verdict: Badge,
     meaning: &'static str,
@@ -32,72 +24,41 @@ pub struct StudentView<'a> {
     hand_in_notes: Vec<String>,
     tags: Vec<&'static str>,
     needs_look: Vec<String>,
-    parts: Vec<Judged<'a>>,
+    form: Option<Form>,
+    parts: Vec<Part<'a>>,
     /// `None` if the folder has no copy of the hand-in.
     command: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Judged<'a> {
-    /// Empty for a lone problem.
-    name: &'a str,
-    verdict: Badge,
-    meaning: &'static str,
-    language: String,
-    message: String,
-    repairs: Vec<String>,
-    groups: Vec<Group>,
-    /// The titles of the columns of measures.
-    measures: Vec<String>,
-    legend: String,
-    /// The measure that is charted, and its target.
-    charted: Option<[&'a str; 2]>,
-    failures: Vec<Failure<'a>>,
-    not_shown: usize,
-    counterexample: Option<&'a Counterexample>,
-}
-
-#[derive(Serialize)]
-struct Group {
-    name: String,
-    verdict: Badge,
-    marks: String,
-    time: String,
-    memory: String,
-    chart: Option<Chart>,
-    quantities: Vec<String>,
-}
-
-/// Two bars. Groups differ a thousandfold in size, so each is drawn to its own scale.
-#[derive(Serialize)]
-struct Chart {
-    value: String,
-    target: String,
-    value_percent: u64,
-    target_percent: u64,
-}
-
-#[derive(Serialize)]
-struct Failure<'a> {
-    name: &'a str,
-    public: bool,
-    verdict: Badge,
-    message: String,
-    line: u64,
-    /// Each line after the class that labels it. A sign would make `-1` look like a number.
-    diff: Vec<(&'static str, &'a str)>,
-    stderr: &'a str,
-    others: String,
+struct Part<'a> {
+    judged: Judged<'a>,
+    is_doubtful: bool,
+    mistake: Option<MistakeLink<'a>>,
+    form: Option<Form>,
 }
 
 impl<'a> StudentView<'a> {
-    pub fn of(result: &'a StudentResult, scheme: &Scheme, folder: &Path) -> Self {
+    /// `place` is the student's in the class.
+    pub fn of(class: &Class<'a>, place: usize) -> Self {
+        let (result, scheme, folder) = (
+            &class.results.students[place],
+            &class.results.scheme,
+            class.folder,
+        );
+        let forms = Forms::of(class, vec![result]);
+        let parts = result.parts.iter().enumerate().map(|(at, part)| Part {
+            judged: Judged::of(part),
+            is_doubtful: part.judgement.needs_look(),
+            mistake: (class.mistakes.group_of(place, at)).map(|it| MistakeLink::to(class, it)),
+            form: forms.as_ref().and_then(|it| it.of_part(at)),
+        });
         let (student, mark) = (&result.student, result.mark());
         let needs_look = Vec::from_iter(result.reasons_to_look().map(|it| it.sentence()));
         Self {
-            key: &student.key,
             name: &student.name,
             id: &student.id,
+            hint: class.names.hint(student),
             source: &student.source,
             verdict: mark.verdict.into(),
             meaning: figures::meaning(mark.verdict),
@@ -114,98 +75,10 @@ impl<'a> StudentView<'a> {
                 .collect(),
             tags: tags(result),
             needs_look,
-            parts: result.parts.iter().map(Judged::of).collect(),
+            form: forms.as_ref().map(Forms::of_whole),
+            parts: parts.collect(),
             command: (result.parts.iter().any(|part| part.inputs.is_some()))
                 .then(|| replay::command(folder, &student.key)),
-        }
-    }
-}
-
-impl<'a> Judged<'a> {
-    fn of(
-        PartResult {
-            name, judgement, ..
-        }: &'a PartResult,
-    ) -> Self {
-        let cases: &[CaseResult] = match figures::ran_tests(judgement) {
-            true => &judgement.cases,
-            false => &[],
-        };
-        let groups = figures::by_group(judgement)
-            .into_iter()
-            .filter(|_| !cases.is_empty());
-        let measures = &judgement.measures;
-        let charted = (measures.iter())
-            .find_map(|measure| Some([&*measure.name, measure.target.as_deref()?]));
-        let groups = groups.map(|(group, cases)| {
-            let usage = Usage::of_group(group, &cases);
-            Group {
-                name: figures::group_title(group, &cases),
-                verdict: group.verdict.into(),
-                marks: figures::group_marks_in_words(group),
-                time: usage.as_ref().map(Usage::time).unwrap_or_default(),
-                memory: usage.as_ref().map(Usage::memory).unwrap_or_default(),
-                chart: usage.as_ref().and_then(|usage| Chart::of(usage, charted?)),
-                quantities: usage
-                    .map(|usage| usage.quantities(measures))
-                    .unwrap_or_default(),
-            }
-        });
-        let failures = group_failures(cases);
-        let language = [&judgement.language, &judgement.toolchain]
-            .into_iter()
-            .flatten();
-        Self {
-            name,
-            verdict: judgement.verdict.into(),
-            meaning: figures::meaning(judgement.verdict),
-            language: language.cloned().collect::<Vec<_>>().join(": "),
-            message: findings::failure(judgement, Reader::Teacher),
-            repairs: findings::repairs(judgement, Reader::Teacher),
-            groups: groups.collect(),
-            measures: measures.iter().map(figures::title).collect(),
-            legend: figures::legend(measures),
-            charted,
-            failures: failures
-                .iter()
-                .take(MOST_FAILURES)
-                .map(Failure::of)
-                .collect(),
-            not_shown: (failures.iter().skip(MOST_FAILURES))
-                .map(|similar| 1 + similar.others.len())
-                .sum(),
-            counterexample: judgement.counterexample.as_ref(),
-        }
-    }
-}
-
-impl Chart {
-    fn of(usage: &Usage, names: [&str; 2]) -> Option<Self> {
-        let [value, target] = names.map(|name| usage.measured.get(name).copied());
-        let (value, target) = (value?, target?);
-        let longest = value.as_f64().max(target.as_f64()).max(1.0);
-        Some(Self {
-            value: figures::quantity(value),
-            target: figures::quantity(target),
-            value_percent: (value.as_f64() * 100.0 / longest) as u64,
-            target_percent: (target.as_f64() * 100.0 / longest) as u64,
-        })
-    }
-}
-
-impl<'a> Failure<'a> {
-    fn of(similar: &SimilarFailures<'a>) -> Self {
-        let case = similar.first;
-        let others: Vec<&str> = similar.others.iter().map(|case| &*case.name).collect();
-        Self {
-            name: &case.name,
-            public: case.public,
-            verdict: case.verdict.into(),
-            message: findings::case_message(case),
-            line: case.difference.as_ref().map_or(0, |found| found.line),
-            diff: figures::diff_lines(case),
-            stderr: case.stderr.trim_end(),
-            others: figures::some_of(&others, MOST_NAMES),
         }
     }
 }

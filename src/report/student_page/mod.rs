@@ -1,7 +1,7 @@
 //! A student's feedback as one HTML file: the causes, the failed cases, and the source with the
 //! findings on its lines. It has no script and loads nothing.
 
-mod sources;
+pub(super) mod sources;
 mod view;
 
 use std::sync::LazyLock;

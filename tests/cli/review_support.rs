@@ -1,0 +1,129 @@
+//! A running `grader review`, and requests to it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, ChildStdout, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+
+use crate::support::{GRADER, TestDir, eventually};
+
+pub struct Review {
+    process: Child,
+    _stdout: BufReader<ChildStdout>,
+    pub address: String,
+    /// With the port.
+    pub host: String,
+    /// The token between slashes.
+    pub path: String,
+}
+
+impl Review {
+    /// Of the folder `out`.
+    pub fn start(dir: &TestDir) -> Self {
+        let mut command = dir.command(GRADER);
+        let log = std::fs::File::create(dir.path("review.log")).unwrap();
+        command
+            .args(["review", "out"])
+            .stdout(Stdio::piped())
+            .stderr(log);
+        let mut process = command.spawn().unwrap();
+        let (mut stdout, mut line) = (
+            BufReader::new(process.stdout.take().unwrap()),
+            String::new(),
+        );
+        stdout.read_line(&mut line).unwrap();
+        let rest = line
+            .trim()
+            .strip_prefix("Open http://")
+            .unwrap_or_else(|| panic!("{}", dir.read("review.log")));
+        let (host, path) = rest.split_at(rest.find('/').unwrap());
+        Self {
+            address: format!("http://{rest}"),
+            host: host.into(),
+            path: path.into(),
+            process,
+            _stdout: stdout,
+        }
+    }
+
+    /// The status and the body of the answer. `head` is the request line and the headers.
+    pub fn request(&self, head: &[&str], body: &str) -> (u16, String) {
+        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
+        let (head, length) = (head.join("\r\n"), body.len());
+        let request =
+            format!("{head}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}");
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        (
+            answer[9..12].parse().unwrap(),
+            answer.split_once("\r\n\r\n").unwrap().1.to_owned(),
+        )
+    }
+
+    /// As the page asks.
+    pub fn ask(&self, question: &Value) -> (u16, String) {
+        let head = [
+            &*format!("POST {}ask HTTP/1.1", self.path),
+            &format!("Host: {}", self.host),
+            &format!("Origin: http://{}", self.host),
+        ];
+        self.request(&head, &question.to_string())
+    }
+
+    pub fn answer(&self, question: &Value) -> Value {
+        serde_json::from_str(&self.ask(question).1).unwrap()
+    }
+
+    /// What the student's page sends when a field that showed `was` is changed.
+    pub fn change(
+        &self,
+        key: &str,
+        part: Option<usize>,
+        column: &str,
+        was: &str,
+        value: &str,
+    ) -> Value {
+        let page = self.answer(&json!({ "page": format!("student/{key}") }));
+        let markup = page["markup"].as_str().unwrap();
+        let hand_ins = markup
+            .split("data-hand-ins=\"")
+            .nth(1)
+            .and_then(|rest| rest.split('"').next());
+        json!({"decide": {
+            "students": [key], "hand_ins": hand_ins.unwrap_or_default(),
+            "part": part, "column": column, "was": was, "value": value,
+        }})
+    }
+
+    #[track_caller]
+    pub fn set(&self, key: &str, part: Option<usize>, column: &str, was: &str, value: &str) {
+        let (status, said) = self.ask(&self.change(key, part, column, was, value));
+        assert_eq!(status, 200, "{said}");
+    }
+
+    /// The status, once nothing is being written or judged.
+    pub fn settled(&self) -> Value {
+        eventually("the folder is written", || {
+            let status = self.answer(&json!("status"))["status"].take();
+            status["progress"]
+                .as_str()?
+                .starts_with("Sheets")
+                .then_some(status)
+        })
+    }
+
+    /// As with Ctrl+C. Returns the exit status.
+    pub fn interrupt(mut self) -> Option<i32> {
+        kill_process(Pid::from_child(&self.process), Signal::INT).unwrap();
+        self.process.wait().unwrap().code()
+    }
+}
+
+impl Drop for Review {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
