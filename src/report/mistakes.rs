@@ -59,9 +59,21 @@ fn of_cause(finding: &Finding) -> String {
         Cause::Spinning { .. } => "Was still running when it was stopped".into(),
         cause => first_sentence(&Diagnosis::from(cause.clone()).into()),
     };
-    match diagnosis.values_right {
-        true => format!("{title} (the values are right)"),
-        false => title,
+    let is_layout = matches!(
+        diagnosis.cause,
+        Cause::ExtraText { .. }
+            | Cause::OtherWording { .. }
+            | Cause::MissingText
+            | Cause::Punctuation
+            | Cause::Spacing { .. }
+            | Cause::LineBreaks { .. }
+            | Cause::LetterCase
+            | Cause::NumberFormat { .. }
+    );
+    match (diagnosis.values_right, is_layout) {
+        (true, _) => format!("{title} (the values are right)"),
+        (false, true) => format!("{title} (values may be wrong too)"),
+        (false, false) => title,
     }
 }
 

@@ -108,7 +108,7 @@ pub fn hardest_tests(results: &ClassResults) -> Vec<HardTest> {
         }
     }
     tests.retain(|test| test.lost > 0);
-    tests.sort_by_key(|test| Reverse(test.lost));
+    tests.sort_by_key(|test| (Reverse(test.lost), test.ran));
     tests
 }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::class::ClassResults;
 use crate::class::decisions::{Decisions, Edit};
+use crate::class::{ClassResults, StudentResult};
 use crate::report::html;
 use crate::text::{self, counted};
 
@@ -24,6 +24,22 @@ pub struct Change {
 }
 
 impl Change {
+    fn rows<'a>(&self, results: &'a ClassResults) -> Vec<&'a StudentResult> {
+        let keys = HashSet::<_>::from_iter(&self.students);
+        Vec::from_iter(
+            results
+                .students
+                .iter()
+                .filter(|row| keys.contains(&row.student.key)),
+        )
+    }
+
+    /// What the field shows under `decisions`, which may spell a value otherwise than it was typed.
+    pub fn shown(&self, results: &ClassResults, decisions: &Decisions) -> String {
+        let students = Vec::from_iter(self.rows(results).into_iter().map(|row| &row.student));
+        decisions.shared_text(&students, self.part, &self.column, &results.scheme)
+    }
+
     /// The edits, and a remark on those who keep what they have.
     pub fn edits<'a>(
         &'a self,
@@ -39,13 +55,7 @@ impl Change {
             }
         };
         ensure!(is_known, "there is no such field; reload the page");
-        let keys = HashSet::<_>::from_iter(&self.students);
-        let rows = Vec::from_iter(
-            results
-                .students
-                .iter()
-                .filter(|row| keys.contains(&row.student.key)),
-        );
+        let rows = self.rows(results);
         ensure!(
             !rows.is_empty() && html::hand_ins_digest(&rows) == self.hand_ins,
             "the class was graded again with other files since this page was shown; look at it again first"

@@ -40,9 +40,8 @@ impl<'a> Follower<'a> {
             std::thread::sleep(PAUSE);
             self.step();
         }
-        // The second step takes in a run of `grade` by the first.
-        self.step();
-        self.step();
+        // One step may run `grade`, the next takes that in, and the third writes what came meanwhile.
+        (0..3).for_each(|_| self.step());
         let session = self.session.lock();
         match &Status::of(&session).problems[..] {
             [] if session.written == session.version => Ok(()),
@@ -60,6 +59,7 @@ impl<'a> Follower<'a> {
         let is_regraded =
             || stamp(&folder.join(results::FILE)) != self.session.lock().results_stamp;
         let is_unwritten = session.written != session.version;
+        let can_judge = session.file_error.is_none() && !choices.is_empty();
         if choices.is_empty() {
             session.judging_error = None;
         }
@@ -75,12 +75,15 @@ impl<'a> Follower<'a> {
                 return;
             };
             if is_regraded() {
+                self.tried.clear();
                 return self.reload(&out);
             }
-            self.session.lock().is_judging = !choices.is_empty() && choices != self.tried;
+            self.session.lock().is_judging = can_judge && choices != self.tried;
             self.write(&out);
         }
-        if std::mem::replace(&mut self.tried, choices.clone()) != choices && !choices.is_empty() {
+        if !can_judge {
+            self.tried.clear();
+        } else if std::mem::replace(&mut self.tried, choices.clone()) != choices {
             self.judge(&folder);
         }
     }

@@ -146,7 +146,10 @@ impl Site {
                 json!({"markup": session.pages().named(&name)?, "comments": comments})
             }
             Question::Decide(change) => match session.decide(&change) {
-                Ok(remark) => json!({ "remark": remark }),
+                Ok(remark) => {
+                    let saved = change.shown(&session.results, &session.decisions);
+                    json!({"remark": remark, "saved": saved})
+                }
                 Err(error) => return Ok(refusal(StatusCode::CONFLICT, &format!("{error:#}"))),
             },
         };

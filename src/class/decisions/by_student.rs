@@ -93,6 +93,9 @@ impl Decisions {
         scheme: &Scheme,
     ) -> String {
         let texts = Vec::from_iter(group.iter().map(|it| self.text(it, part, column, scheme)));
+        if let [only] = &texts[..] {
+            return only.clone();
+        }
         if texts.iter().any(String::is_empty) {
             return String::new();
         }

@@ -10,7 +10,7 @@ import { find } from "./place.js";
  * @property {string[]} problems
  * @property {string[]} warnings
  *
- * @typedef {{status: Status, markup?: string | null, comments?: string[], remark?: string}} Answer
+ * @typedef {{status: Status, markup?: string | null, comments?: string[], remark?: string, saved?: string}} Answer
  */
 
 const NO_SERVER = "The review has ended, or was started again. Open the address that `grader review` printed last.";

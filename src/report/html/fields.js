@@ -11,6 +11,11 @@ import { ask } from "./asking.js";
  * @type {WeakMap<Field, {value: string, isSaved: Promise<boolean>}>}
  */
 const inFlight = new WeakMap();
+/**
+ * The refusal has told the teacher what the file holds, so their next try may replace that.
+ * @type {WeakSet<Field>}
+ */
+const justRefused = new WeakSet();
 
 /**
  * @param {EventTarget | null} element
@@ -39,11 +44,12 @@ export function isEdited(field) {
 export function updateField(field, fresh) {
   field.toggleAttribute("data-awaited", fresh.hasAttribute("data-awaited"));
   if (!fresh.parentElement?.querySelector(".keep")) field.parentElement?.querySelector(".keep")?.setAttribute("hidden", "");
-  const wasRefused = field.hasAttribute("aria-invalid");
+  const wasRefused = justRefused.delete(field);
   if (isEdited(field) && !wasRefused) return;
   if (!wasRefused && field.value.trim() !== fresh.value) {
-    if (field instanceof HTMLSelectElement) field.replaceChildren(...[...fresh.children].map((it) => it.cloneNode(true)));
-    field.value = fresh.value;
+    const value = fresh.value;
+    if (field instanceof HTMLSelectElement) field.replaceChildren(...fresh.children);
+    field.value = value;
   }
   field.dataset.saved = fresh.dataset.saved;
 }
@@ -56,6 +62,7 @@ function showOutcome(field, refusal, remark = "") {
   const alert = find("#refusal", HTMLElement);
   if (refusal) {
     field.setAttribute("aria-invalid", "true");
+    justRefused.add(field);
     Object.assign(alert, { textContent: refusal, hidden: false }).dataset.field = field.id;
   } else {
     field.removeAttribute("aria-invalid");
@@ -89,8 +96,9 @@ export function save(field) {
     },
   });
   find("#saved", HTMLOutputElement).value = "Saving…";
-  const asked = ask(change, ({ remark }) => {
-    field.dataset.saved = value;
+  const asked = ask(change, ({ remark, saved = value }) => {
+    field.dataset.saved = saved;
+    if (saved !== value && field.value.trim() === value) field.value = saved;
     showOutcome(field, "", remark);
   });
   const isSaved = asked.then(
@@ -113,7 +121,7 @@ export function saveEdited() {
   for (const field of fieldsIn(page)) if (isEdited(field) && !field.hasAttribute("aria-invalid")) save(field);
 }
 
-/** Those that were refused are not sent again unasked: that could replace another person's value. */
+// A value that was refused is not sent again unasked, as it could replace an edit made meanwhile.
 page.addEventListener("focusout", ({ target }) => {
   if (isField(target) && !target.hasAttribute("aria-invalid")) save(target);
 });

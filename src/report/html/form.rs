@@ -117,10 +117,8 @@ impl<'a> Forms<'a> {
 
     fn field(&self, kind: &'static str, part: Option<usize>, column: &str, label: &str) -> Field {
         let scheme = &self.class.results.scheme;
-        let value = match &Vec::from_iter(self.rows.iter().map(|row| &row.student))[..] {
-            [only] => self.decisions.text(only, part, column, scheme),
-            group => self.decisions.shared_text(group, part, column, scheme),
-        };
+        let students = Vec::from_iter(self.rows.iter().map(|row| &row.student));
+        let value = self.decisions.shared_text(&students, part, column, scheme);
         Field {
             kind,
             column: column.to_owned(),
@@ -201,14 +199,20 @@ impl<'a> Forms<'a> {
 
     /// `None` where there is nothing to choose. A group is offered the names that all its hand-ins have.
     fn entry(&self, at: usize) -> Option<Field> {
-        let names = self.rows.iter().map(|row| self.file_names(row, at));
-        let mut choices = names.reduce(|shared, own| &shared & &own)?;
         let field = self.field("choice", Some(at), "entry", "Program to judge");
         let is_absent = self
             .rows
             .iter()
             .all(|row| row.parts.get(at).is_some_and(|it| it.inputs.is_none()));
-        let is_choice = choices.len() > usize::from(!is_absent) || !field.value.is_empty();
+        let fewest = if is_absent { 1 } else { 2 };
+        let mut choices = self.file_names(self.rows[0], at);
+        for row in &self.rows[1..] {
+            choices = match choices.len() < fewest {
+                true => BTreeSet::new(),
+                false => &choices & &self.file_names(row, at),
+            };
+        }
+        let is_choice = choices.len() >= fewest || !field.value.is_empty();
         choices.extend(Some(field.value.clone()).filter(|it| !it.is_empty()));
         is_choice.then(|| Field {
             choices: choices.into_iter().take(MOST_CHOICES).collect(),

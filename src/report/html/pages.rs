@@ -13,11 +13,12 @@ use super::class_view::ClassView;
 use super::grid::Row;
 use super::mistake_view::MistakeView;
 use super::names::Names;
+use super::sources::Sources;
 use super::student_view::StudentView;
 use super::{STYLE, TEMPLATES, environment, joined, policy, similar, sources};
 use crate::class::decisions::Decisions;
 use crate::class::mistakes::{Mistake, Mistakes};
-use crate::class::{ClassResults, PartResult, Store};
+use crate::class::{ClassResults, Store};
 use crate::parallel;
 
 const READING: [&str; 4] = [
@@ -122,22 +123,23 @@ impl<'a> Pages<'a> {
     /// decisions can change of the class's page.
     pub fn named(&self, name: &str) -> Result<Option<String>> {
         let (students, groups) = (&self.0.results.students, &self.0.mistakes.groups);
-        let with_sources = |markup: String, parts: &[PartResult]| {
-            let listings = parts
-                .iter()
-                .filter_map(|part| sources::element(part, &self.0.store));
-            markup + &String::from_iter(listings)
+        let store = &self.0.store;
+        let with_sources = |markup: String, sources: Vec<Sources>| {
+            markup + &String::from_iter(sources.iter().filter_map(|it| it.element(store)))
         };
         match name.split_once('/') {
             Some(("student", key)) => (students.iter().position(|row| row.student.key == key))
-                .map(|place| Ok(with_sources(self.student(place)?, &students[place].parts)))
+                .map(|at| {
+                    Ok(with_sources(
+                        self.student(at)?,
+                        Sources::of_student(&students[at], store),
+                    ))
+                })
                 .transpose(),
             Some(("mistake", id)) => (groups.iter().find(|it| it.id == id))
                 .map(|it| {
-                    Ok(with_sources(
-                        self.mistake(it)?,
-                        &students[it.students[0]].parts[it.part..=it.part],
-                    ))
+                    let example = Sources::of_part(&students[it.students[0]].parts[it.part]);
+                    Ok(with_sources(self.mistake(it)?, Vec::from_iter(example)))
                 })
                 .transpose(),
             Some(_) => Ok(None),

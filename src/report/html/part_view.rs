@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::class_view::Badge;
-use super::sources;
+use super::sources::Sources;
 use crate::class::PartResult;
 use crate::judge::CaseResult;
 use crate::report::advice::{self, Topic};
@@ -111,7 +111,7 @@ impl<'a> Judged<'a> {
             message: findings::failure(judgement, Reader::Teacher),
             repairs: findings::repairs(judgement, Reader::Teacher),
             topics: advice::topics(judgement, Reader::Teacher),
-            source: sources::id(part),
+            source: Sources::of_part(part).map(|it| it.id),
             groups: groups.collect(),
             measures: measures.iter().map(figures::title).collect(),
             legend: figures::legend(measures),

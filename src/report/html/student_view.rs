@@ -7,6 +7,7 @@ use super::form::{Form, Forms};
 use super::mistake_view::MistakeLink;
 use super::pages::Class;
 use super::part_view::Judged;
+use super::sources::Sources;
 use crate::report::{breakdown, figures, replay};
 
 #[derive(Serialize)]
@@ -26,6 +27,8 @@ pub struct StudentView<'a> {
     needs_look: Vec<String>,
     form: Option<Form>,
     parts: Vec<Part<'a>>,
+    /// The id of the listings of the files that are in no part.
+    not_judged: Option<String>,
     /// `None` if the folder has no copy of the hand-in.
     command: Option<String>,
 }
@@ -47,9 +50,11 @@ impl<'a> StudentView<'a> {
             class.folder,
         );
         let forms = Forms::of(class, vec![result]);
+        let not_judged = Sources::not_judged(result, &class.store).map(|it| it.id);
         let parts = result.parts.iter().enumerate().map(|(at, part)| Part {
             judged: Judged::of(part),
-            is_doubtful: part.judgement.needs_look(),
+            is_doubtful: part.judgement.needs_look()
+                || (part.inputs.is_none() && not_judged.is_some()),
             mistake: (class.mistakes.group_of(place, at)).map(|it| MistakeLink::to(class, it)),
             form: forms.as_ref().and_then(|it| it.of_part(at)),
         });
@@ -77,6 +82,7 @@ impl<'a> StudentView<'a> {
             needs_look,
             form: forms.as_ref().map(Forms::of_whole),
             parts: parts.collect(),
+            not_judged,
             command: (result.parts.iter().any(|part| part.inputs.is_some()))
                 .then(|| replay::command(folder, &student.key)),
         }
