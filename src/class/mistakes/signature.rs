@@ -33,11 +33,14 @@ pub fn main_cause(judgement: &Judgement) -> Option<&Finding> {
     let of_cases = judgement.cases.iter().flat_map(|case| &case.findings);
     let memory_errors =
         of_cases.filter(|it| matches!(it.kind, Kind::Run(RunFinding::MemoryError { .. })));
+    let fails_a_test = (judgement.cases.iter()).any(|case| was_run(case) && case.lost_marks());
     let rank = |found: &Finding| match (&found.kind, found.category()) {
         (Kind::Diagnosis(diagnosis), _) => (!diagnosis.by_luck).then_some(1),
         (Kind::Habit(HabitFinding::RightUnoptimised { .. }), _) => Some(3),
         (Kind::Habit(_) | Kind::Call(_) | Kind::Check(_), Category::Doubt) => Some(0),
-        (_, Category::Failure) => Some(2),
+        (Kind::Run(RunFinding::MemoryError { .. }), _) => Some(2),
+        // A penalty, as for warnings, does not explain a failed test.
+        (_, Category::Failure) if !fails_a_test => Some(2),
         // A doubt about the files is the cause only if it kept the program from running.
         (_, Category::Doubt) if judgement.score.is_none() => Some(3),
         (Kind::Build(BuildFinding::NoProgram { .. } | BuildFinding::UnchangedKit), _) => Some(0),

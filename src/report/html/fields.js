@@ -60,13 +60,14 @@ export function updateField(field, fresh) {
  */
 function showOutcome(field, refusal, remark = "") {
   const alert = find("#refusal", HTMLElement);
+  const identity = `${field.closest(".fields")?.getAttribute("data-students")}${field.id}`;
   if (refusal) {
     field.setAttribute("aria-invalid", "true");
     justRefused.add(field);
-    Object.assign(alert, { textContent: refusal, hidden: false }).dataset.field = field.id;
+    Object.assign(alert, { textContent: refusal, hidden: false }).dataset.field = identity;
   } else {
     field.removeAttribute("aria-invalid");
-    if (alert.dataset.field === field.id) alert.hidden = true;
+    if (alert.dataset.field === identity) alert.hidden = true;
   }
   find("#saved", HTMLOutputElement).value = refusal ? "" : `Saved. ${remark}`.trim();
 }

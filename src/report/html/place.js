@@ -20,7 +20,7 @@ export function find(selector, type) {
  * @returns {T[]}
  */
 export function findAll(parent, selector, type) {
-  return [...parent.querySelectorAll(selector)].filter((it) => it instanceof type);
+  return [...parent.querySelectorAll(selector)].flatMap((it) => (it instanceof type ? [it] : []));
 }
 
 /**
