@@ -67,7 +67,7 @@ fn write_class(bench: &Bench, students: usize) {
 
 /// The seconds from the start of loading until the script has set up the grid and it is drawn.
 fn usable(browser: &mut Chromium, address: &str) -> f64 {
-    browser.call("Page.navigate", json!({"url": "about:blank"}));
+    browser.load("Page.navigate", json!({"url": "about:blank"}));
     browser.call("Page.navigate", json!({ "url": address }));
     while browser.evaluate("!!window.usable && location.protocol != 'about:'") != true {
         std::thread::sleep(Duration::from_millis(5));
@@ -104,7 +104,6 @@ pub fn review(bench: &Bench) {
     time(&mut bench.grader("grade lab class --out marks"), 0);
     let mut browser = Chromium::start(bench.command("sh"), &bench.path(""));
     let ready = "window.usable = until(() => document.getElementById('count')?.dataset.printed !== undefined, 0)";
-    browser.call("Page.enable", json!({}));
     browser.call(
         "Page.addScriptToEvaluateOnNewDocument",
         json!({ "source": format!("{UNTIL}{ready}") }),

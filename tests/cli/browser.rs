@@ -33,7 +33,7 @@ impl Browser {
 
     fn load(&mut self, method: &str, params: Value) {
         self.evaluate("window.isOld = true");
-        self.call(method, params);
+        self.0.load(method, params);
         self.wait_until("!window.isOld && document.readyState == 'complete'");
     }
 

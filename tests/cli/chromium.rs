@@ -52,6 +52,7 @@ impl Chromium {
             "Emulation.setFocusEmulationEnabled",
             json!({"enabled": true}),
         );
+        chromium.call("Page.enable", json!({}));
         chromium
     }
 
@@ -63,16 +64,33 @@ impl Chromium {
         }
         write!(self.process.stdin.as_ref().unwrap(), "{call}\0").unwrap();
         loop {
-            let mut message = Vec::new();
-            self.replies.read_until(0, &mut message).unwrap();
-            assert_eq!(message.pop(), Some(0), "Chromium ended during {method}");
-            let mut message: Value = serde_json::from_slice(&message).unwrap();
+            let mut message = self.receive(method);
             if message["id"] == self.calls {
                 assert!(message["error"].is_null(), "{method}: {message}");
                 return message["result"].take();
             }
             self.events.push(message);
         }
+    }
+
+    /// Calls a `method` that loads a page, and waits until that is loaded.
+    pub fn load(&mut self, method: &str, params: Value) {
+        let earlier = self.events.len();
+        self.call(method, params);
+        while !self.events[earlier..]
+            .iter()
+            .any(|it| it["method"] == "Page.loadEventFired")
+        {
+            let event = self.receive(method);
+            self.events.push(event);
+        }
+    }
+
+    fn receive(&mut self, method: &str) -> Value {
+        let mut message = Vec::new();
+        self.replies.read_until(0, &mut message).unwrap();
+        assert_eq!(message.pop(), Some(0), "Chromium ended during {method}");
+        serde_json::from_slice(&message).unwrap()
     }
 
     /// A promise is waited for.

@@ -184,7 +184,7 @@ fn a_chosen_program_is_judged_and_the_worksheet_follows() {
     const FOLDER: &str = "Ann Lee_101_assignsubmission_file";
     let dir = lab("", &[]);
     for (name, source) in [
-        ("ex01/a.c", SQUARE),
+        ("ex01/a.c", HALF),
         ("ex01/b.c", DOUBLE),
         ("ex02.c", SQUARE),
         ("ex10.c", NEGATE),
@@ -287,7 +287,7 @@ fn a_workbook_is_shown_and_never_changed() {
     let page = review.answer(&json!({"page": "student/alpha"}));
     let markup = page["markup"].as_str().unwrap();
     assert!(
-        markup.contains("the tests gave 50") && !markup.contains("<input"),
+        markup.contains("70 / 100") && !markup.contains("<input"),
         "{markup}"
     );
     assert!(
