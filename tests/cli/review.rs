@@ -214,7 +214,7 @@ fn a_chosen_program_is_judged_and_the_worksheet_follows() {
         dir.read("out/index.html")
             .contains("Files that were not judged")
     );
-    assert!(dir.read("out/worksheet.csv").contains("Ann Lee,10,20"));
+    assert!(dir.read("out/worksheet.csv").contains("Ann Lee,10.00,20"));
 
     fs::rename(dir.path("class"), dir.path("gone")).unwrap();
     review.set("Ann-Lee-101", Some(0), "entry", "ex01/b.c", "ex01/a.c");

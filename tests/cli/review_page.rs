@@ -104,7 +104,7 @@ fn a_class_is_marked_from_the_keyboard_and_survives_a_kill() {
     let grades = Sheet::grades(&dir);
     assert_eq!(
         grades.cells("beta", "points,comment"),
-        format!("14.5|{COMMENT}\nex01: No prompts, please.")
+        format!("14.5|{COMMENT} ex01: No prompts, please.")
     );
     assert_eq!(
         grades.cells("gamma", "ex01,comment"),
