@@ -64,7 +64,10 @@ pub(super) fn of_cause(judgement: &Judgement) -> Option<String> {
 /// The finding without what is the student's own, such as a line or a variable's name.
 fn of_kind(finding: &Finding) -> String {
     let names_matter = match &finding.kind {
-        Kind::Diagnosis(diagnosis) => matches!(diagnosis.cause, Cause::Exception { .. }),
+        Kind::Diagnosis(diagnosis) => matches!(
+            diagnosis.cause,
+            Cause::Exception { .. } | Cause::NotDefined { .. } | Cause::ReturnedNone { .. }
+        ),
         Kind::Habit(habit) => !matches!(habit, HabitFinding::MissingReturn { .. }),
         _ => true,
     };
@@ -87,7 +90,7 @@ pub fn first_compiler_error(finding: &Finding) -> Option<String> {
     });
     let message = match &finding.kind {
         Kind::Diagnosis(diagnosis) => match &diagnosis.cause {
-            Cause::CompilerMessage { text } => text,
+            Cause::CompilerMessage { text, .. } => text,
             _ => return None,
         },
         Kind::Build(BuildFinding::CompileError { output }) => {
@@ -143,7 +146,10 @@ mod tests {
     #[test]
     fn a_compiler_error_is_compared_without_names_and_places() {
         let general = |text: &str| {
-            let cause = Cause::CompilerMessage { text: text.into() };
+            let cause = Cause::CompilerMessage {
+                text: text.into(),
+                slip: None,
+            };
             first_compiler_error(&Diagnosis::from(cause).into()).unwrap()
         };
         let undeclared = "‘totl’ undeclared (first use in this function); did you mean ‘total’?";
