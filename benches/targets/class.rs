@@ -8,7 +8,7 @@ use crate::bench::{
     Bench, at_least, at_most, medians, repository, seconds, show, time, time_and_memory,
 };
 
-/// The grader's own flags that bear on time.
+/// The grader's standard and level of optimisation.
 pub const C: [&str; 6] = ["gcc", "-O2", "-std=gnu17", "-pipe", "-w", "-lm"];
 const CPP: [&str; 5] = ["g++", "-O2", "-std=gnu++20", "-pipe", "-w"];
 

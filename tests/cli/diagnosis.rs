@@ -188,6 +188,21 @@ fn a_program_that_passes_by_luck_keeps_its_marks_and_is_told() {
 }
 
 #[test]
+fn an_overflow_that_cancels_out_is_luck_in_a_product_and_in_a_sum() {
+    if !have("gcc") {
+        return;
+    }
+    for (start, undo) in [
+        ("70000; sum *= 65536", "sum -= 292552704;"),
+        ("2147483640", "sum -= 2147483640;"),
+    ] {
+        let body = format!("int sum = {start}; {SUM}\n{undo} {PRINT}");
+        let judgement = judge("a.c", &c(&body), &[]);
+        assert_cause(&judgement, "undefined_behaviour", 4, "only by luck");
+    }
+}
+
+#[test]
 fn a_mistyped_function_leads_with_the_compilers_guess_and_not_the_linker() {
     if !have("gcc") {
         return;

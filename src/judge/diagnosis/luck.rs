@@ -12,9 +12,14 @@ use crate::syntax::{Grammar, Syntax};
 const LONGEST_CASE_MS: f64 = 100.0;
 /// C of about fifty lines, which builds in a few hundredths of a second.
 const SHORT_PROGRAM: usize = 400;
-const USES_MEMORY: [&str; 5] = ["[", "->", "malloc", "calloc", "realloc"];
-/// The product of two numbers with this many digits overflows.
-const LARGE_DIGITS: usize = 5;
+const USES_MEMORY: [&str; 9] = [
+    "[", "->", "malloc", "calloc", "realloc", "strcpy", "strcat", "sprintf", "memcpy",
+];
+const MULTIPLIES: [&str; 4] = ["*", "*=", "<<", "<<="];
+/// Two numbers with this many digits can overflow in a product.
+const DIGITS_OF_A_FACTOR: usize = 5;
+/// A few numbers with this many digits can overflow in a sum.
+const DIGITS_OF_A_TERM: usize = 9;
 const BYTES_READ: usize = 1 << 12;
 
 /// The first case and the largest, of those that are quick.
@@ -28,9 +33,10 @@ pub fn cases_to_try<'a>(subject: &Subject<'a>) -> Vec<Tested<'a>> {
     let sources = || subject.sources.all().map(|(_, syntax)| syntax);
     let is_cheap = subject.sources.are_in(Grammar::C)
         && sources().map(|syntax| syntax.tokens.len()).sum::<usize>() <= SHORT_PROGRAM;
-    let has_large_input =
-        || (cases.iter()).any(|it| has_large_number(&beginning(&it.case.input, BYTES_READ)));
-    let has_room_for_luck = || sources().any(could_go_wrong) || has_large_input();
+    let has_room_for_luck = || {
+        let inputs = Vec::from_iter(cases.iter().map(|it| beginning(&it.case.input, BYTES_READ)));
+        sources().any(|syntax| uses_memory(syntax) || could_overflow(syntax, &inputs))
+    };
     if !(sources().any(is_suspect)
         || (is_cheap && subject.failures().is_empty() && has_room_for_luck()))
     {
@@ -39,24 +45,29 @@ pub fn cases_to_try<'a>(subject: &Subject<'a>) -> Vec<Tested<'a>> {
     cases
 }
 
-fn could_go_wrong(syntax: &Syntax) -> bool {
-    // Many programs without an array have `char *argv[]`.
+fn uses_memory(syntax: &Syntax) -> bool {
+    // Empty brackets, as in `char *argv[]`, neither set a size nor take an element.
     let uses = |word: &&str| {
         syntax
             .find(&[word])
-            .any(|at| !syntax.reads(at, &["[", "]", ")"]))
+            .any(|at| !syntax.reads(at, &["[", "]"]))
     };
     USES_MEMORY.iter().any(uses)
-        || syntax
-            .tokens
-            .iter()
-            .any(|token| has_large_number(syntax.bytes(token)))
 }
 
-fn has_large_number(text: &[u8]) -> bool {
-    let mut numbers = text.split(|byte| !byte.is_ascii_digit() && *byte != b'.');
-    text == b"INT_MAX"
-        || numbers.any(|number| number.len() >= LARGE_DIGITS && !number.contains(&b'.'))
+fn could_overflow(syntax: &Syntax, inputs: &[Vec<u8>]) -> bool {
+    let words = || syntax.tokens.iter().map(|token| syntax.bytes(token));
+    let multiplies = words().any(|word| MULTIPLIES.iter().any(|sign| sign.as_bytes() == word));
+    let digits = match multiplies {
+        true => DIGITS_OF_A_FACTOR,
+        false => DIGITS_OF_A_TERM,
+    };
+    let is_large = |text: &[u8]| {
+        let mut numbers = text.split(|byte| !byte.is_ascii_digit() && *byte != b'.');
+        matches!(text, b"INT_MAX" | b"INT_MIN")
+            || numbers.any(|number| number.len() >= digits && !number.contains(&b'.'))
+    };
+    words().any(is_large) || inputs.iter().any(|input| is_large(input))
 }
 
 /// Whether the source has the look of one of the usual slips.

@@ -26,6 +26,9 @@ const ARCHIVE: &str = "library.a";
 
 pub const START_UP: &str = include_str!("start_up.c");
 
+/// A small build spends much of its time on page faults. A heap of huge pages saves a tenth of it.
+const HUGE_PAGES: &str = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304";
+
 const MOST_MESSAGES: ByteSize = ByteSize::mib(4);
 const MESSAGES_SHOWN: usize = 4096;
 const MOST_FILES: ByteSize = ByteSize::mib(512);
@@ -93,9 +96,11 @@ impl<'a> BuildFolder<'a> {
             .toolchain
             .iter()
             .flat_map(|toolchain| toolchain.readable.clone());
+        let mut environment = toolchain::environment(self.toolchain, self.folder.path());
+        environment.push(HUGE_PAGES.to_owned());
         let job = Job {
             argv,
-            environment: toolchain::environment(self.toolchain, self.folder.path()),
+            environment,
             phase: Phase::Build,
             limits,
             folder: &self.folder,
