@@ -113,6 +113,7 @@ fn apply(matches: Matches, class: &mut Vec<Enrolled>) {
         if !present.contains(&at) {
             let mut student = named(person.label(), person.id());
             student.owner = Owner::Person;
+            student.group = person.work_group();
             roster::add_aliases(&mut student, person);
             if let Some(&maybe) = matches.maybe.get(&at) {
                 let source = class[maybe].student.source.clone();

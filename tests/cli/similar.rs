@@ -218,6 +218,16 @@ fn members_of_one_group_are_no_pair_unless_it_is_a_whole_tutorial() {
         pairs(&compared(&dir, &["--roster", "tutorials.csv"])),
         ["s0 s1", "s2 s3"]
     );
+    // It is still a tutorial if only two of its members handed in.
+    let absent = String::from_iter((0..10).map(|number| format!("absent{number},Monday\n")));
+    dir.write(
+        "few.csv",
+        format!("name,group\ns0,Monday\ns1,Monday\n{absent}"),
+    );
+    assert_eq!(
+        pairs(&compared(&dir, &["--roster", "few.csv"])),
+        ["s0 s1", "s2 s3"]
+    );
 }
 
 #[test]
