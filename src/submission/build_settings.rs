@@ -37,6 +37,8 @@ pub struct BuildSettings {
     pub make: Option<String>,
     /// Whether to build C and C++ a second time, to look for leaks and invalid accesses.
     pub check_memory: bool,
+    /// Whether the problem allows more than one process.
+    pub starts_processes: bool,
     pub compile_time: Duration,
     pub compile_memory: ByteSize,
     /// By language key.
@@ -77,6 +79,7 @@ impl Default for BuildSettings {
             source_limit: None,
             make: None,
             check_memory: false,
+            starts_processes: false,
             compile_time: Duration::from_secs(30),
             compile_memory: ByteSize::mib(2048),
             flags: BTreeMap::new(),
@@ -128,6 +131,7 @@ pub enum Repair {
     MixedSources,
     FinalLineEnd,
     UnsetMemory,
+    LineBuffering,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

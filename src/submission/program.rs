@@ -31,6 +31,7 @@ pub struct Program {
     pub companions: Contents,
     pub secrets: SecretSources,
     pub driver: Option<BuiltDriver>,
+    pub(super) buffers_lines: bool,
     /// What compiling it took, even if that was in an earlier run.
     pub build_cpu: Duration,
     /// The warnings and forbidden names in its source.
@@ -96,6 +97,9 @@ impl Program {
                 .map(|language| language.background_threads.clone())
                 .unwrap_or_default(),
         };
+        if self.buffers_lines {
+            job.environment.push("PYTHONUNBUFFERED=1".to_owned());
+        }
         self.sanitized.iter().for_each(|it| it.adapt(&mut job));
         job
     }

@@ -163,3 +163,29 @@ fn a_host_without_ptrace_gives_no_mark_and_a_bad_limit_names_its_line() {
         dir.grader(&["verify", "p"]).exits(2).says("line 3");
     }
 }
+
+#[test]
+fn a_line_printed_before_a_fork_comes_once_and_first() {
+    if !have("gcc") || !have("make") {
+        return;
+    }
+    let dir = TestDir::new();
+    let body = r#"puts("start"); if (!fork()) { puts("child"); exit(0); } wait(0);"#;
+    dir.write("c/a.c", format!("{PRELUDE}int main() {{ {body} }}"));
+    dir.write("c/Makefile", "a: a.o\n");
+    dir.write(
+        "a.py",
+        "import os\nprint('start')\nif os.fork(): os.wait()\nelse: print('child')",
+    );
+    for (keys, hand_in, score) in [
+        ("", "c/a.c", 100.0),
+        ("", "a.py", 100.0),
+        ("[build]\nmake = 'a'\n[checks]\nmemory = true", "c", 100.0),
+        ("[repairs]\nline_buffering = false", "c/a.c", 0.0),
+    ] {
+        let rest = "[limits]\nprocesses = 2\n[[test]]\nstdout = 'start child'";
+        dir.write("p/problem.toml", format!("format = 1\n{keys}\n{rest}"));
+        let judgement = dir.judge(&["p", hand_in, "--no-diagnosis", "--no-recheck"]);
+        assert_eq!(judgement["score"], score, "{judgement:#}");
+    }
+}

@@ -61,6 +61,7 @@ impl Loader<'_> {
         build_settings.forbid = self.forbidden()?;
         build_settings.check_memory =
             (manifest.checks.memory.as_ref()).is_some_and(|it| *it.get_ref());
+        build_settings.starts_processes = self.limits()?.processes > 1;
         let make = manifest.build.make.as_ref();
         build_settings.make = make.map(|name| self.plain_name(name)).transpose()?;
         let off = manifest.repairs.iter().filter(|(_, is_on)| !**is_on);

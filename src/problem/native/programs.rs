@@ -71,6 +71,7 @@ impl Loader<'_> {
                     .clone()
                     .filter(|_| self.has_makefile(path)),
                 check_memory: for_students.check_memory,
+                starts_processes: for_students.starts_processes,
                 ..BuildSettings::default()
             };
             programs.reference = Some(Reference::Program(self.tool(

@@ -148,6 +148,9 @@ impl Builder {
             return self.compile_with_driver(plan, driver, compiler);
         }
         let (toolchain, settings) = (compiler.toolchain, compiler.settings);
+        if plan.buffers_lines && !toolchain.language.called_in_makefiles.is_empty() {
+            return self.compile_with_line_buffering(plan, compiler);
+        }
         let compiler = &Compiler {
             start_up: self.start_up(compiler),
             ..*compiler
@@ -280,6 +283,7 @@ impl Builder {
             placeholders,
             companions,
             secrets: plan.secrets(),
+            buffers_lines: plan.buffers_lines,
             build_cpu: compiled.cpu,
             findings: Vec::new(),
             sanitized: None,
@@ -308,6 +312,7 @@ impl Builder {
             companions: contents,
             secrets: SecretSources::default(),
             driver: None,
+            buffers_lines: false,
             build_cpu: Duration::ZERO,
             findings: Vec::new(),
             sanitized: None,

@@ -9,6 +9,7 @@ mod driven;
 mod flags;
 mod health;
 mod library;
+mod line_buffering;
 mod make;
 mod messages;
 mod precompile;

@@ -130,6 +130,7 @@ pub fn prepare(
         sources,
         link: library.link,
         make,
+        buffers_lines: settings.starts_processes && settings.allows(Repair::LineBuffering),
         ..Plan::of(draft, main)
     })
 }

@@ -31,6 +31,8 @@ pub struct Plan {
     pub link: Contents,
     /// Present if a Makefile builds it. That is then `main`, and it chooses among `sources`.
     pub make: Option<Make>,
+    /// Whether each line that it prints is to be written at once, as at a terminal.
+    pub buffers_lines: bool,
     /// Whether the source mentions something that differs from run to run, such as a clock.
     pub uses_chance: bool,
     /// Whether it mentions something that the kernel's random bytes decide.
@@ -70,6 +72,7 @@ impl Plan {
             &self.main,
             &self.as_written,
             &self.make,
+            self.buffers_lines,
         );
         cache::digest(&(self.files.digest().as_bytes(), names, &self.link))
     }
