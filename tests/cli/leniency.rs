@@ -191,3 +191,12 @@ fn the_references_own_prompts_need_not_be_copied() {
         assert_eq!(judge_script(&dir, &script, &[])["score"], score, "{script}");
     }
 }
+
+#[test]
+fn an_empty_line_goes_with_its_prompt_unless_the_answer_has_one() {
+    let source = "a = int(input('a: '))\nb = int(input('\\nb: '))\nprint(f'\\n{a + b}')";
+    let more = "[[test]]\nstdin = \"1\\n1\\n\"\nstdout = \"\\n\\n2\\n\"";
+    let dir = sums(&format!("{IGNORE}\n{more}"));
+    dir.write("spaced.py", source);
+    assert_eq!(dir.judge(&["p", "spaced.py"])["score"], 100.0);
+}

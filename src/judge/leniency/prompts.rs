@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 
 use super::reads::{Wait, Waits};
-use super::removal::{locate, pattern, without};
-use super::wording::{Known, asks, has_number, is_framed_by_words, last_line, words};
+use super::removal::{joined_closely, locate, pattern, replaced};
+use super::wording::{Known, asks, has_number, is_framed_by_words, is_request, last_line, words};
 use crate::problem::compare::{Atom, AtomKind, Vocabulary, atoms};
 
 /// A longer line asks for nothing.
@@ -50,7 +50,10 @@ impl Prompts {
                     // A line with a number may be a result, so it takes more to call it a prompt.
                     let fits_in = match has_number(line) {
                         false => asks_for_each_line || shares_a_word,
-                        true => asks_for_each_line && (shares_a_word || is_framed_by_words(line)),
+                        true => {
+                            asks_for_each_line
+                                && (shares_a_word || is_framed_by_words(line) || is_request(line))
+                        }
                     };
                     asks(line) || known.starts_alike(line) || (fits_in && !wait.typed.is_empty())
                 };
@@ -138,18 +141,32 @@ impl Prompts {
     /// `text` without these prompts. A stored answer may have other spacing than the run that
     /// showed them, or no prompts at all.
     pub fn remove_from(&self, text: &str) -> String {
+        self.replace_in(text, "")
+    }
+
+    /// Also removes the empty lines that set a prompt off, as in `\nEnter b: `.
+    pub fn remove_with_empty_lines(&self, text: &str) -> String {
+        // Unicode keeps this character for a program's own use.
+        const MARK: &str = "\u{fdd0}";
+        joined_closely(self.replace_in(text, MARK).split(MARK))
+    }
+
+    fn replace_in(&self, text: &str, mark: &str) -> String {
         let (mut kept, mut rest) = (String::new(), text);
         for (output, prompt) in &self.pieces {
             let Some((end_of_output, end_of_prompt)) = locate(rest, output, prompt) else {
                 break;
             };
             kept += &rest[..end_of_output];
+            kept += if end_of_prompt > end_of_output {
+                mark
+            } else {
+                ""
+            };
             rest = &rest[end_of_prompt..];
         }
-        without(
-            &self.anywhere,
-            kept + &without(&self.later, rest.to_owned()),
-        )
+        kept += &replaced(&self.later, rest.to_owned(), mark);
+        replaced(&self.anywhere, kept, mark)
     }
 }
 

@@ -33,13 +33,35 @@ pub fn locate(text: &str, output: &str, prompt: &str) -> Option<(usize, usize)> 
     ))
 }
 
-pub fn without(patterns: &BTreeSet<String>, text: String) -> String {
+pub fn replaced(patterns: &BTreeSet<String>, text: String, mark: &str) -> String {
     let mut patterns = Vec::from_iter(patterns.iter().map(String::as_str));
     patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
     match Regex::new(&patterns.join("|")) {
-        Ok(any) if !patterns.is_empty() => any.replace_all(&text, "").into_owned(),
+        Ok(any) if !patterns.is_empty() => any.replace_all(&text, mark).into_owned(),
         _ => text,
     }
+}
+
+/// Joins the `parts` of an output that lay between prompts, without the empty lines at the joins.
+pub fn joined_closely<'a>(parts: impl Iterator<Item = &'a str>) -> String {
+    let mut joined = String::new();
+    for (at, mut part) in parts.enumerate() {
+        if at > 0 {
+            let end = joined.trim_end().len();
+            let line_end = joined[end..].find('\n').map(|at| end + at + 1);
+            joined.truncate(if end == 0 {
+                0
+            } else {
+                line_end.unwrap_or(joined.len())
+            });
+            if joined.is_empty() || joined.ends_with('\n') {
+                let blanks = &part[..part.len() - part.trim_start().len()];
+                part = &part[blanks.rfind('\n').map_or(0, |at| at + 1)..];
+            }
+        }
+        joined += part;
+    }
+    joined
 }
 
 /// Matches `prompt` with other numbers in it. One at its very start could be the end of a value,

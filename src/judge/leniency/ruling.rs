@@ -53,7 +53,12 @@ impl Attempt<'_> {
         if comparison.ignores_prompts {
             let reference = self.prompts_of_reference(case)?;
             let own = self.own_prompts(case, &reference, &printed)?;
-            (bare_answer, bare) = (reference.remove_from(answer), own.remove_from(&printed));
+            bare_answer = reference.remove_from(answer);
+            let mut lines = answer.lines().chain(bare_answer.lines());
+            bare = match lines.any(|line| line.trim().is_empty()) {
+                true => own.remove_from(&printed),
+                false => own.remove_with_empty_lines(&printed),
+            };
             // A label that the reference prints before it reads may come after the read instead.
             let whole = rule(answer, &bare)?;
             *ruling = if whole.verdict.is_right() {

@@ -47,11 +47,31 @@ fn what_asks_for_input_is_taken_out() {
         "Number 1: «2\n»Enter number 2\n«3\n»5\n",
         "Size\n«2\n»Now give 2 values\n«3 »«2\n»5\n",
         "Size: «2\n»Value 1:\n:«3\n»Value 2:\n:«2\n»5\n",
+        "Count: «2\n»Enter number 1\n«3\n»Enter number 2\n«2\n»5\n",
         "Width\n«2\n»Height\n«3\n»5\n",
         "> «2\n»> «3\n»5\nPress Enter to leave...«»",
         "1) add\n2) stop\n? «1\n»5\n1) add\n2) stop\n? «2\n»",
     ] {
         assert_eq!(bare_output(&["5\n", "7\n"], session), "5\n", "{session:?}");
+    }
+}
+
+#[test]
+fn only_the_empty_lines_beside_a_prompt_go_with_it() {
+    for (session, kept) in [
+        ("a: «2\n»\nb: «3\n»\n\n 5\n", " 5\n"),
+        ("n: «2\n»4\n\nn: «3\n»\n9\n", "4\n9\n"),
+        ("n: «2\n»4 n: «3\n»\n9\n", "4 \n9\n"),
+        ("n: «2\n»4\n\n9\n", "4\n\n9\n"),
+        ("«2\n»\n4\n", "\n4\n"),
+    ] {
+        let (waits, printed) = run(session);
+        let prompts = Prompts::of_student(&waits, &vocabulary(&["4"]), &Prompts::default());
+        assert_eq!(
+            prompts.remove_with_empty_lines(&printed),
+            kept,
+            "{session:?}"
+        );
     }
 }
 

@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::problem::compare::{Atom, atoms};
 
 const ASKING_ENDS: [&str; 6] = [":", ">", "=", "...", "…", "："];
+/// Words with which a request for input starts.
+const REQUESTS: &str = "please enter input type give insert provide write choose introduza insira digite \
+    escreva introduce ingrese ingresa escribe inserisci entrez saisissez bitte gib geben введите";
 
 /// The lines of the prompts so far.
 #[derive(Default)]
@@ -72,6 +75,11 @@ pub fn has_number(line: &str) -> bool {
 pub fn asks(line: &str) -> bool {
     let line = line.trim_end();
     line.contains(['?', '？']) || ASKING_ENDS.iter().any(|end| line.ends_with(end))
+}
+
+pub fn is_request(line: &str) -> bool {
+    let first = words(line).next().unwrap_or_default();
+    REQUESTS.split(' ').any(|word| word == first)
 }
 
 /// The last line that is not blank, with the blank ones after it, and where it starts.
