@@ -42,6 +42,22 @@ fn c_takes_every_type_under_strict_flags() {
 }
 
 #[test]
+fn the_memory_check_blames_a_leak_but_not_a_returned_string() {
+    if !have("g++") {
+        return;
+    }
+    let dir = TestDir::new();
+    let head = "[checks]\nmemory = true\n[functions]\nstar = '(int) -> str'";
+    problem(&dir, head, &[("star(1)", "'*'"), ("star(2)", "'*'")]);
+    let source = "char *star(int tries) {
+    char *text = 0;
+    while (tries--) text = new char[2]{'*'};
+    return text;
+}";
+    assert_cases(&judge(&dir, "hw.cpp", source), "ar");
+}
+
+#[test]
 fn cpp_takes_containers_templates_and_arrays() {
     if !have("g++") {
         return;

@@ -194,9 +194,10 @@ fn cpp_caller(definition: &Definition, signature: &Signature) -> String {
     }
     let call = format!("{name}({})", arguments.join(", "));
     match signature.result {
+        // It ends while the result is in reach, so that a returned `char *` is no leak.
         Some(it) => format!(
             "{steps}    grader_start();\n    const auto &grader_result = {call};
-    grader_reply(\"returned \");\n    {OWN}write_value({}(), grader_result);\n",
+    grader_reply(\"returned \");\n    {OWN}write_value({}(), grader_result);\n    grader_finish();\n",
             it.shape(OWN)
         ),
         None => format!(
