@@ -5,10 +5,10 @@ Arguments: the folder to write, and then the modules.
 
 import __future__
 
+import ast
 import marshal
 import os
 import sys
-from _ast import Call, Expr, Module, Name, PyCF_ONLY_AST, stmt
 from importlib.util import MAGIC_NUMBER
 from types import CodeType
 
@@ -26,23 +26,32 @@ def read(path: str) -> bytes:
         return file.read()
 
 
-def is_print(statement: stmt) -> bool:
-    call = statement.value if isinstance(statement, Expr) else None
-    return isinstance(call, Call) and isinstance(call.func, Name) and call.func.id == "print"
+def called_name(node: "ast.AST | None") -> str:
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else ""
 
 
-def statements(path: str) -> "list[tuple[int, CodeType]]":
-    """Each top-level statement with its line, so that one can fail without the others."""
+def is_trial(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and called_name(statement.value) in ("print", "main")
+
+
+def functions_of(statement: ast.stmt) -> "list[str]":
+    """The names that a `def` or a `class` defines and calls."""
+    if not isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return []
+    return sorted({statement.name, *map(called_name, ast.walk(statement))} - {""})
+
+
+def statements(path: str) -> "list[tuple[int, CodeType, list[str]]]":
+    """Each top-level statement with its line and its functions, so that one can fail without the others."""
     source = read(path)
     flags = compile(source, path, "exec").co_flags & FUTURE_FLAGS
-    tree = compile(source, path, "exec", PyCF_ONLY_AST)
-    assert isinstance(tree, Module)
+    tree = ast.parse(source, path)
     # A trial such as print(fib(40)) would cost every test its time. It runs only if it may set a variable.
-    keeps_prints = b"global " in source or b":=" in source
+    keeps_trials = any(isinstance(node, (ast.Global, ast.NamedExpr)) for node in ast.walk(tree))
     return [
-        (statement.lineno, compile(Module([statement], []), path, "exec", flags))
+        (statement.lineno, compile(ast.Module([statement], []), path, "exec", flags), functions_of(statement))
         for statement in tree.body
-        if keeps_prints or not is_print(statement)
+        if keeps_trials or not is_trial(statement)
     ]
 
 

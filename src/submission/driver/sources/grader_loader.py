@@ -51,7 +51,7 @@ class NoInput:
         self.reads += 1
         if self.reads > MOST_READS:
             endless.add(self.statement)
-            sys.stdin = self.real
+            sys.stdin, sys.stdout = self.real, standard_output
             start_again()
         raise AsksForInput
 
@@ -66,6 +66,19 @@ class NoInput:
 
     def __iter__(self) -> "Any":
         return iter(self.stream())
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(self.real, name)
+
+
+class NoOutput:
+    """Standard output while a module loads. A module that keeps it writes to the real one later."""
+
+    def __init__(self, real: "Any") -> None:
+        self.real, self.is_loading = real, True
+
+    def write(self, text: str) -> "Any":
+        return len(text) if self.is_loading else self.real.write(text)
 
     def __getattr__(self, name: str) -> "Any":
         return getattr(self.real, name)
@@ -96,16 +109,32 @@ class Importer:
             statements = marshal.loads(file.read())
         real = sys.stdin
         sys.stdin = stand_in = NoInput(real)
-        for line, code in statements:
+        sys.stdout = silent = NoOutput(sys.stdout)
+        names, functions = vars(module), {}
+        for line, code, used in statements:
             stand_in.statement, stand_in.reads = (self.path, line), 0
             try:
                 if stand_in.statement not in endless:
-                    exec(code, module.__dict__)
+                    exec(code, names)
             except (AsksForInput, SystemExit):
                 pass
             except Exception as error:
                 print(f"{self.path}, line {line} was left out: {describe(error)}", file=sys.__stderr__)
-        stand_in.statement, sys.stdin = None, real
+            functions.update({name: names.get(name) for name in used if callable(names.get(name, print))})
+        stand_in.statement, sys.stdin, silent.is_loading = None, real, False
+        if sys.stdout is silent:
+            sys.stdout = silent.real
+        restore(functions, names)
+
+
+def restore(functions: "dict[str, Any]", names: "dict[str, Any]") -> None:
+    """Undoes a trial such as `mean = mean(xs)` or `sum = 0`. None stands for a built-in function."""
+    for name, function in functions.items():
+        if name in names and not callable(names[name]):
+            if function is not None:
+                names[name] = function
+            elif hasattr(builtins, name):
+                del names[name]
 
 
 def is_split(path: str) -> bool:
