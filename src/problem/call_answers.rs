@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::calls::{self, Call, CallReply, ListedTest, TestReply, Value};
 use super::external::Tool;
 use super::model::Problem;
-use super::{Blob, Case, Limits, Reference, Task};
+use super::{Case, Limits, Reference, Task};
 use crate::run::{Captured, Ending, Job};
 use crate::sandbox::Phase;
 use crate::submission::driver::{BuiltDriver, TESTS_FOLDER};
@@ -19,16 +19,31 @@ use crate::text;
 const LISTING_TIME: Duration = Duration::from_secs(120);
 
 impl Problem {
-    /// The literal of what the reference returns.
-    pub(super) fn call_answer(&self, host: &Host, case: &Case, call: &Call) -> Result<Blob> {
+    /// Makes `case` expect what the reference returns, and what it prints if it returns nothing.
+    pub(super) fn answer_call(
+        &self,
+        host: &Host,
+        case: &mut Case,
+        mut call: Arc<Call>,
+    ) -> Result<()> {
+        let (literal, printed) = self.reference_reply(host, case, &call)?;
+        if call.states_nothing && literal == "None" && !printed.is_empty() {
+            Arc::make_mut(&mut call).prints = Some(printed);
+        }
+        (case.answer, case.task) = (literal.into(), Task::Call(call));
+        Ok(())
+    }
+
+    /// The literal of what the reference returns, and what it prints.
+    fn reference_reply(&self, host: &Host, case: &Case, call: &Call) -> Result<(String, Vec<u8>)> {
         let place = case.written_at.as_deref().unwrap_or(&case.name);
         let reference = self.reference_program(host)?;
         let files = self.working_files.for_case(case);
         let key = (
-            "returned",
+            "called",
             reference.run_digest(&[call.to_string()], &case.input, &files)?,
         );
-        let literal: Result<String> = host.builder()?.cache.remember_test_data(&key, || {
+        let reply: Result<_> = host.builder()?.cache.remember_test_data(&key, || {
             let program = reference.program(host)?;
             let driver = driver_of(&program)?;
             let located = driver
@@ -47,7 +62,8 @@ impl Problem {
                 &input,
                 &start,
             )?;
-            let value = match CallReply::read(&mut run.output)?.0 {
+            let (reply, printed) = CallReply::read(&mut run.output)?;
+            let value = match reply {
                 CallReply::Returned(value) => value,
                 CallReply::Raised(_, error) => {
                     bail!("it raises {error}. If it should, say so with `raises`")
@@ -70,12 +86,10 @@ impl Problem {
             };
             let value =
                 fitted.map_err(|why| anyhow!("its result does not fit the signature: {why}"))?;
-            Ok(format!("{value:#}"))
+            Ok((format!("{value:#}"), printed))
         });
         let shown = || text::one_line(&call.to_string(), 100);
-        Ok(literal
-            .with_context(|| format!("{place}: the reference fails on {}", shown()))?
-            .into())
+        reply.with_context(|| format!("{place}: the reference fails on {}", shown()))
     }
 
     /// A case for each of the teacher's unit tests.

@@ -32,7 +32,9 @@ impl Problem {
             Data::Planned { folder, .. } => folder,
         };
         let mut cases = self.stored_cases(host, &self.source, folder)?;
-        cases.extend(self.written_cases(host, |_| true)?);
+        let mut written = self.written_cases(host, |_| true)?;
+        super::calls::settle_printing(&mut written, self.comparison.ignores_prompts)?;
+        cases.extend(written);
         cases.extend(self.unit_test_cases(host)?);
         let planned = self.planned_cases();
 
@@ -263,15 +265,15 @@ impl Problem {
                     stored.input_path, case.name
                 ),
             })?;
-            case.answer = self.answer_by(host, reference, case)?;
+            match case.task.clone() {
+                Task::Call(call) => self.answer_call(host, case, call)?,
+                _ => case.answer = self.answer_by(host, reference, case)?,
+            }
         }
         Ok(())
     }
 
     fn answer_by(&self, host: &Host, reference: &Reference, case: &Case) -> Result<Blob> {
-        if let Task::Call(call) = &case.task {
-            return self.call_answer(host, case, call);
-        }
         let answer = match reference {
             Reference::Builtin { solver, .. } => solver
                 .as_ref()

@@ -147,10 +147,13 @@ while True:
         print('again')
 def spin():
     while True: pass
-print(spin())
+print(spin())  # There is no global variable here.
+def main(): spin()
+main()
 def double(n):
     print('debugging', n)
-    return TWO * n
+    return sum([n] * TWO)
+double, sum = double(3), 0
 assert double(n) == 7
 exit()
 def ask(): return int(read())
@@ -225,6 +228,23 @@ fn calls_stand_beside_cases_that_run_the_program_and_may_expect_output() {
 }
 
 #[test]
+fn the_reference_supplies_the_output_of_a_function_that_returns_nothing() {
+    let dir = TestDir::new();
+    let tests = [
+        ("count(2)", "+"),
+        ("count(0)", "+"),
+        ("find(2)", "+"),
+        ("find(0)", "+"),
+    ];
+    problem(&dir, "[programs]\nreference = 'reference.py'", &tests);
+    let right = "def count(n):\n    for i in range(n): print(i)\ndef find(n): return n or None\n";
+    dir.write("p/reference.py", right);
+    assert_cases(&judge(&dir, "right.py", right), "aaaa");
+    let wrong = "def count(n): print(n)\ndef find(n): return print('trying') or n or None\n";
+    assert_cases(&judge(&dir, "wrong.py", wrong), "wwaa");
+}
+
+#[test]
 fn neither_expected_values_nor_other_arguments_reach_the_process() {
     let dir = TestDir::new();
     problem(
@@ -253,7 +273,10 @@ def other(_): return 0
 fn a_bad_call_is_an_error_of_the_problem_with_its_line() {
     let dir = TestDir::new();
     dir.write("hw.py", "def f(n): return n\n");
-    dir.write("p/reference.py", "def f(n): return 1 // n\n");
+    dir.write(
+        "p/reference.py",
+        "def f(n): return 1 // n\ndef order(a): a.sort()\n",
+    );
     let (typed, solved) = (
         "[functions]\nf = '(int) -> int'",
         "[programs]\nreference = 'reference.py'",
@@ -282,6 +305,21 @@ fn a_bad_call_is_an_error_of_the_problem_with_its_line() {
         ),
         (solved, "f(1)", "2", 4, "Returned: 1"),
         (solved, "f(0)", "+", 4, "ZeroDivisionError"),
+        (solved, "order([2, 1])", "+", 4, "an empty order would pass"),
+        (
+            "[functions]\nf = '(int) -> None'",
+            "f(1)",
+            "+",
+            4,
+            "an empty f would pass",
+        ),
+        (
+            "[compare]\nprompts = 'ignore'",
+            "f(1)",
+            "+returns = 'None'\nstdin = '2'\nstdout = '3'",
+            4,
+            "a prompt would fail this test",
+        ),
     ] {
         problem(&dir, head, &[(call, returns)]);
         let ran = dir.grader(&["judge", "p", "hw.py"]).exits(2);

@@ -18,6 +18,8 @@ pub struct Call {
     pub raises: Option<String>,
     /// What it must print. Otherwise that does not matter.
     pub prints: Option<Vec<u8>>,
+    /// Whether its test leaves all to the reference: the result, or else what it prints.
+    pub states_nothing: bool,
     pub tolerance: Tolerance,
 }
 

@@ -37,6 +37,12 @@ impl Loader<'_> {
         let mut call =
             Call::parse(&self.literal_text(written)).map_err(|why| self.error(written, &why))?;
         let returns = test.returns.as_ref();
+        let has_reference = self.manifest.programs.reference.is_some();
+        call.states_nothing = !test.any_stdout
+            && returns
+                .or(test.raises.as_ref())
+                .or(test.stdout.as_ref())
+                .is_none();
         let read = |it| Value::written(&self.literal_text(it)).map_err(|why| self.error(it, &why));
         let mut value = returns.map(read).transpose()?;
         if let Some(signature) = self.signature(&call.function)? {
@@ -54,15 +60,17 @@ impl Loader<'_> {
                     .fitted(signature.result)
                     .map_err(|why| misfit(at, why))
             };
+            let returns_nothing =
+                signature.result.is_none() && !(call.states_nothing && has_reference);
             value = value
                 .zip(returns)
                 .map(fit)
                 .transpose()?
-                .or(signature.result.is_none().then_some(Value::None));
+                .or(returns_nothing.then_some(Value::None));
         }
         call.raises = self.exception_class(test)?;
         let has_answer = value.is_some() || call.raises.is_some();
-        if !has_answer && self.manifest.programs.reference.is_none() {
+        if !has_answer && !has_reference {
             let why = "this call needs `returns` or `raises`, or a `reference` under [programs] that can supply its result";
             return Err(self.error(written, why));
         }
