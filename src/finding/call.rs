@@ -39,7 +39,7 @@ pub enum CallFinding {
         failure: UnitTestFailure,
         assertion: String,
     },
-    /// Some of the unit tests do not compile with the hand-in.
+    /// Some of the unit tests do not compile with the hand-in, or use a name that it lacks.
     UnitTestsDoNotFit,
 }
 
@@ -80,6 +80,8 @@ pub enum UnitTestFailure {
     Assertion,
     Exception,
     DoesNotCompile,
+    /// It uses a function, class or method that the hand-in lacks.
+    MissingName,
     Skipped,
     /// The program ended, with status 0, before the test did.
     Exited,

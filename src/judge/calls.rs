@@ -186,7 +186,10 @@ impl Attempt<'_> {
             );
             let mut ruled =
                 Ruled::failed(verdict, CallFinding::UnitTestFailed { failure, assertion });
-            if failure == UnitTestFailure::DoesNotCompile {
+            if matches!(
+                failure,
+                UnitTestFailure::DoesNotCompile | UnitTestFailure::MissingName
+            ) {
                 ruled.findings.push(CallFinding::UnitTestsDoNotFit.into());
             }
             Ok(ruled)

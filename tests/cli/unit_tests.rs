@@ -88,6 +88,30 @@ def double(n):
     assert!(!judgement.to_string().contains("n + n"), "{judgement:#}");
 }
 
+const HIDDEN: &str = "[[group]]\nname = 'hidden'\nunit_tests = ['*secret']\nscoring = 'each'";
+
+#[test]
+fn a_secret_tests_name_holds_no_parameter_and_a_missing_function_passes_no_test() {
+    if !have_package("python3-pytest", "/usr/lib/python3/dist-packages/pytest") {
+        return;
+    }
+    let tests = "import pytest
+from hw import double, half
+@pytest.mark.parametrize('n, doubled', [(4321, 8642), (777, 1554)])
+def test_secret(n, doubled): assert double(n) == doubled
+def test_refuses_text():
+    with pytest.raises(Exception): half('four')
+";
+    let dir = problem(("test_hw.py", tests), REFERENCE, HIDDEN);
+    let judgement = judge(&dir, "hw.py", "def double(n): return n + n\n");
+    assert_cases(&judgement, "aaw");
+    assert_eq!(
+        names(&judgement)[..2],
+        ["hidden/test_secret[1]", "hidden/test_secret[2]"]
+    );
+    assert_eq!(judgement["needs_look"], true);
+}
+
 const UNITTEST: &str = "import unittest, hw
 class Doubling(unittest.TestCase):
     def test_each(self):
@@ -136,17 +160,30 @@ def half(n): return 2
     );
 }
 
+/// It would fail a student whose `print` is at the top level, and so must fail every reference.
+const READS_THE_IMPORT: &str = "import contextlib, io, unittest
+class Printing(unittest.TestCase):
+    def test_prints(self):
+        with contextlib.redirect_stdout(io.StringIO()) as printed: import hw
+        self.assertEqual(printed.getvalue(), 'hello\\n')
+";
+
 #[test]
 fn tests_that_the_reference_fails_are_errors_with_file_and_line() {
     let wrong = (
         "reference.py",
-        "def double(n): return 2 * n\ndef half(n): return 2\n",
+        "def double(n): return 2 * n\ndef half(n): return 2\nif True: print('hello')\n",
     );
     for (tests, more, words) in [
         (UNITTEST, "", "test_hw.py, line 11: the reference fails"),
         ("import unittest\n\nx = (", "", "test_hw.py, line 3:"),
         ("import unittest\n1 / 0", "", "test_hw.py, line 2:"),
         ("import unittest", "", "no unit test ran"),
+        (
+            READS_THE_IMPORT,
+            "",
+            "test_hw.py, line 3: the reference fails",
+        ),
         (
             UNITTEST,
             "[[group]]\nname = 'g'\nunit_tests = ['tset*']",
@@ -202,7 +239,23 @@ public class CalculatorTest {
 }
 
 #[test]
-fn junit_5_has_a_result_for_each_parameter() {
+fn a_class_of_another_name_needs_a_look() {
+    if !have_package("junit4", "/usr/share/java/junit4.jar") {
+        return;
+    }
+    let tests = "public class CalculatorTest {
+    Calculator shared = new Calculator();
+    @org.junit.Test public void one() { }
+}";
+    let tests = format!("import org.junit.*; {tests}");
+    let dir = problem(("CalculatorTest.java", &tests), CALCULATOR, "");
+    let judgement = judge(&dir, "Calc.java", "class Calc { }");
+    assert_verdict(&judgement, "compile_error", "a name or a type differs");
+    assert_eq!(judgement["needs_look"], true);
+}
+
+#[test]
+fn junit_5_has_a_result_for_each_parameter_and_runs_assert_statements() {
     if !have_package("junit5", "/usr/share/java/junit-jupiter-api.jar") {
         return;
     }
@@ -210,10 +263,12 @@ fn junit_5_has_a_result_for_each_parameter() {
 class CalculatorTest {
     @ParameterizedTest @ValueSource(ints = {1, 2, 3})
     void twice(int n) { Assertions.assertEquals(n + n, Calculator.twice(n)); }
+    @ParameterizedTest @ValueSource(ints = {4321})
+    void secret(int n) { assert Calculator.twice(n) == n + n; }
 }";
-    let dir = problem(("CalculatorTest.java", tests), CALCULATOR, "");
+    let dir = problem(("CalculatorTest.java", tests), CALCULATOR, HIDDEN);
     let judgement = judge(&dir, "Calculator.java", HANDED_IN);
-    assert_cases(&judgement, "war");
-    assert_eq!(names(&judgement)[0], "[1] 1");
+    assert_cases(&judgement, "wwar");
+    assert_eq!(names(&judgement)[..2], ["hidden/secret[1]", "twice[1]"]);
     assert_verdict(&judgement, "wrong_answer", "expected: <2> but was: <1>");
 }

@@ -110,6 +110,7 @@ impl TestReply {
             "passed" => None,
             "failed" => Some(UnitTestFailure::Assertion),
             "raised" => Some(UnitTestFailure::Exception),
+            "missing" => Some(UnitTestFailure::MissingName),
             "does-not-compile" => Some(UnitTestFailure::DoesNotCompile),
             _ => Some(UnitTestFailure::Skipped),
         };

@@ -28,6 +28,7 @@ pub struct UnitTestPlan {
 
 pub struct GroupPattern {
     pub group: String,
+    pub is_public: bool,
     pub pattern: GlobMatcher,
     /// The error for a pattern that matches no test.
     pub unmatched: String,
@@ -117,7 +118,8 @@ impl UnitTestPlan {
         Ok(replies.into_iter().map(listed).collect())
     }
 
-    /// The name of each test's case, which starts with its group's.
+    /// The name of each test's case, which starts with its group's. Students read every name, so
+    /// in a secret group a number stands for the test's parameters.
     pub fn case_names(&self, tests: &[ListedTest]) -> Result<Vec<String>> {
         let is_shared = |at: &usize| {
             tests
@@ -140,20 +142,23 @@ impl UnitTestPlan {
                     .iter()
                     .any(|name| matches(name) || matches(without_parameters(name)))
                 {
-                    (group, *is_used) = (group.or(Some(&it.group)), true);
+                    (group, *is_used) = (group.or(Some(it)), true);
                 }
             }
-            let name = group.map_or(name.clone(), |group| format!("{group}/{name}"));
-            names.push(
-                match *counts
-                    .entry(name.clone())
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1)
-                {
-                    1 => name,
-                    count => format!("{name} ({count})"),
-                },
-            );
+            let is_numbered = group.is_some_and(|it| !it.is_public) && name.contains('[');
+            let name = if is_numbered {
+                without_parameters(&name)
+            } else {
+                &name
+            };
+            let name = group.map_or(name.to_owned(), |it| format!("{}/{name}", it.group));
+            let count = counts.entry(name.clone()).or_insert(0);
+            *count += 1;
+            names.push(match *count {
+                count if is_numbered => format!("{name}[{count}]"),
+                1 => name,
+                count => format!("{name} ({count})"),
+            });
         }
         if let Some((unused, _)) = self
             .groups

@@ -37,8 +37,8 @@ pub(super) fn words(kind: &CallFinding) -> Words {
             is_defined: true,
             ..
         } => Words::same(format!(
-            "The function {function} is not there once the file has been imported. Its `def` failed \
-             or stands inside an `if`, or a variable has taken its name."
+            "The function {function} is not there once the file has been imported. Its `def` failed, \
+             or stands inside a class or an `if`."
         )),
         MissingFunction {
             function,
@@ -85,6 +85,9 @@ pub(super) fn words(kind: &CallFinding) -> Words {
                 UnitTestFailure::Assertion => "An assertion failed",
                 UnitTestFailure::Exception => "The test ended with an exception",
                 UnitTestFailure::DoesNotCompile => "The test does not compile with this code",
+                UnitTestFailure::MissingName => {
+                    "The test uses a name that this code does not define"
+                }
                 UnitTestFailure::Skipped => "The test was skipped or stopped before its end",
                 UnitTestFailure::Exited => "The program exited before the test had finished",
             };
@@ -94,7 +97,7 @@ pub(super) fn words(kind: &CallFinding) -> Words {
             }
         }
         UnitTestsDoNotFit => Words::same(
-            "Some tests do not compile with this code: a name or a type differs from the task's.",
+            "Some tests do not fit this code: a name or a type differs from the task's.",
         ),
     }
 }

@@ -5,8 +5,9 @@ use anyhow::{Context, Result};
 use super::builder::{Builder, library_fault};
 use super::compiler::{Compiled, Compiler};
 use super::messages;
-use crate::finding::{BuildFinding, Finding};
+use crate::finding::{BuildFinding, CallFinding, Finding};
 use crate::submission::build_settings::{BuildError, BuildSettings};
+use crate::submission::driver::TESTS_FOLDER;
 use crate::submission::languages::StartRule;
 use crate::submission::prepare::{Plan, VOID_PREFIX};
 use crate::submission::program::Program;
@@ -70,6 +71,11 @@ impl Builder {
         };
         if plan.make.is_some() && output.contains("] Error 127") {
             doubts.push(BuildFinding::MakeCommandMissing.into());
+        }
+        let mut unit_tests = Vec::from_iter(plan.files.contents.keys().cloned());
+        unit_tests.retain(|path| path.starts_with(TESTS_FOLDER));
+        if messages::place_of_first_error(output, &unit_tests).is_some() {
+            doubts.push(CallFinding::UnitTestsDoNotFit.into());
         }
         let mut library = plan.files.contents.keys().cloned().collect::<Vec<_>>();
         let originals = compiler.settings.library_for(&language.key);

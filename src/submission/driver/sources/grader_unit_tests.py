@@ -19,12 +19,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from pathlib import Path
-    from types import ModuleType
+    from types import FrameType, ModuleType
     from typing import Any, NoReturn
 
 TESTS = f"{loader.HAND_IN}/.grader/tests"
 NAME_SEPARATOR = "\x1f"
 LONGEST_MESSAGE = 4000
+
+# Each use of a name that the hand-in lacks. A test that expects an exception would take the error for it.
+missing_names: "list[NameError]" = []
 
 
 class Result:
@@ -42,10 +45,22 @@ class Result:
         if self.status in ("", "passed"):
             loader.print_traceback(error)
         described = loader.describe(error)
-        if is_assertion:
-            self.record("failed", described.partition(": ")[2])
+        if is_assertion or is_missing_name(error):
+            self.record("failed" if is_assertion else "missing", described.partition(": ")[2])
         else:
             self.record("raised", described)
+
+
+def is_missing_name(error: BaseException) -> bool:
+    """Whether a test itself asked for a name that the hand-in, or an object of its classes, lacks."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    if not trace or not trace.tb_frame.f_code.co_filename.startswith(TESTS):
+        return False
+    owner = getattr(error, "obj", None)
+    is_hand_ins = any(owner is it or type(owner).__module__ == it.__name__ for it in loader.loaded.values())
+    return isinstance(error, NameError) or (isinstance(error, AttributeError) and is_hand_ins)
 
 
 def outside_a_test(error: BaseException, file: str) -> Result:
@@ -70,7 +85,14 @@ class Missing:
         self.name = name
 
     def __call__(self, *arguments: object, **keywords: object) -> "NoReturn":
-        raise NameError(f"name {self.name!r} is not defined")
+        missing_names.append(NameError(f"name {self.name!r} is not defined"))
+        raise missing_names[-1]
+
+
+def watch_for_missing_names(frame: "FrameType", event: str, details: "Any") -> "Any":
+    if event == "exception" and isinstance(details[1], NameError) and not details[2].tb_next:
+        missing_names.append(details[1])
+    return watch_for_missing_names if frame.f_code.co_filename.startswith(TESTS) else None
 
 
 def remove_missing_names() -> None:
@@ -80,6 +102,7 @@ def remove_missing_names() -> None:
         if str(names.get("__file__")).startswith(loader.HAND_IN):
             for name in [name for name, value in names.items() if type(value) is Missing]:
                 del names[name]
+                sys.settrace(watch_for_missing_names)
 
 
 class HandInFinder:
@@ -246,6 +269,8 @@ def main() -> None:
         for result in run(files, wanted):
             if any(vars(unittest.TestCase).get(name) is not method for name, method in assertions.items()):
                 result.record("failed", "The hand-in has changed unittest's own methods.")
+            if wanted and missing_names:
+                result.status, result.message = "missing", str(missing_names[0])
             fields = [result.status or "skipped", *result.fields, result.message]
             loader.reply(token + "\t".join(map(escaped, fields)))
 

@@ -54,8 +54,12 @@ public final class JUnit5 implements TestExecutionListener {
         plan = started;
     }
 
-    /** The names of the test and of what holds it, but not the engine's. */
+    /** The names of the test and of what holds it, but not the engine's. Parameters are in brackets. */
     private String name(TestIdentifier test) {
+        if (test.getUniqueId().matches(".*/\\[(test-template-invocation|dynamic-\\w+):#\\d+\\]")) {
+            String parameters = test.getDisplayName().replaceFirst("^\\[\\d+\\] ", "");
+            return name(plan.getParent(test).get()) + "[" + parameters + "]";
+        }
         String own = test.getDisplayName().replaceFirst("^(\\w+)\\(.*\\)$", "$1");
         return plan.getParent(test)
                 .filter(parent -> parent.getParentId().isPresent())

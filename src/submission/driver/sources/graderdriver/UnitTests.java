@@ -41,6 +41,8 @@ public final class UnitTests {
 
     /** Reads standard input, and closes it so that the hand-in cannot. */
     static UnitTests takeRequest() throws IOException, ClassNotFoundException {
+        // As under Maven and Gradle. Otherwise a test's `assert` statement would pass anything.
+        UnitTests.class.getClassLoader().setDefaultAssertionStatus(true);
         FileInputStream input = new FileInputStream(FileDescriptor.in);
         try (BufferedReader request = new BufferedReader(new InputStreamReader(input, StandardCharsets.UTF_8))) {
             running = new UnitTests(request);
