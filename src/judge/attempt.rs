@@ -40,6 +40,11 @@ impl Attempt<'_> {
     }
 }
 
+/// What fixes a referee's random choices in the case of this name.
+pub fn draw_of(seed: Seed, case: &str) -> Seed {
+    seed.derive(&format!("draw of {case}"))
+}
+
 /// How a run went, before any limit is applied.
 pub struct Played {
     pub outcome: Outcome,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::attempt::{Attempt, CaseRun, Conclusion, Played};
+use super::attempt::{Attempt, CaseRun, Conclusion, Played, draw_of};
 use super::dialogue::{Transcript, interactor, referee, typist};
 use super::expectations::{self, clean_if_expected};
 use super::failure;
@@ -150,7 +150,7 @@ impl Attempt<'_> {
         let mut found = Vec::new();
         let mut played = match &self.problem.rules {
             Rules::Referee(rules) => {
-                let draw = self.seed.derive(&format!("draw of {}", case.name));
+                let draw = draw_of(self.seed, &case.name);
                 referee::play(
                     self,
                     &job,

@@ -29,6 +29,7 @@ pub mod timing;
 pub mod verify;
 mod working_files;
 
+pub use attempt::draw_of;
 pub use fingerprint::Fingerprint;
 
 pub use judging::{Judge, Options, REFERENCE_ARGUMENT};

@@ -134,6 +134,11 @@ impl Problem {
     }
 
     pub fn generated_case(&self, host: &Host, planned: &PlannedCase, seed: Seed) -> Result<Case> {
+        let input = self.generated_input(host, planned, seed)?;
+        self.solved_case(host, &planned.name, input.into())
+    }
+
+    pub fn generated_input(&self, host: &Host, planned: &PlannedCase, seed: Seed) -> Result<Vec<u8>> {
         // Public cases are handed out, so they are the same in every course and tell nothing of its seed.
         let seed = if self.is_public(&planned.name) {
             Seed::default()
@@ -145,11 +150,9 @@ impl Problem {
             size: planned.size,
             args: &planned.args,
         };
-        let input = self
-            .generator(&planned.generator)?
+        self.generator(&planned.generator)?
             .generate(host, request)
-            .with_context(|| format!("cannot generate {}", planned.name))?;
-        self.solved_case(host, &planned.name, input.into())
+            .with_context(|| format!("cannot generate {}", planned.name))
     }
 
     /// What makes fresh inputs from the problem's description, if it has one: a shape for each seed.

@@ -19,6 +19,7 @@ mod load;
 mod model;
 mod native;
 mod plan;
+mod practice;
 mod programs;
 pub mod roles;
 mod source;
@@ -34,6 +35,7 @@ pub use load::{Overrides, load};
 pub use model::Problem;
 pub use native::Builtins;
 pub use plan::{PlannedCase, PlannedGroup};
+pub use practice::Practice;
 pub use programs::{Reference, Rules};
 pub use source::Source;
 pub use test_set::{

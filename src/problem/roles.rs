@@ -29,6 +29,11 @@ pub trait Generator: Send + Sync {
 
     /// One line on the family, its size and its parameters.
     fn about(&self) -> String;
+
+    /// Whether anybody with the grader can run it, so that only a seed keeps its inputs secret.
+    fn is_published(&self) -> bool {
+        false
+    }
 }
 
 /// Checks strictly that an input keeps the statement's rules.
@@ -82,6 +87,12 @@ pub trait Referee: Send + Sync {
 
     /// `draw` fixes the referee's random choices; it is the same for every student.
     fn start(&self, input: &[u8], draw: Seed) -> Result<Box<dyn Game>>;
+
+    /// The same rules for a practice kit: a Python module with the classes `Game` and `Foul`.
+    fn in_python(&self) -> &'static str;
+
+    /// What that `Game` is made from, to play as [`Self::start`] would.
+    fn python_setup(&self, input: &[u8], draw: Seed) -> Result<serde_json::Value>;
 }
 
 /// One dialogue. The judge moves the bytes; the game never blocks.

@@ -20,6 +20,7 @@ pub mod moves;
 mod overview;
 pub mod own_files;
 pub mod parts;
+pub mod practice;
 pub mod replay;
 pub mod similar;
 mod similar_failures;

@@ -20,7 +20,7 @@ mod sanitizer;
 mod secret_sources;
 mod toolchain;
 
-pub use build::Builder;
+pub use build::{Builder, flags as command_flags};
 pub use build_settings::{BuildError, BuildSettings, Flags, Library, Repair};
 pub use cache::{Cache, TestData, digest};
 pub use files::{Contents, Files};

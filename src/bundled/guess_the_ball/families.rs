@@ -105,6 +105,10 @@ pub fn generators() -> BTreeMap<String, Arc<dyn Generator>> {
 }
 
 impl Generator for Family {
+    fn is_published(&self) -> bool {
+        true
+    }
+
     fn generate(&self, _: &Host, request: InputRequest) -> Result<Vec<u8>> {
         let params = Params::new(request, &["kinds", "empty"])?;
         let balls = params.size(self.usual_balls, 1..=MOST_BALLS)?;

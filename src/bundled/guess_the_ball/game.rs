@@ -45,6 +45,22 @@ impl Referee for Computer {
             first_slip: None,
         }))
     }
+
+    fn in_python(&self) -> &'static str {
+        include_str!("referee.py")
+    }
+
+    fn python_setup(&self, input: &[u8], draw: Seed) -> Result<serde_json::Value> {
+        let counts = input::parse(&text::decode(input))?;
+        let balls = drawn(&counts, draw);
+        Ok(serde_json::json!({
+            "optimal": best_play::total(sorted_piles(&counts), &balls),
+            "counts": counts,
+            "balls": balls,
+            "allowance_percent": self.0.allowance_percent,
+            "partial_credit": self.0.partial,
+        }))
+    }
 }
 
 /// The kinds of the balls in the order drawn. Marks on record depend on it: it must never change.

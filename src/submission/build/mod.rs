@@ -6,7 +6,7 @@ mod class_file;
 mod compiler;
 mod diagnostic;
 mod driven;
-mod flags;
+pub mod flags;
 mod health;
 mod library;
 mod line_buffering;

@@ -35,10 +35,11 @@ fn has_extension(path: &str, extensions: &str) -> bool {
     extension.is_some_and(|(_, extension)| among(extensions, extension))
 }
 
-/// Whether a file or folder of this name is left by a system, an editor or version control.
+/// Whether a file or folder of this name is left by a system, an editor, version control or a practice kit.
 pub fn is_litter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     among(LITTER, &name)
+        || name == crate::submission::handout::PRACTICE_FOLDER
         || LITTER_STARTS.split(' ').any(|part| name.starts_with(part))
         || LITTER_ENDS.split(' ').any(|part| name.ends_with(part))
         || (name.starts_with('#') && name.ends_with('#'))

@@ -6,6 +6,7 @@ use super::limits::Refusal;
 use super::names;
 use super::notes::{Notes, Repair};
 use super::unpack::Listed;
+use crate::submission::handout::is_practice_script;
 
 struct Loaded {
     path: String,
@@ -20,6 +21,7 @@ pub fn read_all(
     let mut files = Vec::new();
     for Listed { entry, archive } in chosen {
         match entry.bytes() {
+            Ok(bytes) if is_practice_script(names::file_name(&entry.name), &bytes) => {}
             Ok(bytes) => files.push(Loaded {
                 path: entry.name,
                 archive,

@@ -180,6 +180,10 @@ impl Family {
 }
 
 impl Generator for Family {
+    fn is_published(&self) -> bool {
+        true
+    }
+
     fn generate(&self, _: &Host, input: InputRequest) -> Result<Vec<u8>> {
         let mut request = self.request(input)?;
         let mut games = (self.games)(&mut request);
