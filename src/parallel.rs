@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 
 /// The results, in the order of `items`. The calling thread is one of the `threads`.
-pub fn map<T: Sync, R: Send + Sync>(
-    items: &[T],
+pub fn map<'a, T: Sync, R: Send + Sync>(
+    items: &'a [T],
     threads: usize,
-    work: impl Fn(&T) -> R + Sync,
+    work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
     let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);

@@ -45,7 +45,10 @@ pub fn run(args: &Args) -> Result<Status> {
                 });
             }
         }
-        files.extend(own.into_iter().map(|(name, file)| (part.in_folder(&name), file)));
+        files.extend(
+            own.into_iter()
+                .map(|(name, file)| (part.in_folder(&name), file)),
+        );
     }
     ensure!(
         !files.is_empty(),

@@ -7,6 +7,7 @@ mod doctor;
 mod generate;
 mod grade;
 mod gradescope;
+mod harden;
 mod judge;
 mod kit;
 mod list;
@@ -70,6 +71,7 @@ enum Command {
     Solve(solve::Args),
     Gen(generate::Args),
     Stress(stress::Args),
+    Harden(harden::Args),
     Verify(verify::Args),
     Kit(kit::Args),
     New(new::Args),
@@ -127,6 +129,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Solve(args) => solve::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Stress(args) => stress::run(&args),
+        Command::Harden(args) => harden::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Kit(args) => kit::run(&args),
         Command::New(args) => new::run(&args),

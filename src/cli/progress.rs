@@ -23,3 +23,14 @@ pub fn bar() -> ProgressBar {
     bar.enable_steady_tick(Duration::from_millis(250));
     bar
 }
+
+/// Shows a bar while `work` runs. It reports the number of its steps, each time that one is done.
+pub fn counting<T>(work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> T) -> T {
+    let bar = bar();
+    let result = work(&|steps| {
+        bar.set_length(steps as u64);
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    result
+}

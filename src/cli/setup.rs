@@ -17,7 +17,7 @@ use crate::settings;
 use crate::submission::{Contents, Host, Languages, Repair, TestData};
 use crate::units::ByteSize;
 
-const MOST_JOBS: u64 = 256;
+pub const MOST_JOBS: u64 = 256;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct HostFlags {

@@ -13,12 +13,19 @@ use crate::report;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grader verify triples --seed 2027
+  grader verify largest --mutants
   grader verify packages/different.zip --json")]
 pub struct Args {
     /// A bundled name, or the path of a problem or an assignment
     problem: String,
     #[command(flatten)]
     flags: JudgeFlags,
+    /// Also make small changes to a right solution, and list the wrong ones that the tests miss
+    #[arg(long)]
+    mutants: bool,
+    /// Try no more changes than this, spread evenly over the solution
+    #[arg(long, value_name = "N", default_value_t = 200, requires = "mutants", value_parser = clap::value_parser!(u64).range(1..))]
+    most_mutants: u64,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -32,7 +39,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (assignment, opened) = flags.load(&args.problem)?.open(&flags, &[]);
     let mut parts = Vec::new();
     for (part, opened) in assignment.parts.iter().zip(opened) {
-        let found = in_part(part, verified(&flags, opened))?;
+        let found = in_part(part, verified(args, &flags, opened))?;
         if !args.json {
             console::print(&report::verify::part(&part.name, &found))?;
         }
@@ -55,14 +62,20 @@ pub fn run(args: &Args) -> Result<Status> {
     })
 }
 
-fn verified(flags: &JudgeFlags, opened: Opened) -> Result<Verification> {
+fn verified(args: &Args, flags: &JudgeFlags, opened: Opened) -> Result<Verification> {
     let (tests, options) = (flags.unvalidated_tests(&opened)?, flags.options(&opened)?);
     let judge = opened.judge(tests, options)?;
-    let bar = progress::bar();
-    let found = judge.verify(&|submissions| {
-        bar.set_length(submissions as u64);
-        bar.inc(1);
-    });
-    bar.finish_and_clear();
-    found
+    let mut found = progress::counting(|done| judge.verify(done))?;
+    if args.mutants {
+        let most = args.most_mutants as usize;
+        match progress::counting(|done| judge.mutants(most, done)) {
+            Ok(mutants) => found.mutants = Some(mutants),
+            // What `verify` found is then the likely cause, and must still be shown.
+            Err(error) if found.status() > verify::Status::Ok => {
+                console::warn(&format!("no mutants were tried: {error:#}"));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(found)
 }

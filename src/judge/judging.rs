@@ -332,7 +332,7 @@ impl Judge {
     }
 
     /// A failure that load could have caused is run again alone before it costs marks.
-    fn run_fairly(&self, attempt: &Attempt, case: &Case) -> CaseRun {
+    pub(super) fn run_fairly(&self, attempt: &Attempt, case: &Case) -> CaseRun {
         let first = self.host.slots.with_one(|| attempt.run(case));
         if !first.doubtful || (attempt.unwanted)() {
             return first;

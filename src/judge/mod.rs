@@ -8,12 +8,15 @@ mod case;
 mod chance;
 mod diagnosis;
 mod dialogue;
+mod example;
 mod excerpts;
 mod expectations;
 mod failure;
 mod fingerprint;
+mod fresh;
 mod habits;
 mod hand_in;
+pub mod harden;
 mod judging;
 mod leniency;
 mod memory;
@@ -30,7 +33,9 @@ pub mod verify;
 mod working_files;
 
 pub use attempt::draw_of;
+pub use example::Example;
 pub use fingerprint::Fingerprint;
+pub use fresh::Unanswered;
 
 pub use judging::{Judge, Options, REFERENCE_ARGUMENT};
 pub use result::{CaseResult, Excerpts, GroupResult, Judgement, LimitsInForce};

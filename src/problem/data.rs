@@ -138,7 +138,12 @@ impl Problem {
         self.solved_case(host, &planned.name, input.into())
     }
 
-    pub fn generated_input(&self, host: &Host, planned: &PlannedCase, seed: Seed) -> Result<Vec<u8>> {
+    pub fn generated_input(
+        &self,
+        host: &Host,
+        planned: &PlannedCase,
+        seed: Seed,
+    ) -> Result<Vec<u8>> {
         // Public cases are handed out, so they are the same in every course and tell nothing of its seed.
         let seed = if self.is_public(&planned.name) {
             Seed::default()

@@ -41,7 +41,9 @@ impl Problem {
         }
         Ok(Practice {
             is_seeded: kept.iter().any(|case| !case.public),
-            tests: (!kept.is_empty()).then(|| self.arrange(kept, "")).transpose()?,
+            tests: (!kept.is_empty())
+                .then(|| self.arrange(kept, ""))
+                .transpose()?,
             withheld,
             secret: secret.len(),
         })

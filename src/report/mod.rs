@@ -4,6 +4,7 @@ mod advice;
 pub mod autograder;
 mod breakdown;
 pub mod doctor;
+mod example;
 #[cfg(test)]
 mod examples;
 pub mod feedback;
@@ -12,6 +13,7 @@ pub mod findings;
 pub mod folder;
 mod grades;
 pub mod gradescope;
+pub mod harden;
 pub mod html;
 pub mod json;
 mod listing;

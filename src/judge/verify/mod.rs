@@ -2,8 +2,10 @@
 
 mod expectations;
 mod libraries;
+mod mutants;
 mod programs;
 mod result;
+mod solution;
 mod test_data;
 
 use anyhow::Result;
@@ -11,9 +13,11 @@ use anyhow::Result;
 use super::Judge;
 use crate::parallel;
 
+pub use mutants::{MutantOutcome, Mutants};
 pub use result::{
     Breach, Inputs, LibraryCheck, Outcome, ProgramCheck, Status, Verification, Warning,
 };
+pub use solution::Mutant;
 
 impl Judge {
     /// Calls `progress` with the number of known submissions, each time one is done.
@@ -36,6 +40,7 @@ impl Judge {
             libraries: self.check_libraries(&programs)?,
             reference,
             submissions,
+            mutants: None,
             warnings: self.test_data_warnings()?,
         })
     }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use super::mutants::Mutants;
 use crate::judge::{CaseResult, Judgement, LimitsInForce};
 use crate::problem::known::{KattisVerdict, Scope};
 use crate::problem::validation::InvalidInput;
@@ -20,6 +21,8 @@ pub struct Verification {
     pub submissions: Vec<ProgramCheck>,
     pub libraries: Vec<LibraryCheck>,
     pub warnings: Vec<Warning>,
+    /// If they were asked for. They do not change the status.
+    pub mutants: Option<Mutants>,
 }
 
 impl Verification {

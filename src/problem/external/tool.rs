@@ -51,6 +51,11 @@ impl Tool {
         }
     }
 
+    /// Its files, and how they are built.
+    pub fn source(&self) -> (&Files, &BuildSettings) {
+        (&self.files, &self.build_settings)
+    }
+
     pub fn time_limit(&self) -> Duration {
         self.limits.time
     }

@@ -22,7 +22,12 @@ pub(super) fn groups(
     for member in &tests.root.members {
         let (name, description, members, combine) = match member {
             Member::Group(it) => (&it.name, &*it.description, &it.members[..], it.combine),
-            Member::Case(at) => (&tests.cases[*at].name, "", std::slice::from_ref(member), Combine::Min),
+            Member::Case(at) => (
+                &tests.cases[*at].name,
+                "",
+                std::slice::from_ref(member),
+                Combine::Min,
+            ),
         };
         let (mut cases, mut weight) = (Vec::new(), 0.0);
         for member in members {
@@ -73,7 +78,10 @@ fn obstacle(problem: &Problem, case: &Case, secret_file: Option<&str>) -> Option
         (_, Rules::Batch(checker)) if !checker.is_comparison() && !case.expected.any_stdout => {
             "tests that the course's checker rules on"
         }
-        _ => return secret_file.map(|name| format!("tests that need {name}, which is not in the kit")),
+        _ => {
+            return secret_file
+                .map(|name| format!("tests that need {name}, which is not in the kit"));
+        }
     };
     Some(kind.to_owned())
 }
@@ -82,7 +90,10 @@ fn described(problem: &Problem, case: &Case, folder: &mut Folder) -> Result<Valu
     let path = |end: &str| format!("tests/{}{end}", case.name);
     let mut put_all = |prefix: String, files: &[(String, Blob)]| {
         let put = |(name, file): &(String, Blob)| {
-            (name.clone(), folder.put(format!("{prefix}{name}"), file.clone()))
+            (
+                name.clone(),
+                folder.put(format!("{prefix}{name}"), file.clone()),
+            )
         };
         BTreeMap::from_iter(files.iter().map(put))
     };
@@ -92,7 +103,10 @@ fn described(problem: &Problem, case: &Case, folder: &mut Folder) -> Result<Valu
     let (rules, game) = match &problem.rules {
         Rules::Referee(referee) => {
             let draw = draw_of(Seed::default(), &case.name);
-            (problem.comparison.clone(), Some(referee.python_setup(&case.input.bytes()?, draw)?))
+            (
+                problem.comparison.clone(),
+                Some(referee.python_setup(&case.input.bytes()?, draw)?),
+            )
         }
         Rules::Batch(checker) if checker.is_comparison() => {
             (problem.comparison.with_flags(&case.checker_args)?, None)

@@ -23,14 +23,17 @@ pub(super) fn all(
     let (none, mut languages) = (Library::default(), Vec::new());
     for language in table.all() {
         let (name, library) = (&language.name, build.library_for(&language.key));
-        let mut files = library.iter().flat_map(|it| it.files.iter().chain(&it.link));
+        let mut files = library
+            .iter()
+            .flat_map(|it| it.files.iter().chain(&it.link));
         let secret = files.find(|(_, bytes)| !build.is_handed_out(bytes));
         let refusal = match secret {
             _ if !is_allowed(build, &language.key) => {
                 Some(format!("this problem does not take {name}"))
             }
             Some((file, _)) => {
-                let why = format!("a program in {name} is built with {file}, which is not in the kit");
+                let why =
+                    format!("a program in {name} is built with {file}, which is not in the kit");
                 notes.push(format!("check.py gives no score where {why}"));
                 Some(why)
             }

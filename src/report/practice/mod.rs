@@ -131,7 +131,9 @@ fn notes_on_tests(practice: &Practice) -> Vec<String> {
     let mut notes = Vec::new();
     if practice.secret > 0 {
         let tests = counted(practice.secret, "secret test");
-        notes.push(format!("the practice tests leave out {tests} that no seed makes"));
+        notes.push(format!(
+            "the practice tests leave out {tests} that no seed makes"
+        ));
     }
     if !practice.withheld.is_empty() {
         notes.push(format!(

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::sentences;
+use super::{mutants, sentences};
 use crate::judge::verify::{LibraryCheck, ProgramCheck, Verification};
 
 pub(super) const FORMAT: u32 = 1;
 
 pub fn json(found: &Verification) -> Value {
-    json!({
+    let mut object = json!({
         "format": FORMAT,
         "problem": found.problem,
         "seed": found.seed,
@@ -26,7 +26,11 @@ pub fn json(found: &Verification) -> Value {
         "libraries": Vec::from_iter(found.libraries.iter().map(library)),
         "warnings": sentences::warnings(found),
         "unchecked": sentences::unchecked(found),
-    })
+    });
+    if let Some(mutants) = &found.mutants {
+        object["mutants"] = mutants::json(mutants);
+    }
+    object
 }
 
 fn program(check: &ProgramCheck) -> Value {

@@ -1,6 +1,7 @@
 //! What `grader verify` found, for a terminal and as JSON.
 
 mod json;
+mod mutants;
 mod parts;
 mod sentences;
 mod terminal;

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::sentences;
+use super::{mutants, sentences};
 use crate::judge::verify::{Inputs, LibraryCheck, ProgramCheck, Status, Verification};
 use crate::marks;
 use crate::report::figures::some_of;
@@ -41,6 +41,7 @@ pub fn terminal(found: &Verification) -> String {
         shown += &heading(&one_line(&check.name));
         shown += &block(&sentences::message(check), 2);
     }
+    shown.extend(found.mutants.iter().map(mutants::terminal));
     let warnings = sentences::warnings(found);
     if !warnings.is_empty() {
         shown += &heading("Warnings");
@@ -149,8 +150,16 @@ fn conclusion(found: &Verification) -> String {
             one_line(&unchecked.join(", "))
         ),
     };
+    let missed = (found.mutants.as_ref())
+        .map(|it| {
+            format!(
+                " The tests miss {}.",
+                counted(mutants::missed(it), "wrong mutant")
+            )
+        })
+        .unwrap_or_default();
     format!(
-        "\n{outcome} Known submissions: {} as expected, {} not, {} skipped.\n",
+        "\n{outcome} Known submissions: {} as expected, {} not, {} skipped.{missed}\n",
         count(|status| status == Status::Ok),
         count(|status| status > Status::Ok),
         count(|status| status == Status::Skipped)

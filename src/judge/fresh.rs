@@ -1,0 +1,233 @@
+//! Valid inputs that the tests lack, for `harden` and for mutants; and making one of them small.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::{Error, Result, anyhow};
+
+use super::Judge;
+use super::attempt::{Attempt, CaseRun};
+use crate::parallel;
+use crate::problem::external::Tool;
+use crate::problem::roles::Trial;
+use crate::problem::{Case, PlannedCase};
+use crate::submission::Program;
+
+/// All the inputs and answers are held in memory.
+const MOST_BYTES: u64 = 256 << 20;
+const MADE_AT_ONCE: usize = 16;
+/// Where there is no shrinker, every other round asks the generators for sizes up to this.
+const SMALL_SIZE: u64 = 8;
+const MOST_TRIALS: usize = 600;
+const SHRINKING_TIME: Duration = Duration::from_secs(15);
+const TIME_PER_TRIAL: Duration = Duration::from_secs(1);
+
+pub(super) struct FreshCase {
+    pub case: Case,
+    /// The group whose plan asked for such an input.
+    pub group: Option<String>,
+}
+
+/// A valid input on which the reference fails.
+pub struct Unanswered {
+    pub input: Vec<u8>,
+    pub error: String,
+}
+
+/// Each list has its smallest input first.
+#[derive(Default)]
+pub(super) struct Fresh {
+    pub cases: Vec<FreshCase>,
+    pub unanswered: Vec<Unanswered>,
+}
+
+struct Request {
+    planned: PlannedCase,
+    group: Option<String>,
+    /// Whether the plan asks for just this. A generator need not cope with anything else.
+    is_as_planned: bool,
+}
+
+enum Made {
+    Case(Box<Case>),
+    Unanswered(Unanswered),
+    Nothing(Error),
+}
+
+impl Judge {
+    pub fn can_generate(&self) -> bool {
+        !self.problem.programs.generators.is_empty()
+    }
+
+    /// The plan's cases, and as many of each generator that the plan does not use.
+    fn one_round(&self) -> Vec<(Option<&str>, PlannedCase)> {
+        let groups = self.problem.plan().iter();
+        let planned = groups
+            .flat_map(|group| (group.cases.iter()).map(|case| (Some(&*group.name), case.clone())));
+        let planned = Vec::from_iter(planned);
+        let mut unplanned = Vec::new();
+        for (name, generator) in &self.problem.programs.generators {
+            let is_used = planned.iter().any(|(_, case)| case.generator == *name);
+            // A plan that leaves out a built-in family does so on purpose.
+            if !is_used && (planned.is_empty() || !generator.is_published()) {
+                unplanned.push(PlannedCase {
+                    name: String::new(),
+                    generator: name.clone(),
+                    size: None,
+                    args: [].into(),
+                });
+            }
+        }
+        let mut round = Vec::new();
+        for at in 0..planned.len().max(1) {
+            round.extend(planned.get(at).cloned());
+            round.extend(unplanned.iter().map(|case| (None, case.clone())));
+        }
+        round
+    }
+
+    /// At least one round, so that no kind of input is left out.
+    fn requests(&self, count: usize) -> Vec<Request> {
+        let round = self.one_round();
+        let numbered = round
+            .iter()
+            .cycle()
+            .take(count.max(round.len()))
+            .enumerate();
+        let request = |(number, (group, planned)): (usize, &(Option<&str>, PlannedCase))| {
+            let turn = number / round.len();
+            let is_small = turn % 2 == 1 && self.problem.programs.shrinker.is_none();
+            let small = 1 + (turn / 2 + number % round.len()) as u64 % SMALL_SIZE;
+            let size = planned
+                .size
+                .map(|size| if is_small { size.min(small) } else { size });
+            Request {
+                is_as_planned: group.is_some() && size == planned.size,
+                group: group.map(str::to_owned),
+                // A generator's seed follows from the case's name.
+                planned: PlannedCase {
+                    name: format!("fresh-{}", number + 1),
+                    size,
+                    ..planned.clone()
+                },
+            }
+        };
+        numbered.map(request).collect()
+    }
+
+    fn make(&self, planned: &PlannedCase) -> Made {
+        let (problem, host) = (&self.problem, &self.host);
+        let input = match problem.generated_input(host, planned, self.options.seed) {
+            Ok(input) => input,
+            Err(error) => return Made::Nothing(error),
+        };
+        if let Some(why) = problem.objection_to(host, &self.tests, &input) {
+            return Made::Nothing(anyhow!(
+                "the generator `{}` made an input that is not valid: {why}; mend the generator or the validator",
+                planned.generator
+            ));
+        }
+        match problem.further_case(host, &self.tests, &planned.name, input.clone()) {
+            Ok(case) => Made::Case(case.into()),
+            Err(error) => Made::Unanswered(Unanswered {
+                input,
+                error: error.root_cause().to_string(),
+            }),
+        }
+    }
+
+    /// Asks the generators for `count` inputs, and keeps those that are new.
+    pub(super) fn fresh_inputs(&self, count: usize) -> Result<Fresh> {
+        if !self.problem.is_interactive() && self.problem.programs.reference(&self.host).is_none() {
+            return Err(self.problem.no_reference());
+        }
+        let digests = self.tests.cases.iter().map(|case| case.input.digest());
+        let mut seen = digests.collect::<Result<HashSet<_>>>()?;
+        let (mut fresh, mut bytes, mut first_error) = (Fresh::default(), 0, None);
+        for requests in self.requests(count).chunks(MADE_AT_ONCE) {
+            let made = parallel::map(requests, Tool::threads(), |it| self.make(&it.planned));
+            for (request, made) in requests.iter().zip(made) {
+                match made {
+                    Made::Nothing(error) if request.is_as_planned => return Err(error),
+                    Made::Nothing(error) => first_error = first_error.or(Some(error)),
+                    Made::Unanswered(unanswered) => {
+                        if seen.insert(blake3::hash(&unanswered.input).to_string()) {
+                            bytes += unanswered.input.len() as u64;
+                            fresh.unanswered.push(unanswered);
+                        }
+                    }
+                    Made::Case(case) => {
+                        if seen.insert(case.input.digest()?) {
+                            bytes += case.input.size()? + case.answer.size()?;
+                            let (case, group) = (*case, request.group.clone());
+                            fresh.cases.push(FreshCase { case, group });
+                        }
+                    }
+                }
+            }
+            if bytes > MOST_BYTES {
+                break;
+            }
+        }
+        fresh.cases.sort_by_key(|it| size_of_case(&it.case));
+        fresh.unanswered.sort_by_key(|it| it.input.len());
+        match first_error {
+            Some(error) if fresh.cases.is_empty() && fresh.unanswered.is_empty() => Err(error),
+            _ => Ok(fresh),
+        }
+    }
+
+    /// The smallest valid case found for which `fails` gives an output, as it gave `output` for
+    /// `case`. `None` if none is smaller.
+    pub(super) fn shrunk(
+        &self,
+        case: &Case,
+        output: &[u8],
+        fails: &mut dyn FnMut(&Case) -> Option<Vec<u8>>,
+    ) -> Option<Case> {
+        let (problem, host) = (&self.problem, &self.host);
+        let shrinker = problem.programs.shrinker.as_ref()?;
+        // Under the same name, so that a referee makes the same draw.
+        let solved = |input: &[u8]| {
+            problem
+                .further_case(host, &self.tests, &case.name, input.to_vec())
+                .ok()
+        };
+        let is_a_test = |input: &[u8]| {
+            let same_size =
+                |it: &&Case| it.input.size().is_ok_and(|size| size == input.len() as u64);
+            let mut alike = self.tests.cases.iter().filter(same_size);
+            alike.any(|it| it.input.bytes().is_ok_and(|its| *its == *input))
+        };
+        let (original, started, mut trials) = (case.input.bytes().ok()?, Instant::now(), 0);
+        let smallest = shrinker.shrink(&original, output, &mut |input| {
+            trials += 1;
+            if trials > MOST_TRIALS || started.elapsed() > SHRINKING_TIME {
+                return Trial::Stop;
+            }
+            // The problem may have validators beside the one that the shrinker knows.
+            let is_usable = |_: &Vec<u8>| {
+                !is_a_test(input) && problem.objection_to(host, &self.tests, input).is_none()
+            };
+            let printed = solved(input).and_then(|case| fails(&case));
+            printed
+                .filter(is_usable)
+                .map_or(Trial::Passed, Trial::Failed)
+        });
+        (smallest != *original).then(|| solved(&smallest))?
+    }
+
+    /// One of the many runs that shrinking takes.
+    pub(super) fn trial_run(&self, program: &Program, case: &Case) -> Option<CaseRun> {
+        let mut attempt = Attempt {
+            overrun: 1.0,
+            ..self.attempt(program).ok()?
+        };
+        attempt.limits.time = attempt.limits.time.min(TIME_PER_TRIAL);
+        Some(self.host.slots.with_one(|| attempt.run(case)))
+    }
+}
+
+pub(super) fn size_of_case(case: &Case) -> u64 {
+    case.input.size().unwrap_or_default() + case.answer.size().unwrap_or_default()
+}

@@ -1,0 +1,129 @@
+//! A test set with further cases, scored as it will be once the teacher has added their files.
+
+use anyhow::Result;
+
+use super::grouping::{folder_of, group_of};
+use super::model::{Data, Problem};
+use super::{Case, Group, Member, TestSet};
+use crate::submission::Host;
+
+/// Where further cases go.
+pub struct Addition {
+    /// The name of their folder.
+    pub name: String,
+    /// The folder in the problem that is to hold that one, or else their files. Empty for the top.
+    pub parent: String,
+    /// Whether their folder is added whole, as a group of weight 1. In a package it could not be
+    /// scored without settings of its own, so its files join the last group.
+    pub is_group: bool,
+}
+
+impl Addition {
+    /// From 1.
+    pub fn file_stem(&self, number: usize) -> String {
+        format!("{}-{number}", self.name)
+    }
+
+    pub fn case_name(&self, number: usize) -> String {
+        match self.is_group {
+            true => format!("{}/{}", self.name, self.file_stem(number)),
+            false => format!(
+                "{}/{}",
+                self.parent.trim_start_matches("data/"),
+                self.file_stem(number)
+            ),
+        }
+    }
+}
+
+impl Problem {
+    /// Under `stem`, with a number after it if `tests` already use that name.
+    pub fn addition(&self, tests: &TestSet, stem: &str) -> Addition {
+        let is_taken = |name: &String| {
+            let first = format!("/{name}-1");
+            let has_it = |case: &Case| group_of(case) == Some(name) || case.name.ends_with(&first);
+            tests.cases.iter().any(has_it)
+        };
+        let mut name = stem.to_owned();
+        for number in 2.. {
+            if !is_taken(&name) {
+                break;
+            }
+            name = format!("{stem}{number}");
+        }
+        let last_group = tests.cases.last().and_then(|case| folder_of(&case.name));
+        let (parent, is_group) = match &self.data {
+            Data::Planned { folder, .. } => ((*folder).to_owned(), true),
+            Data::Package(..) => (format!("data/{}", last_group.unwrap_or("secret")), false),
+        };
+        Addition {
+            name,
+            parent,
+            is_group,
+        }
+    }
+
+    /// A case with the reference's answer, which is checked as the last of `tests` is.
+    pub fn further_case(
+        &self,
+        host: &Host,
+        tests: &TestSet,
+        name: &str,
+        input: Vec<u8>,
+    ) -> Result<Case> {
+        Ok(like_the_last(
+            tests,
+            self.solved_case(host, name, input.into())?,
+        ))
+    }
+
+    /// Why a validator rejects `input`, as a further case of `tests`.
+    pub fn objection_to(&self, host: &Host, tests: &TestSet, input: &[u8]) -> Option<String> {
+        let case = like_the_last(
+            tests,
+            Case::new("", input.to_vec().into(), Vec::new().into()),
+        );
+        let invalid = self.validate(host, &[case]).invalid;
+        invalid.into_iter().next().map(|it| it.message)
+    }
+
+    /// The cases of `tests` keep their places, and `more` follow them.
+    pub fn with_more(&self, tests: &TestSet, more: &[Case]) -> Result<TestSet> {
+        let cases = [&tests.cases, more].concat();
+        if let Data::Planned { folder, .. } = self.data {
+            return self.arrange(cases, folder);
+        }
+        let mut root = tests.root.clone();
+        append(
+            &mut root,
+            (tests.cases.len()..cases.len()).map(Member::Case),
+        );
+        Ok(TestSet {
+            cases,
+            root,
+            full_points: tests.full_points,
+        })
+    }
+}
+
+/// A package gives its validators' flags, such as a tolerance, case by case.
+fn like_the_last(tests: &TestSet, case: Case) -> Case {
+    let Some(last) = tests.cases.last() else {
+        return case;
+    };
+    Case {
+        points: last.points,
+        score_file: last.score_file,
+        checker_args: last.checker_args.clone(),
+        checker_name: last.checker_name.clone(),
+        validator_args: last.validator_args.clone(),
+        ..case
+    }
+}
+
+fn append(group: &mut Group, more: impl Iterator<Item = Member>) {
+    match group.members.last_mut() {
+        Some(Member::Group(last)) => append(last, more),
+        _ => group.members.extend(more),
+    }
+}
