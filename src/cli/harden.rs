@@ -100,8 +100,8 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         let found = progress::counting(|done| its_judge.harden(hand_ins, effort, done));
         let found = in_part(part, found)?;
-        let cases = Vec::from_iter(found.cases.iter().zip(1..).map(|(new, number)| Case {
-            name: found.addition.file_stem(number),
+        let cases = Vec::from_iter(found.cases.iter().map(|new| Case {
+            name: new.name().to_owned(),
             ..new.case.clone()
         }));
         files.extend(its_judge.problem.case_files(&cases, &part.in_folder("")));

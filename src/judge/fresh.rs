@@ -13,8 +13,9 @@ use crate::problem::roles::Trial;
 use crate::problem::{Case, PlannedCase};
 use crate::submission::Program;
 
-/// All the inputs and answers are held in memory.
+/// All the inputs and answers are held in memory, so past this only small ones are kept.
 const MOST_BYTES: u64 = 256 << 20;
+const ALWAYS_KEPT: u64 = 16 << 10;
 const MADE_AT_ONCE: usize = 16;
 /// Where there is no shrinker, every other round asks the generators for sizes up to this.
 const SMALL_SIZE: u64 = 8;
@@ -87,7 +88,7 @@ impl Judge {
     }
 
     /// At least one round, so that no kind of input is left out.
-    fn requests(&self, count: usize) -> Vec<Request> {
+    fn requests(&self, count: usize, name: &dyn Fn(usize) -> String) -> Vec<Request> {
         let round = self.one_round();
         let numbered = round
             .iter()
@@ -106,7 +107,7 @@ impl Judge {
                 group: group.map(str::to_owned),
                 // A generator's seed follows from the case's name.
                 planned: PlannedCase {
-                    name: format!("fresh-{}", number + 1),
+                    name: name(number + 1),
                     size,
                     ..planned.clone()
                 },
@@ -136,37 +137,45 @@ impl Judge {
         }
     }
 
-    /// Asks the generators for `count` inputs, and keeps those that are new.
-    pub(super) fn fresh_inputs(&self, count: usize) -> Result<Fresh> {
+    /// Asks the generators for `count` inputs, and keeps those that are new. Each gets the `name`
+    /// of its number.
+    pub(super) fn fresh_inputs(
+        &self,
+        count: usize,
+        name: &dyn Fn(usize) -> String,
+    ) -> Result<Fresh> {
         if !self.problem.is_interactive() && self.problem.programs.reference(&self.host).is_none() {
             return Err(self.problem.no_reference());
         }
         let digests = self.tests.cases.iter().map(|case| case.input.digest());
         let mut seen = digests.collect::<Result<HashSet<_>>>()?;
-        let (mut fresh, mut bytes, mut first_error) = (Fresh::default(), 0, None);
-        for requests in self.requests(count).chunks(MADE_AT_ONCE) {
+        let (mut fresh, mut room, mut first_error) = (Fresh::default(), MOST_BYTES, None);
+        let mut is_wanted = |input: &[u8], size: u64| {
+            // A dialogue on the same input has another draw.
+            let is_new =
+                seen.insert(blake3::hash(input).to_string()) || self.problem.is_interactive();
+            let fits = is_new && size <= room.max(ALWAYS_KEPT);
+            room = room.saturating_sub(if fits { size } else { 0 });
+            fits
+        };
+        for requests in self.requests(count, name).chunks(MADE_AT_ONCE) {
             let made = parallel::map(requests, Tool::threads(), |it| self.make(&it.planned));
             for (request, made) in requests.iter().zip(made) {
                 match made {
                     Made::Nothing(error) if request.is_as_planned => return Err(error),
                     Made::Nothing(error) => first_error = first_error.or(Some(error)),
                     Made::Unanswered(unanswered) => {
-                        if seen.insert(blake3::hash(&unanswered.input).to_string()) {
-                            bytes += unanswered.input.len() as u64;
+                        if is_wanted(&unanswered.input, unanswered.input.len() as u64) {
                             fresh.unanswered.push(unanswered);
                         }
                     }
                     Made::Case(case) => {
-                        if seen.insert(case.input.digest()?) {
-                            bytes += case.input.size()? + case.answer.size()?;
+                        if is_wanted(&case.input.bytes()?, size_of_case(&case)) {
                             let (case, group) = (*case, request.group.clone());
                             fresh.cases.push(FreshCase { case, group });
                         }
                     }
                 }
-            }
-            if bytes > MOST_BYTES {
-                break;
             }
         }
         fresh.cases.sort_by_key(|it| size_of_case(&it.case));

@@ -19,20 +19,12 @@ pub struct Addition {
 }
 
 impl Addition {
-    /// From 1.
-    pub fn file_stem(&self, number: usize) -> String {
-        format!("{}-{number}", self.name)
-    }
-
     pub fn case_name(&self, number: usize) -> String {
-        match self.is_group {
-            true => format!("{}/{}", self.name, self.file_stem(number)),
-            false => format!(
-                "{}/{}",
-                self.parent.trim_start_matches("data/"),
-                self.file_stem(number)
-            ),
-        }
+        let folder = match self.is_group {
+            true => &self.name,
+            false => self.parent.trim_start_matches("data/"),
+        };
+        format!("{folder}/{}-{number}", self.name)
     }
 }
 
@@ -40,8 +32,8 @@ impl Problem {
     /// Under `stem`, with a number after it if `tests` already use that name.
     pub fn addition(&self, tests: &TestSet, stem: &str) -> Addition {
         let is_taken = |name: &String| {
-            let first = format!("/{name}-1");
-            let has_it = |case: &Case| group_of(case) == Some(name) || case.name.ends_with(&first);
+            let start = format!("/{name}-");
+            let has_it = |case: &Case| group_of(case) == Some(name) || case.name.contains(&start);
             tests.cases.iter().any(has_it)
         };
         let mut name = stem.to_owned();

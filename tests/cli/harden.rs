@@ -164,22 +164,47 @@ fn a_bundled_generators_failure_is_shrunk() {
     }
     let dir = TestDir::new();
     dir.write("p/problem.toml", "format = 1\nbuiltin = \"triples\"\n[[group]]\nname = \"one\"\ncases = [{ generator = \"plain\", size = 30, args = [\"games=1\", \"max=9\"] }]\n");
-    for name in ["accepted/search.c", "wrong_answer/flat_triangles.c"] {
+    for name in ["accepted/search.c", "wrong_answer/no_isosceles.c"] {
         let source = std::fs::read(repository(&format!("problems/triples/submissions/{name}")));
         dir.write(
             &format!("class/{}", name.replace('/', "_")),
             source.unwrap(),
         );
     }
-    let found = harden(&dir, "p", &["--json"]).exits(0).json();
+    let found = harden(&dir, "p", &["--json", "--seed", "1", "--inputs", "60"])
+        .exits(0)
+        .json();
     assert_eq!(found["exposed"], 1, "{found:#}");
     assert!(dir.read("more/hardened-1.in").split_whitespace().count() <= 10);
     let verdict = |program| dir.judge(&["p", program, "--cases", "more"])["verdict"].clone();
     assert_eq!(verdict("class/accepted_search.c"), "accepted");
-    assert_eq!(
-        verdict("class/wrong_answer_flat_triangles.c"),
-        "wrong_answer"
+    assert_eq!(verdict("class/wrong_answer_no_isosceles.c"), "wrong_answer");
+}
+
+#[test]
+fn a_dialogue_keeps_the_draw_that_exposed_a_player() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.grader(&["new", "p", "--from", "guess-the-ball"])
+        .exits(0);
+    let settings = dir.read("p/problem.toml");
+    let rules = settings.split("[[group]]").next().unwrap();
+    let plan = "[[group]]\nname = \"short\"\ncases = [{ generator = \"flat\", size = 12, args = [\"kinds=4\"] }, { generator = \"random\", size = 20, args = [\"kinds=5\"] }]";
+    dir.write("p/problem.toml", format!("{rules}{plan}"));
+    let source = repository("problems/guess-the-ball/submissions/partial/top_down.c");
+    dir.write("class/alpha.c", std::fs::read(source).unwrap());
+    let found = harden(&dir, "p", &["--json", "--inputs", "100"])
+        .exits(0)
+        .json();
+    let moved = &found["moves"][0];
+    assert!(
+        moved["after"].as_f64() < moved["before"].as_f64(),
+        "{found:#}"
     );
+    Ran::of(dir.command("cp").args(["-r", "more", "p/data/hardened"])).exits(0);
+    assert_eq!(dir.judge(&["p", "class/alpha.c"])["score"], moved["after"]);
 }
 
 #[test]

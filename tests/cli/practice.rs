@@ -40,6 +40,17 @@ fn agreed_score(dir: &TestDir, problem: &str, program: &str) -> f64 {
     summary(&script).0
 }
 
+/// Copies a bundled problem to `p`, with only the quick groups before `end`. Returns its settings.
+fn with_first_groups(dir: &TestDir, problem: &str, end: &str) -> String {
+    dir.grader(&["new", "p", "--from", problem]).exits(0);
+    let settings = dir.read("p/problem.toml");
+    let (short, _) = settings
+        .split_once(&format!("[[group]]\nname = \"{end}\""))
+        .unwrap();
+    dir.write("p/problem.toml", short);
+    short.to_owned()
+}
+
 fn known(problem: &str, name: &str) -> String {
     let path = repository(&format!("problems/{problem}/submissions/{name}"));
     path.display().to_string()
@@ -51,9 +62,10 @@ fn the_script_scores_triples_as_the_grader_does() {
         return;
     }
     let dir = TestDir::new();
-    write_kit(&dir, "triples").says("grade with a --seed of your own");
+    with_first_groups(&dir, "triples", "long");
+    write_kit(&dir, "p").says("grade with a --seed of your own");
     let wrong = known("triples", "wrong_answer/perfect_only.py");
-    let score = agreed_score(&dir, "triples", &wrong);
+    let score = agreed_score(&dir, "p", &wrong);
     assert!(0.0 < score && score < 100.0);
     let right = known("triples", "accepted/search.c");
     check(&dir, &[&right]).exits(0).says("Score: 100 / 100");
@@ -70,15 +82,7 @@ fn the_script_referees_guess_the_ball_as_the_grader_does() {
         return;
     }
     let dir = TestDir::new();
-    dir.grader(&["new", "p", "--from", "guess-the-ball"])
-        .exits(0);
-    // The first three groups are short games.
-    let settings = dir.read("p/problem.toml");
-    let short = settings
-        .split("[[group]]\nname = \"empty-kinds\"")
-        .next()
-        .unwrap();
-    dir.write("p/problem.toml", short);
+    let short = with_first_groups(&dir, "guess-the-ball", "empty-kinds");
     write_kit(&dir, "p");
     let score = |name| agreed_score(&dir, "p", &known("guess-the-ball", name));
     assert_eq!(score("accepted/handout_2002.c"), 100.0);

@@ -114,7 +114,7 @@ class Game:
         if not self.first_waste or self.asked - optimal <= allowed:
             return 1, ""
         message = (
-            f"every ball is right, but with {self.asked} questions where the best "
+            f"every ball is right, but the program asks {self.asked} where the best "
             f"strategy asks {optimal}\nThe first waste is at {self.first_waste}"
         )
         if not self.setup["partial_credit"]:

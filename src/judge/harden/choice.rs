@@ -69,10 +69,7 @@ impl<'a> Chooser<'a> {
             && let Some((input, aimed_at)) = self.next_input(&unused, &left)
         {
             unused.remove(&input);
-            let case = Case {
-                name: addition.case_name(chosen.len() + 1),
-                ..self.fresh[input].case.clone()
-            };
+            let case = self.fresh[input].case.clone();
             let (mut found, is_shrinkable) = (None, !self.fails_at_a_limit(aimed_at[0], input));
             let smaller = is_shrinkable.then(|| self.smaller(&case, &aimed_at));
             for case in smaller.transpose()?.flatten().into_iter().chain([case]) {
@@ -90,16 +87,16 @@ impl<'a> Chooser<'a> {
                 None => discarded += 1,
             }
         }
-        // A dialogue's draw follows from its case's name, so those cannot be numbered again.
-        if self.judge.problem.is_interactive() {
-            return Ok(chosen.into_iter().map(|(case, _)| case).collect());
-        }
         let (cases, sets): (Vec<_>, Vec<_>) = chosen.into_iter().unzip();
         let mut needed = cover::smallest(&sets);
         needed.sort_unstable();
-        let renamed = |(at, number): (usize, usize)| Case {
-            name: addition.case_name(number),
-            ..cases[at].clone()
+        // A dialogue's draw follows from its case's name, so it keeps its number.
+        let renamed = |(at, number): (usize, usize)| match self.judge.problem.is_interactive() {
+            true => cases[at].clone(),
+            false => Case {
+                name: addition.case_name(number),
+                ..cases[at].clone()
+            },
         };
         Ok(needed.into_iter().zip(1..).map(renamed).collect())
     }

@@ -44,7 +44,8 @@ impl Judge {
         effort: Effort,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Hardening> {
-        let fresh = self.fresh_inputs(effort.inputs)?;
+        let addition = self.problem.addition(&self.tests, NAME);
+        let fresh = self.fresh_inputs(effort.inputs, &|number| addition.case_name(number))?;
         let (count, distinct) = (hand_ins.len(), self.distinct(hand_ins));
         let surveyed = parallel::map(&distinct, self.jobs(), |(prepared, owners)| {
             let surveyed = self.survey(prepared, owners, &fresh.cases, effort.time);
@@ -54,7 +55,6 @@ impl Judge {
         let surveyed = surveyed.into_iter().collect::<Result<Vec<_>>>()?;
         let programs = Vec::from_iter(surveyed.into_iter().flatten());
 
-        let addition = self.problem.addition(&self.tests, NAME);
         let mut chooser = Chooser::new(self, &programs, &fresh.cases);
         let chosen = chooser.choose(&addition, effort.most_cases)?;
         let (disputed, dispute) = (chooser.disputed.len(), chooser.smallest_dispute()?);

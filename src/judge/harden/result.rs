@@ -43,6 +43,13 @@ pub struct NewCase {
     pub exposes: Vec<usize>,
 }
 
+impl NewCase {
+    /// That of its files, without the folder.
+    pub fn name(&self) -> &str {
+        self.case.name.rsplit('/').next().unwrap_or_default()
+    }
+}
+
 impl From<Case> for NewCase {
     fn from(case: Case) -> Self {
         let exposes = Vec::new();

@@ -1,11 +1,12 @@
 //! Trying the tests on small changes to a right solution.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::solution::{Mutant, Solution};
-use crate::judge::attempt::{Attempt, CaseRun};
+use crate::judge::attempt::CaseRun;
 use crate::judge::fresh::FreshCase;
 use crate::judge::{Example, Judge, shrink};
 use crate::parallel;
@@ -15,7 +16,7 @@ use crate::units::milliseconds;
 use crate::verdict::Verdict;
 
 const FRESH_INPUTS: usize = 200;
-/// The CPU time that one program gets for the fresh inputs.
+/// The CPU time that the solution gets for the fresh inputs. A mutant gets twice as much.
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// Many mutants never end. One that is this much slower than the solution is taken for such.
 const SLOWDOWN: f64 = 10.0;
@@ -44,38 +45,50 @@ impl Judge {
     /// Tries at most `most` mutants. Calls `progress` with their number, each time one is done.
     pub fn mutants(&self, most: usize, progress: &(dyn Fn(usize) + Sync)) -> Result<Mutants> {
         let solution = self.solution_to_mutate()?;
-        let mut fresh = Vec::new();
-        if self.can_generate() {
-            let (attempt, mut cpu_ms) = (self.attempt(&solution.program)?, 0.0);
-            for FreshCase { case, .. } in self.fresh_inputs(FRESH_INPUTS)?.cases {
-                let run = self.run_fairly(&attempt, &case);
-                fresh.extend((run.result.verdict == Verdict::Accepted).then_some(case));
-                cpu_ms += run.result.cpu_ms;
-                if cpu_ms > milliseconds(SEARCH_TIME) {
-                    break;
-                }
-            }
-        }
         let (possible, mutants) = solution.mutants(most);
+        // Making them takes long, and is in vain if the tests catch every mutant.
+        let fresh = OnceLock::new();
+        let fresh_cases = || {
+            let made = fresh.get_or_init(|| self.passed_inputs(&solution.program));
+            made.as_deref().map_err(|error| anyhow!("{error:#}"))
+        };
         let outcomes = parallel::map(&mutants, self.jobs(), |mutant| {
-            let outcome = self.try_mutant(&solution, mutant, &fresh);
+            let outcome = self.try_mutant(&solution, mutant, &fresh_cases);
             progress(mutants.len());
             outcome
         });
         let outcomes = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
         Ok(Mutants {
+            inputs: fresh.into_inner().transpose()?.map_or(0, |it| it.len()),
             solution: solution.name,
             possible,
-            inputs: fresh.len(),
             tried: mutants.into_iter().zip(outcomes).collect(),
         })
     }
 
-    fn try_mutant(
+    /// The fresh inputs that `solution` passes, smallest first.
+    fn passed_inputs(&self, solution: &Program) -> Result<Vec<Case>> {
+        if !self.can_generate() {
+            return Ok(Vec::new());
+        }
+        let fresh = self.fresh_inputs(FRESH_INPUTS, &|number| format!("fresh-{number}"))?;
+        let (attempt, mut passed, mut cpu_ms) = (self.attempt(solution)?, Vec::new(), 0.0);
+        for FreshCase { case, .. } in fresh.cases {
+            let run = self.run_fairly(&attempt, &case);
+            passed.extend((run.result.verdict == Verdict::Accepted).then_some(case));
+            cpu_ms += run.result.cpu_ms;
+            if cpu_ms > milliseconds(SEARCH_TIME) {
+                break;
+            }
+        }
+        Ok(passed)
+    }
+
+    fn try_mutant<'a>(
         &self,
         solution: &Solution,
         mutant: &Mutant,
-        fresh: &[Case],
+        fresh: &dyn Fn() -> Result<&'a [Case]>,
     ) -> Result<MutantOutcome> {
         let program = match self.build_files(&solution.with(mutant), &solution.settings) {
             Ok(program) => program,
@@ -89,36 +102,26 @@ impl Judge {
         let enough = solution.slowest.mul_f64(SLOWDOWN).max(SHORTEST_LIMIT);
         brief.limits.time = usual.limits.time.min(enough);
         for case in &self.tests.cases {
-            if self.failing_run(&brief, case)?.is_some() {
+            if failing(case, self.run_fairly(&brief, case))?.is_some() {
                 return Ok(MutantOutcome::Caught);
             }
         }
-        for case in fresh {
-            // Only the problem's own time limit can tell the two apart.
-            let run = match self.failing_run(&brief, case)? {
-                Some(run) if run.result.verdict == Verdict::TimeLimit => {
-                    self.failing_run(&usual, case)?
-                }
-                run => run,
-            };
-            if let Some(run) = run {
+        let mut cpu_ms = 0.0;
+        for case in fresh()? {
+            let run = self.run_fairly(&usual, case);
+            cpu_ms += run.result.cpu_ms;
+            if let Some(run) = failing(case, run)? {
                 let smaller = self.smaller_difference(&solution.program, &program, case, &run);
                 let (case, run) = smaller
                     .as_ref()
                     .map_or((case, &run), |(case, run)| (case, run));
                 return Ok(MutantOutcome::Missed(Example::of(case, run)?));
             }
+            if cpu_ms > milliseconds(SEARCH_TIME) * 2.0 {
+                break;
+            }
         }
         Ok(MutantOutcome::Undecided)
-    }
-
-    fn failing_run(&self, attempt: &Attempt, case: &Case) -> Result<Option<CaseRun>> {
-        let run = self.run_fairly(attempt, case);
-        match run.result.verdict {
-            Verdict::Accepted => Ok(None),
-            Verdict::JudgeError => bail!("{}: {}", case.name, run.result.explanation()),
-            _ => Ok(Some(run)),
-        }
     }
 
     /// A smaller case on which the mutant fails in the same way, and the solution does not.
@@ -140,5 +143,13 @@ impl Judge {
             Some(differs(case)?.output)
         })?;
         differs(&smaller).map(|run| (smaller, run))
+    }
+}
+
+fn failing(case: &Case, run: CaseRun) -> Result<Option<CaseRun>> {
+    match run.result.verdict {
+        Verdict::Accepted => Ok(None),
+        Verdict::JudgeError => bail!("{}: {}", case.name, run.result.explanation()),
+        _ => Ok(Some(run)),
     }
 }

@@ -29,8 +29,8 @@ pub fn json(name: &str, seed: u64, parts: &[HardenedPart], skipped: &[&str]) -> 
 fn part(mut object: Value, part: &HardenedPart) -> Value {
     let found = &part.found;
     let keys = |those: &[usize]| Vec::from_iter(those.iter().map(|&at| &part.students[at].key));
-    let name_of = |at: usize| found.addition.file_stem(at + 1);
-    let case = |(at, case): (usize, &NewCase)| json!({"name": name_of(at), "exposes": keys(&case.exposes)});
+    let name_of = |at: usize| found.cases[at].name();
+    let case = |new: &NewCase| json!({"name": new.name(), "exposes": keys(&new.exposes)});
     let moved = |moved: &Move| {
         let student = part.students[moved.hand_in];
         json!({
@@ -49,7 +49,7 @@ fn part(mut object: Value, part: &HardenedPart) -> Value {
         ("exposed", json!(found.right_exposed())),
         ("not_run", json!(found.not_run)),
         ("cut_short", json!(found.cut_short)),
-        ("cases", found.cases.iter().enumerate().map(case).collect()),
+        ("cases", found.cases.iter().map(case).collect()),
         ("moves", found.moves.iter().map(moved).collect()),
         ("unexposed", json!(keys(&found.unexposed))),
         (

@@ -22,8 +22,8 @@ pub fn terminal(part: &HardenedPart) -> Result<String> {
     };
     shown += &tried(found);
     shown += &suspicions(found);
-    for (at, new) in found.cases.iter().enumerate() {
-        let (name, count) = (found.addition.file_stem(at + 1), new.exposes.len());
+    for new in &found.cases {
+        let (name, count) = (new.name(), new.exposes.len());
         shown += &heading(&format!("{name} exposes {}", counted(count, "program")));
         shown += &labelled("Input", &text::decode(&new.case.input.bytes()?), 2);
         if new.case.answer.size()? > 0 {
@@ -89,12 +89,7 @@ fn moves(part: &HardenedPart) -> String {
         return String::new();
     }
     let row = |moved: &Move| {
-        let fails = Vec::from_iter(
-            moved
-                .fails
-                .iter()
-                .map(|at| found.addition.file_stem(at + 1)),
-        );
+        let fails = Vec::from_iter(moved.fails.iter().map(|&at| found.cases[at].name()));
         let [before, after] = [moved.before, moved.after].map(|it| marks::scaled(it, part.points));
         let style = if moved.after < moved.before {
             style::BAD
@@ -138,6 +133,9 @@ fn conclusion(part: &HardenedPart) -> String {
         found.right_exposed(),
         counted(found.right, "program"),
     ));
+    if found.moves.iter().any(|it| it.after > it.before) {
+        lines.push("Some marks would rise, because those programs pass the new cases.".to_owned());
+    }
     let target = format!("{}/{}", addition.parent, addition.name);
     lines.push(match addition.is_group {
         true => format!(
