@@ -90,6 +90,12 @@ pub fn shell_words(words: &[String]) -> String {
     Vec::from_iter(quoted).join(" ")
 }
 
+/// The same for texts that differ only in their spacing.
+pub fn words_digest(text: &[u8]) -> blake3::Hash {
+    let words = text.split(u8::is_ascii_whitespace);
+    blake3::hash(&Vec::from_iter(words.filter(|word| !word.is_empty())).join(&b' '))
+}
+
 /// "1 ball", "2 balls".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -60,17 +60,18 @@ impl Judge {
         !self.problem.programs.generators.is_empty()
     }
 
-    /// The plan's cases, and as many of each generator that the plan does not use.
-    fn one_round(&self) -> Vec<(Option<&str>, PlannedCase)> {
+    /// The plan's cases, and as many of the description and of each generator that the plan lacks.
+    fn round(&self, number: usize) -> Vec<(Option<&str>, PlannedCase)> {
         let groups = self.problem.plan().iter();
         let planned = groups
             .flat_map(|group| (group.cases.iter()).map(|case| (Some(&*group.name), case.clone())));
-        let planned = Vec::from_iter(planned);
+        let (planned, described) = (Vec::from_iter(planned), self.problem.described_case());
         let mut unplanned = Vec::new();
         for (name, generator) in &self.problem.programs.generators {
-            let is_used = planned.iter().any(|(_, case)| case.generator == *name);
+            let mut used = planned.iter().map(|(_, case)| case).chain(&described);
             // A plan that leaves out a built-in family does so on purpose.
-            if !is_used && (planned.is_empty() || !generator.is_published()) {
+            let is_wanted = planned.is_empty() || !generator.is_published();
+            if is_wanted && !used.any(|case| case.generator == *name) {
                 unplanned.push(PlannedCase {
                     name: String::new(),
                     generator: name.clone(),
@@ -79,41 +80,37 @@ impl Judge {
                 });
             }
         }
-        let mut round = Vec::new();
-        for at in 0..planned.len().max(1) {
+        let (mut round, length) = (Vec::new(), planned.len().max(1));
+        for at in 0..length {
+            let described = self.problem.described_in_turn(number * length + at + 1);
             round.extend(planned.get(at).cloned());
-            round.extend(unplanned.iter().map(|case| (None, case.clone())));
+            round.extend((unplanned.iter().cloned().chain(described)).map(|case| (None, case)));
         }
         round
     }
 
     /// At least one round, so that no kind of input is left out.
     fn requests(&self, count: usize, name: &dyn Fn(usize) -> String) -> Vec<Request> {
-        let round = self.one_round();
-        let numbered = round
-            .iter()
-            .cycle()
-            .take(count.max(round.len()))
-            .enumerate();
-        let request = |(number, (group, planned)): (usize, &(Option<&str>, PlannedCase))| {
-            let turn = number / round.len();
+        let (mut requests, length) = (Vec::new(), self.round(0).len().max(1));
+        for turn in 0..count.div_ceil(length) {
             let is_small = turn % 2 == 1 && self.problem.programs.shrinker.is_none();
-            let small = 1 + (turn / 2 + number % round.len()) as u64 % SMALL_SIZE;
-            let size = planned
-                .size
-                .map(|size| if is_small { size.min(small) } else { size });
-            Request {
-                is_as_planned: group.is_some() && size == planned.size,
-                group: group.map(str::to_owned),
-                // A generator's seed follows from the case's name.
-                planned: PlannedCase {
-                    name: name(number + 1),
-                    size,
-                    ..planned.clone()
-                },
+            for (at, (group, planned)) in self.round(turn).into_iter().enumerate() {
+                let small = 1 + (turn / 2 + at) as u64 % SMALL_SIZE;
+                let size = (planned.size).map(|size| if is_small { size.min(small) } else { size });
+                requests.push(Request {
+                    is_as_planned: group.is_some() && size == planned.size,
+                    group: group.map(str::to_owned),
+                    // A generator's seed follows from the case's name.
+                    planned: PlannedCase {
+                        name: name(requests.len() + 1),
+                        size,
+                        ..planned
+                    },
+                });
             }
-        };
-        numbered.map(request).collect()
+        }
+        requests.truncate(count.max(length));
+        requests
     }
 
     fn make(&self, planned: &PlannedCase) -> Made {
@@ -122,13 +119,13 @@ impl Judge {
             Ok(input) => input,
             Err(error) => return Made::Nothing(error),
         };
-        if let Some(why) = problem.objection_to(host, &self.tests, &input) {
+        if let Some(why) = problem.objection_to(host, &input) {
             return Made::Nothing(anyhow!(
                 "the generator `{}` made an input that is not valid: {why}; mend the generator or the validator",
                 planned.generator
             ));
         }
-        match problem.further_case(host, &self.tests, &planned.name, input.clone()) {
+        match problem.solved_case(host, &planned.name, input.clone().into()) {
             Ok(case) => Made::Case(case.into()),
             Err(error) => Made::Unanswered(Unanswered {
                 input,
@@ -199,7 +196,7 @@ impl Judge {
         // Under the same name, so that a referee makes the same draw.
         let solved = |input: &[u8]| {
             problem
-                .further_case(host, &self.tests, &case.name, input.to_vec())
+                .solved_case(host, &case.name, input.to_vec().into())
                 .ok()
         };
         let is_a_test = |input: &[u8]| {
@@ -215,9 +212,8 @@ impl Judge {
                 return Trial::Stop;
             }
             // The problem may have validators beside the one that the shrinker knows.
-            let is_usable = |_: &Vec<u8>| {
-                !is_a_test(input) && problem.objection_to(host, &self.tests, input).is_none()
-            };
+            let is_usable =
+                |_: &Vec<u8>| !is_a_test(input) && problem.objection_to(host, input).is_none();
             let printed = solved(input).and_then(|case| fails(&case));
             printed
                 .filter(is_usable)

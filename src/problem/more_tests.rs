@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
+use super::described::args_in_turn;
 use super::grouping::{folder_of, group_of};
 use super::model::{Data, Problem};
-use super::{Case, Group, Member, TestSet};
+use super::{Case, Group, Member, PlannedCase, TestSet};
 use crate::submission::Host;
 
 /// Where further cases go.
@@ -55,26 +56,22 @@ impl Problem {
         }
     }
 
-    /// A case with the reference's answer, which is checked as the last of `tests` is.
-    pub fn further_case(
-        &self,
-        host: &Host,
-        tests: &TestSet,
-        name: &str,
-        input: Vec<u8>,
-    ) -> Result<Case> {
-        Ok(like_the_last(
-            tests,
-            self.solved_case(host, name, input.into())?,
-        ))
+    /// The description's input `number`, from 1: each shape in turn, and then shapes by chance.
+    pub fn described_in_turn(&self, number: usize) -> Option<PlannedCase> {
+        Some(PlannedCase {
+            args: args_in_turn(number),
+            ..self.described_case()?
+        })
     }
 
-    /// Why a validator rejects `input`, as a further case of `tests`.
-    pub fn objection_to(&self, host: &Host, tests: &TestSet, input: &[u8]) -> Option<String> {
-        let case = like_the_last(
-            tests,
-            Case::new("", input.to_vec().into(), Vec::new().into()),
-        );
+    /// Why a validator rejects `input`, as that of a further case.
+    pub fn objection_to(&self, host: &Host, input: &[u8]) -> Option<String> {
+        let mut case = Case::new("", input.to_vec().into(), Vec::new().into());
+        if let Data::Package(_, own) = &self.data
+            && let Some(last) = own.cases.last()
+        {
+            case = case.run_like(last);
+        }
         let invalid = self.validate(host, &[case]).invalid;
         invalid.into_iter().next().map(|it| it.message)
     }
@@ -95,21 +92,6 @@ impl Problem {
             root,
             full_points: tests.full_points,
         })
-    }
-}
-
-/// A package gives its validators' flags, such as a tolerance, case by case.
-fn like_the_last(tests: &TestSet, case: Case) -> Case {
-    let Some(last) = tests.cases.last() else {
-        return case;
-    };
-    Case {
-        points: last.points,
-        score_file: last.score_file,
-        checker_args: last.checker_args.clone(),
-        checker_name: last.checker_name.clone(),
-        validator_args: last.validator_args.clone(),
-        ..case
     }
 }
 

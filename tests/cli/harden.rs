@@ -87,6 +87,40 @@ fn one_case_exposes_two_faults_and_the_marks_move_as_foretold() {
 }
 
 #[test]
+fn a_description_alone_gives_small_cases_and_practice_tests() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let dir = TestDir::new();
+    weak_problem(&dir, "p", RIGHT);
+    dir.write(
+        "p/problem.toml",
+        "format = 1\ninput = \"input.ctd\"\n[programs]\nreference = \"reference.c\"\n",
+    );
+    dir.write(
+        "p/input.ctd",
+        "REP(3, SPACE) INT(-10^9, 10^9) END NEWLINE\n",
+    );
+    class(
+        &dir,
+        &[
+            ("alpha", RIGHT),
+            ("beta", MISSES_TIES),
+            ("gamma", STARTS_AT_ZERO),
+        ],
+    );
+    let found = harden(&dir, "p", &["--json"]).exits(0).json();
+    assert_eq!(found["exposed"], 2, "{found:#}");
+    assert!(dir.read("more/hardened-1.in").len() <= "-1 -1 -2\n".len());
+
+    dir.grader(&["kit", "p", "--out", "kit", "--practice"])
+        .exits(0);
+    let check = |program| Ran::of(dir.command("python3").args(["kit/check.py", program]));
+    check("class/alpha.c").exits(0);
+    check("class/gamma.c").exits(1).says("Score: 0 / 100");
+}
+
+#[test]
 fn a_reference_that_most_accepted_programs_contradict_is_suspected() {
     if !have("gcc") {
         return;

@@ -9,6 +9,7 @@ use crate::judge::fresh::FreshCase;
 use crate::judge::hand_in::Prepared;
 use crate::judge::{CaseResult, GroupResult, Judge, penalties, shrink};
 use crate::submission::{Plan, Program};
+use crate::text::words_digest;
 use crate::units::milliseconds;
 use crate::verdict::Verdict;
 
@@ -30,9 +31,7 @@ pub struct Failure {
 impl Failure {
     pub fn of(run: &CaseRun) -> Self {
         let verdict = run.result.verdict;
-        let words = run.output.split(u8::is_ascii_whitespace);
-        let words = Vec::from_iter(words.filter(|word| !word.is_empty())).join(&b' ');
-        let words = (verdict == Verdict::WrongAnswer).then(|| blake3::hash(&words));
+        let words = (verdict == Verdict::WrongAnswer).then(|| words_digest(&run.output));
         Self { verdict, words }
     }
 
