@@ -225,11 +225,11 @@ fn a_dialogue_keeps_the_draw_that_exposed_a_player() {
         .exits(0);
     let settings = dir.read("p/problem.toml");
     let rules = settings.split("[[group]]").next().unwrap();
-    let plan = "[[group]]\nname = \"short\"\ncases = [{ generator = \"flat\", size = 12, args = [\"kinds=4\"] }, { generator = \"random\", size = 20, args = [\"kinds=5\"] }]";
+    let plan = "[[group]]\nname = \"short\"\ncases = [{ generator = \"random\", size = 30, args = [\"kinds=7\"] }]";
     dir.write("p/problem.toml", format!("{rules}{plan}"));
     let source = repository("problems/guess-the-ball/submissions/partial/top_down.c");
     dir.write("class/alpha.c", std::fs::read(source).unwrap());
-    let found = harden(&dir, "p", &["--json", "--inputs", "100"])
+    let found = harden(&dir, "p", &["--json", "--inputs", "30"])
         .exits(0)
         .json();
     let moved = &found["moves"][0];

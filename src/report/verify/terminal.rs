@@ -150,14 +150,10 @@ fn conclusion(found: &Verification) -> String {
             one_line(&unchecked.join(", "))
         ),
     };
-    let missed = (found.mutants.as_ref())
-        .map(|it| {
-            format!(
-                " The tests miss {}.",
-                counted(mutants::missed(it), "wrong mutant")
-            )
-        })
-        .unwrap_or_default();
+    let missed = match found.mutants.as_ref().map_or(0, mutants::missed) {
+        0 => String::new(),
+        count => format!(" The tests miss {}.", counted(count, "wrong mutant")),
+    };
     format!(
         "\n{outcome} Known submissions: {} as expected, {} not, {} skipped.{missed}\n",
         count(|status| status == Status::Ok),
