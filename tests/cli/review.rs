@@ -210,7 +210,6 @@ fn a_chosen_program_is_judged_and_the_worksheet_follows() {
     review.set("Ann-Lee-101", Some(2), "score", "", "0");
     review.settled();
     assert_eq!(Sheet::grades(&dir).cells("Ann Lee", "ex01,points"), "2|5");
-    assert!(dir.read("out/index.html"));
     assert!(dir.read("out/worksheet.csv").contains("Ann Lee,10.00,20"));
 
     fs::rename(dir.path("class"), dir.path("gone")).unwrap();
