@@ -11,6 +11,7 @@ mod harden;
 mod judge;
 mod kit;
 mod list;
+mod man;
 mod merge;
 mod new;
 mod new_assignment;
@@ -76,6 +77,7 @@ enum Command {
     Kit(kit::Args),
     New(new::Args),
     Doctor(doctor::Args),
+    Man(man::Args),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  grader completions bash > ~/.local/share/bash-completion/completions/grader"
@@ -134,6 +136,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Kit(args) => kit::run(&args),
         Command::New(args) => new::run(&args),
         Command::Doctor(args) => doctor::run(&args),
+        Command::Man(args) => man::run(&args, Cli::command()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "grader", &mut script);

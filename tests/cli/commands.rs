@@ -57,6 +57,15 @@ fn every_commands_help_has_an_example() {
 }
 
 #[test]
+fn the_man_pages_have_each_command_and_its_flags() {
+    let dir = TestDir::new();
+    dir.grader(&["man", "--out", "man/man1"]).exits(0);
+    assert!(dir.read("man/man1/grader.1").contains(r"grader\-review(1)"));
+    let page = dir.read("man/man1/grader-grade.1");
+    assert!(page.contains(r"\-\-roster"), "{page}");
+}
+
+#[test]
 fn a_closed_stdout_is_no_fault() {
     for args in [
         &["list"][..],
