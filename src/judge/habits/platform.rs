@@ -74,7 +74,7 @@ const WORDS: [(&[Grammar], Platform, &str); 9] = [
 const MESSAGES: [(&str, &str, Platform); 8] = [
     (
         "Missing parentheses in call to 'print'",
-        "print without parentheses",
+        "print \"text\"",
         OlderLanguage,
     ),
     (

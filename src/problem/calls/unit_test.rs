@@ -78,7 +78,8 @@ pub fn safe_message(tests: &UnitTests, message: &str) -> String {
         .lines()
         .take(MESSAGE_LINES)
         .take_while(|line| !quotes(line));
-    Vec::from_iter(lines.map(|line| text::one_line(line, MESSAGE_WIDTH)))
+    // Java indents a trace with tabs, which would be shown as escapes.
+    Vec::from_iter(lines.map(|line| text::one_line(&line.replace('\t', "  "), MESSAGE_WIDTH)))
         .join("\n")
         .trim()
         .to_owned()
