@@ -44,7 +44,7 @@ pub use grading::Progress;
 pub use mark::{Decided, Mark};
 pub use merge::merge;
 pub use moved::{Move, ShownMark, ShownMarks};
-pub use out_dir::{OutDir, read_state, test_data_folder};
+pub use out_dir::{OutDir, read_state, resolved, test_data_folder};
 pub use plan::{GradingPlan, Planner};
 pub use replay::Replay;
 pub use results::ClassResults;

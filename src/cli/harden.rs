@@ -1,9 +1,10 @@
 //! `grader harden`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use encoding_rs::Encoding;
 
 use super::assignment::in_part;
 use super::setup::{HostFlags, JudgeFlags, LimitFlags, MOST_JOBS, parse_seconds};
@@ -16,6 +17,8 @@ use crate::parallel;
 use crate::problem::Case;
 use crate::report::harden::{self, HardenedPart};
 use crate::report::own_files;
+use crate::settings;
+use crate::submission::Repair;
 use crate::submission::intake::Intake;
 
 const MOST_INPUTS: u64 = 10_000;
@@ -53,6 +56,12 @@ pub struct Args {
     /// Programs to run at once [default: one a core, as far as memory allows]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_JOBS))]
     jobs: Option<u64>,
+    /// Switch off this repair of students' sources; may be repeated
+    #[arg(long, value_name = "NAME")]
+    no_repair: Vec<Repair>,
+    /// The encoding of sources that are not UTF-8, such as windows-1252 [default: the problem's]
+    #[arg(long, value_name = "NAME", value_parser = settings::encoding)]
+    encoding: Option<&'static Encoding>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -65,6 +74,8 @@ pub fn run(args: &Args) -> Result<Status> {
         seed: args.seed,
         jobs: args.jobs,
         limits: args.limits.clone(),
+        no_repair: args.no_repair.clone(),
+        encoding: args.encoding,
         ..args.host.judge_flags()
     };
     let loaded = flags.load(&args.problem)?;
@@ -82,6 +93,7 @@ pub fn run(args: &Args) -> Result<Status> {
         "{} has nothing to make fresh inputs with. In problem.toml, describe the input with `input = \"input.ctd\"`, or name a program under [generators]",
         judge.name()
     );
+    refuse_out_among_tests(&args.out, &judge)?;
     let effort = Effort {
         inputs: args.inputs as usize,
         time: args.seconds,
@@ -136,6 +148,22 @@ pub fn run(args: &Args) -> Result<Status> {
             false => Status::Success,
         },
     )
+}
+
+/// The cases would change marks at once, and the next run would remove them again.
+fn refuse_out_among_tests(out: &Path, judge: &AssignmentJudge) -> Result<()> {
+    for (part, its_judge) in judge.assignment.parts.iter().zip(&judge.judges) {
+        let tests = its_judge.problem.tests_folder();
+        let real =
+            class::resolved(&out.join(&part.name)).zip(tests.and_then(|it| class::resolved(&it)));
+        ensure!(
+            !real.is_some_and(|(out, tests)| out.starts_with(tests)),
+            "{} lies among the tests of {}. Give --out a folder of its own, and copy the cases once you have read them",
+            out.display(),
+            its_judge.problem.name
+        );
+    }
+    Ok(())
 }
 
 /// For each part, the students who handed it in, and their files.

@@ -1,11 +1,14 @@
 //! Checking a problem's own demands before anybody is marked: its flags, and its written tests.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 
 use super::attempt::{Attempt, CaseRun};
 use super::judging::{Judge, REFERENCE_ARGUMENT};
 use crate::parallel;
 use crate::problem::{Case, Reference, Task};
+use crate::submission::Program;
 use crate::verdict::Verdict;
 
 impl Judge {
@@ -26,14 +29,20 @@ impl Judge {
         Ok(self)
     }
 
-    fn run_reference(&self) -> Result<()> {
-        let program = match self.problem.programs.reference(&self.host) {
-            None => return Ok(()),
+    pub(super) fn reference_program(&self) -> Result<Option<Arc<Program>>> {
+        Ok(Some(match self.problem.programs.reference(&self.host) {
+            None => return Ok(None),
             Some(Reference::Program(tool)) => tool.program(&self.host)?,
             Some(Reference::Builtin { name, .. }) => self
                 .builder()?
                 .own_binary(&[REFERENCE_ARGUMENT, &name])?
                 .into(),
+        }))
+    }
+
+    fn run_reference(&self) -> Result<()> {
+        let Some(program) = self.reference_program()? else {
+            return Ok(());
         };
         let attempt = self.attempt(&program)?.with_time_to_spare();
         let fails = |case: &Case| self.host.slots.with_one(|| failure(&attempt, case));

@@ -1,11 +1,14 @@
 //! A test set with further cases, scored as it will be once the teacher has added their files.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::described::args_in_turn;
 use super::grouping::{folder_of, group_of};
 use super::model::{Data, Problem};
-use super::{Case, Group, Member, PlannedCase, TestSet};
+use super::plan::SAMPLE;
+use super::{Case, PlannedCase, TestSet};
 use crate::submission::Host;
 
 /// Where further cases go.
@@ -45,6 +48,7 @@ impl Problem {
             name = format!("{stem}{number}");
         }
         let last_group = tests.cases.last().and_then(|case| folder_of(&case.name));
+        let last_group = last_group.filter(|name| *name != SAMPLE);
         let (parent, is_group) = match &self.data {
             Data::Planned { folder, .. } => ((*folder).to_owned(), true),
             Data::Package(..) => (format!("data/{}", last_group.unwrap_or("secret")), false),
@@ -76,28 +80,20 @@ impl Problem {
         invalid.into_iter().next().map(|it| it.message)
     }
 
-    /// The cases of `tests` keep their places, and `more` follow them.
+    /// `tests` as they will be scored with the files of `more` added.
     pub fn with_more(&self, tests: &TestSet, more: &[Case]) -> Result<TestSet> {
-        let cases = [&tests.cases, more].concat();
-        if let Data::Planned { folder, .. } = self.data {
-            return self.arrange(cases, folder);
+        match &self.data {
+            Data::Planned { folder, .. } => self.arrange([&tests.cases, more].concat(), folder),
+            // A further case can change the order of the others, and what each is worth.
+            Data::Package(package, _) => package.tests_with(&self.case_files(more, "")),
         }
-        let mut root = tests.root.clone();
-        append(
-            &mut root,
-            (tests.cases.len()..cases.len()).map(Member::Case),
-        );
-        Ok(TestSet {
-            cases,
-            root,
-            full_points: tests.full_points,
-        })
     }
-}
 
-fn append(group: &mut Group, more: impl Iterator<Item = Member>) {
-    match group.members.last_mut() {
-        Some(Member::Group(last)) => append(last, more),
-        _ => group.members.extend(more),
+    /// The folder in which any case that is written becomes a test.
+    pub fn tests_folder(&self) -> Option<PathBuf> {
+        Some(self.source.on_disk()?.join(match &self.data {
+            Data::Planned { folder, .. } => folder,
+            Data::Package(..) => "data",
+        }))
     }
 }

@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::model::Problem;
-use super::{Case, PlannedCase, TestSet};
+use super::grouping::group_of;
+use super::model::{Data, Problem};
+use super::plan::SAMPLE;
+use super::{Case, Group, Member, PlannedCase, TestSet};
 use crate::random::Seed;
 use crate::submission::Host;
 use crate::text::words_digest;
@@ -30,34 +32,49 @@ impl Problem {
         let plan = self.planned_cases().into_iter();
         let plan: HashMap<_, _> = plan.map(|planned| (&*planned.name, planned)).collect();
         let all = self.tests(host, Seed::default())?.cases.into_iter();
+        // A package's `full_feedback` shows a secret case to whoever fails it, but hands none out.
+        let is_handed_out = |case: &Case| match self.data {
+            Data::Package(..) => group_of(case) == Some(SAMPLE),
+            Data::Planned { .. } => case.public,
+        };
         let (cases, secret): (Vec<_>, Vec<_>) =
-            all.partition(|case| case.public || plan.contains_key(&*case.name));
-        let secret_inputs = secret
-            .iter()
-            .map(|case| Ok(words_digest(&case.input.bytes()?)));
-        let secret_inputs = secret_inputs.collect::<Result<HashSet<_>>>()?;
+            all.partition(|case| is_handed_out(case) || plan.contains_key(&*case.name));
+        let digest = |case: &Case| anyhow::Ok(words_digest(&case.input.bytes()?));
+        let mut secret_inputs = secret.iter().map(digest).collect::<Result<HashSet<_>>>()?;
+        for case in cases.iter().filter(|case| !is_handed_out(case)) {
+            if self.ignores_seed(host, plan[&*case.name], case)? {
+                secret_inputs.insert(digest(case)?);
+            }
+        }
         let (mut kept, mut withheld) = (Vec::new(), Vec::new());
         for case in cases {
-            let is_secret = !case.public
-                && (secret_inputs.contains(&words_digest(&case.input.bytes()?))
-                    || self.ignores_seed(host, plan[&*case.name], &case)?);
-            match is_secret {
+            match !is_handed_out(&case) && secret_inputs.contains(&digest(&case)?) {
                 true => withheld.push(case.name),
                 false => kept.push(case),
             }
         }
-        let is_seeded = kept.iter().any(|case| !case.public);
+        let is_seeded = !kept.iter().all(is_handed_out);
         if plan.is_empty() && !self.is_interactive() && self.programs.reference(host).is_some() {
             kept.extend(self.described_cases(host, secret_inputs)?);
         }
         Ok(Practice {
             is_seeded,
             tests: (!kept.is_empty())
-                .then(|| self.arrange(kept, ""))
+                .then(|| self.arrange_practice(kept))
                 .transpose()?,
             withheld,
             secret: secret.len(),
         })
+    }
+
+    fn arrange_practice(&self, cases: Vec<Case>) -> Result<TestSet> {
+        let mut tests = self.arrange(cases, "")?;
+        if matches!(&self.data, Data::Package(package, _) if package.is_pass_fail()) {
+            // There a failed sample costs everything too.
+            let all = Group::worst_of("all", (0..tests.cases.len()).map(Member::Case).collect());
+            tests.root.members = vec![Member::Group(all)];
+        }
+        Ok(tests)
     }
 
     /// For a problem that generates no tests of its own: cases from its description, if it has one,

@@ -285,3 +285,67 @@ fn each_missed_mutant_passes_the_tests_and_fails_on_its_input() {
         .exits(2)
         .says("--mutants needs a solution");
 }
+
+#[test]
+fn the_marks_of_a_scored_package_move_as_foretold() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nname: Largest\ntype: scoring\nlimits:\n  time_limit: 1\n",
+    );
+    dir.write(
+        "p/input_validators/input.ctd",
+        "REP(3, SPACE) INT(-9, 9) END NEWLINE\n",
+    );
+    dir.write("p/submissions/accepted/right.c", largest(RIGHT));
+    for (name, input) in [("a", "1 2 3\n"), ("y", "3 1 2\n"), ("z", "2 3 1\n")] {
+        dir.write(&format!("p/data/secret/{name}.in"), input);
+        dir.write(&format!("p/data/secret/{name}.ans"), "3\n");
+    }
+    class(&dir, &[("alpha", RIGHT), ("beta", MISSES_TIES)]);
+    let found = harden(&dir, "p", &["--json", "--inputs", "30"])
+        .exits(0)
+        .json();
+    assert_eq!(found["moves"][0]["after"], 75.0, "{found:#}");
+    Ran::of(dir.command("cp").args(["-r", "more/.", "p/data/secret"])).exits(0);
+    assert_eq!(dir.judge(&["p", "class/beta.c"])["score"], 75.0);
+}
+
+#[test]
+fn no_case_is_written_that_the_reference_cannot_pass_within_the_limits() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::new();
+    let counts = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); while (n--) puts(\"0123456789\"); }";
+    dir.write(
+        "p/problem.toml",
+        "format = 1\ninput = \"input.ctd\"\n[limits]\noutput_mb = 1\n[programs]\nreference = \"reference.c\"\n",
+    );
+    dir.write("p/input.ctd", "REGEX(\"1|200000\") NEWLINE\n");
+    dir.write("p/reference.c", counts);
+    dir.write("p/data/1.in", "1\n");
+    dir.write("class/alpha.c", counts);
+    let found = harden(&dir, "p", &["--json", "--inputs", "30"])
+        .exits(1)
+        .json();
+    assert_eq!(found["cases"], json!([]));
+    assert_eq!(found["reference_fails"]["input"], "200000\n");
+}
+
+#[test]
+fn cases_are_never_written_among_the_tests() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::new();
+    weak_problem(&dir, "p", RIGHT);
+    class(&dir, &[("alpha", RIGHT), ("beta", MISSES_TIES)]);
+    dir.grader(&["harden", "p", "class", "--out", "p/data/hardened"])
+        .exits(2)
+        .says("lies among the tests");
+    assert!(!dir.path("p/data/hardened").exists());
+}

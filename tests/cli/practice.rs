@@ -15,6 +15,15 @@ fn write_kit(dir: &TestDir, problem: &str) -> Ran {
         .exits(0)
 }
 
+#[track_caller]
+fn assert_kit_lacks(dir: &TestDir, text: &str) {
+    for entry in walkdir::WalkDir::new(dir.path("kit")) {
+        let path = entry.unwrap().into_path();
+        let has_it = fs::read_to_string(&path).is_ok_and(|it| it.contains(text));
+        assert!(!has_it, "{path:?}");
+    }
+}
+
 /// Asserts that the script and the grader say the same of every group, and returns the score.
 #[track_caller]
 fn agreed_score(dir: &TestDir, problem: &str, program: &str) -> f64 {
@@ -64,6 +73,8 @@ fn the_script_scores_triples_as_the_grader_does() {
     let dir = TestDir::new();
     with_first_groups(&dir, "triples", "long");
     write_kit(&dir, "p").says("grade with a --seed of your own");
+    // Apple's compiler refuses this flag.
+    assert_kit_lacks(&dir, "-static-libgcc");
     let wrong = known("triples", "wrong_answer/perfect_only.py");
     let score = agreed_score(&dir, "p", &wrong);
     assert!(0.0 < score && score < 100.0);
@@ -230,13 +241,7 @@ stdin = "hush written\n"
     write_kit(&dir, "p")
         .says("leave out 2 secret tests")
         .says("leave out made/fixed");
-    for entry in walkdir::WalkDir::new(dir.path("kit")) {
-        let path = entry.unwrap().into_path();
-        assert!(
-            !fs::read_to_string(&path).is_ok_and(|it| it.contains("hush")),
-            "{path:?}"
-        );
-    }
+    assert_kit_lacks(&dir, "hush");
     dir.grader(&["gen", "p", "--out", "public"]).exits(0);
     assert_eq!(
         dir.read("kit/grader_practice/tests/made/seeded.in"),
@@ -298,5 +303,80 @@ fn a_student_may_hand_back_the_whole_practice_kit() {
         let path = dir.write(name, source);
         assert_eq!(agreed_score(&dir, "p", "kit"), 100.0);
         fs::remove_file(path).unwrap();
+    }
+}
+
+#[test]
+fn a_case_that_repeats_a_test_of_every_seed_is_left_out() {
+    if !have("python3") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write(
+        "p/problem.toml",
+        "format = 1\ninput = \"input.ctd\"\n[programs]\nreference = \"echo.py\"\n[[group]]\nname = \"g\"\ncases = [{ generator = \"input\", count = 20 }]",
+    );
+    dir.write("p/input.ctd", "INT(7001, 7006) NEWLINE");
+    dir.write("p/echo.py", "print(input())");
+    write_kit(&dir, "p");
+    assert_kit_lacks(&dir, "7001");
+    assert_kit_lacks(&dir, "7006");
+    check(&dir, &["p/echo.py"]).exits(0);
+}
+
+#[test]
+fn a_packages_secret_cases_stay_out_and_its_samples_count() {
+    if !have("python3") {
+        return;
+    }
+    let dir = TestDir::new();
+    for (name, text) in [
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\nname: Echo\nlimits:\n  time_limit: 2\n",
+        ),
+        (
+            "input_validators/input.ctd",
+            "REGEX(\"shown|hush|[1-3]\") NEWLINE",
+        ),
+        ("submissions/accepted/echo.py", "print(input())"),
+        ("data/sample/1.in", "shown\n"),
+        ("data/sample/1.ans", "shown\n"),
+        ("data/secret/test_group.yaml", "full_feedback: true\n"),
+        ("data/secret/1.in", "hush\n"),
+        ("data/secret/1.ans", "hush\n"),
+    ] {
+        dir.write(&format!("p/{name}"), text);
+    }
+    write_kit(&dir, "p");
+    assert_kit_lacks(&dir, "hush");
+    check(&dir, &["p/submissions/accepted/echo.py"]).exits(0);
+    dir.write("wrong.py", "print(input().replace('shown', '?'))");
+    assert_eq!(dir.judge(&["p", "wrong.py"])["score"], 0.0);
+    check(&dir, &["wrong.py"]).exits(1).says("Score: 0 / 100");
+}
+
+#[test]
+fn a_source_is_read_in_the_encoding_that_the_grader_reads_it_in() {
+    if !have("python3") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("p/data/sample/1.in", "");
+    dir.write("p/data/sample/1.ans", "1\n");
+    dir.write(
+        "p/problem.toml",
+        "format = 1\nsource_encoding = \"windows-1252\"",
+    );
+    write_kit(&dir, "p");
+    let utf16 = "\u{feff}print(1)\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes);
+    for source in [
+        Vec::from_iter(utf16),
+        b"print(ord('\xe9') - 232)\n".to_vec(),
+    ] {
+        dir.write("one.py", source);
+        assert_eq!(agreed_score(&dir, "p", "one.py"), 100.0);
     }
 }

@@ -9,7 +9,7 @@ use super::disputes::{against_the_reference, hand_ins};
 use super::result::Dispute;
 use super::survey::{Failure, Surveyed};
 use crate::judge::fresh::{FreshCase, size_of_case};
-use crate::judge::{Example, Judge};
+use crate::judge::{Example, Judge, Unanswered};
 use crate::parallel;
 use crate::problem::{Addition, Case};
 
@@ -28,6 +28,8 @@ pub struct Chooser<'a> {
     exposes: Vec<Set>,
     /// Each with the right programs that stand against the reference.
     pub disputed: Vec<(Case, Vec<usize>)>,
+    /// Inputs that neither a right program nor the reference passes within the limits.
+    pub unanswered: Vec<Unanswered>,
 }
 
 impl<'a> Chooser<'a> {
@@ -52,6 +54,7 @@ impl<'a> Chooser<'a> {
             fresh,
             exposes,
             disputed,
+            unanswered: Vec::new(),
         }
     }
 
@@ -194,11 +197,18 @@ impl<'a> Chooser<'a> {
         failures.into_iter().collect()
     }
 
-    /// Those of `weak` that fail on `case`; none if it turns out to be disputed.
+    /// Those of `weak` that fail on `case`; none if it turns out to be disputed, or unfair.
     fn confirm(&mut self, case: &Case, weak: &Set) -> Result<Set> {
         let failures = self.failures_on(case, weak)?;
         if let Some(against) = against_the_reference(self.programs, |at| failures[at]) {
             self.disputed.push((case.clone(), against));
+            return Ok(Set::new());
+        }
+        let mut results = self.programs.iter().zip(&failures);
+        let is_passed = results.any(|(program, failure)| program.is_right && failure.is_none());
+        if !is_passed && let Some(error) = self.failure_of_reference(case)? {
+            let input = case.input.bytes()?.into_owned();
+            self.unanswered.push(Unanswered { input, error });
             return Ok(Set::new());
         }
         Ok(weak
@@ -206,6 +216,15 @@ impl<'a> Chooser<'a> {
             .copied()
             .filter(|&at| failures[at].is_some())
             .collect())
+    }
+
+    /// It made the answer with more time and memory than a student gets.
+    fn failure_of_reference(&self, case: &Case) -> Result<Option<String>> {
+        let Some(reference) = self.judge.reference_program()? else {
+            return Ok(None);
+        };
+        let run = (self.judge).run_fairly(&self.judge.attempt(&reference)?, case);
+        Ok((!run.result.verdict.is_right()).then(|| run.result.explanation()))
     }
 
     pub fn smallest_dispute(&self) -> Result<Option<Dispute>> {

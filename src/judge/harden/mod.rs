@@ -20,6 +20,7 @@ use super::attempt::CaseRun;
 use super::hand_in::Prepared;
 use super::{Judge, penalties};
 use crate::parallel;
+use crate::problem::Case;
 use crate::submission::intake::Intake;
 use choice::Chooser;
 use survey::Surveyed;
@@ -57,6 +58,8 @@ impl Judge {
 
         let mut chooser = Chooser::new(self, &programs, &fresh.cases);
         let chosen = chooser.choose(&addition, effort.most_cases)?;
+        let mut unanswered = fresh.unanswered;
+        unanswered.append(&mut chooser.unanswered);
         let (disputed, dispute) = (chooser.disputed.len(), chooser.smallest_dispute()?);
 
         let hardened = Judge::new(
@@ -65,7 +68,7 @@ impl Judge {
             self.problem.with_more(&self.tests, &chosen)?,
             self.options.clone(),
         )?;
-        let rescored = parallel::map(&programs, self.jobs(), |it| hardened.rescore(it));
+        let rescored = parallel::map(&programs, self.jobs(), |it| hardened.rescore(it, &chosen));
         let mut cases = Vec::from_iter(chosen.into_iter().map(NewCase::from));
         let (mut moves, mut unexposed) = (Vec::new(), Vec::new());
         for ((at, program), rescored) in programs.iter().enumerate().zip(rescored) {
@@ -109,7 +112,7 @@ impl Judge {
             unexposed,
             disputed,
             dispute,
-            unanswered: fresh.unanswered,
+            unanswered,
         })
     }
 
@@ -129,28 +132,30 @@ impl Judge {
     }
 
     /// For the judge of the hardened tests: the score, and the new cases that the program fails.
-    fn rescore(&self, surveyed: &Surveyed) -> Result<(f64, Vec<usize>)> {
-        let (old, new) = self.tests.cases.split_at(surveyed.today.len());
+    fn rescore(&self, surveyed: &Surveyed, new: &[Case]) -> Result<(f64, Vec<usize>)> {
         if new.is_empty() {
             return Ok((surveyed.score, Vec::new()));
         }
         let program = self.build(surveyed.plan)?;
         let attempt = self.attempt(&program)?;
-        let mut runs =
-            Vec::from_iter(
-                old.iter()
-                    .zip(&surveyed.today)
-                    .map(|(case, result)| CaseRun {
-                        result: result.clone(),
-                        ..CaseRun::not_run(case, result.verdict)
-                    }),
-            );
-        runs.extend(new.iter().map(|case| self.run_fairly(&attempt, case)));
+        let today = surveyed.today.iter().map(|result| (&result.name, result));
+        let today: HashMap<_, _> = today.collect();
+        let run = |case: &Case| match today.get(&case.name) {
+            Some(&result) => CaseRun {
+                result: result.clone(),
+                ..CaseRun::not_run(case, result.verdict)
+            },
+            None => self.run_fairly(&attempt, case),
+        };
+        let runs = Vec::from_iter(self.tests.cases.iter().map(run));
         let judgement = penalties::apply(self.scored(&runs), &program);
         let Some(score) = judgement.score else {
             anyhow::bail!("{}", judgement.explanation());
         };
-        let failed = (0..new.len()).filter(|at| surveyed.falls_short(&runs[old.len() + at]));
+        let fails = |case: &Case| {
+            (runs.iter()).any(|run| run.result.name == case.name && surveyed.falls_short(run))
+        };
+        let failed = (0..new.len()).filter(|&at| fails(&new[at]));
         Ok((score, failed.collect()))
     }
 }

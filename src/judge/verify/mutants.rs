@@ -110,7 +110,8 @@ impl Judge {
         for case in fresh()? {
             let run = self.run_fairly(&usual, case);
             cpu_ms += run.result.cpu_ms;
-            if let Some(run) = failing(case, run)? {
+            // The machine's speed would decide a near miss.
+            if let Some(run) = failing(case, run)?.filter(|run| !run.near_miss) {
                 let smaller = self.smaller_difference(&solution.program, &program, case, &run);
                 let (case, run) = smaller
                     .as_ref()

@@ -38,8 +38,9 @@ pub enum DataItem {
 }
 
 /// `validators` names the package's output validators. With none, outputs are compared.
-pub fn read(package: &Package, validators: &[String]) -> Result<Folder> {
-    let mut files = Vec::new();
+/// The files of `more` are read as if they lay under `data/`.
+pub fn read(package: &Package, validators: &[String], more: &[(String, Blob)]) -> Result<Folder> {
+    let mut files = more.to_vec();
     for part in ["sample", "secret"] {
         let found = package.files_under(&format!("data/{part}"))?;
         files.extend((found.into_iter()).map(|(name, file)| (format!("{part}/{name}"), file)));

@@ -73,7 +73,7 @@ fn suspicions(found: &Hardening) -> String {
         shown += &title("The reference fails");
         shown += &block(
             &format!(
-                "It gives no answer to {inputs}. Mend it, or narrow the description or the generator."
+                "It gives no answer to {inputs}, or none within the limits. Mend it, or narrow the description or the generator."
             ),
             2,
         );

@@ -34,12 +34,14 @@ pub(super) fn groups(
             let Member::Case(at) = member else { continue };
             let case = &tests.cases[*at];
             let is_batch = !problem.is_interactive() && case.task == Task::Program;
-            if is_batch {
-                // Even where the script cannot rule on it, a student can try it by hand.
+            let obstacle = obstacle(problem, case, secret_file);
+            // Where the script cannot rule on it, a student can try it by hand. A public case is
+            // then in the handout already, without what its answer holds for a checker alone.
+            if is_batch && (obstacle.is_none() || !case.public) {
                 let files = problem.case_files(std::slice::from_ref(case), "tests/");
                 folder.0.extend(files);
             }
-            match obstacle(problem, case, secret_file) {
+            match obstacle {
                 Some(kind) => not_run.entry(kind).or_default().push(&*case.name),
                 None => cases.push(described(problem, case, folder)?),
             }

@@ -76,13 +76,14 @@ fn described(
         "runtime": without_folders(&language.runtime),
         "default_entry": language.default_entry,
         "environment": BTreeMap::from_iter(environment),
-        "compile": compile_commands(language, build),
+        "utf8": language.utf8,
+        "compile": Vec::from_iter(compile_commands(language, build).iter().map(|it| portable(it))),
         "check": check.map_or(Vec::new(), |flags| {
             command_flags::added_to(language.check.clone(), &flags.words)
         }),
         "warning": language.warning,
         "warnings_cost": flags.map_or(0.0, |flags| flags.warnings_cost),
-        "run": language.run,
+        "run": portable(&language.run),
         "library_files": put_all(&library.files),
         "library_link": put_all(&library.link),
         "archive": archiver.archive,
@@ -104,6 +105,16 @@ fn compile_commands(language: &Language, build: &BuildSettings) -> Vec<Vec<Strin
         true => vec![usual, second],
         false => vec![usual],
     }
+}
+
+/// Apple's compiler refuses `-static-libgcc`, and Windows starts only a program with an extension.
+fn portable(command: &[String]) -> Vec<&str> {
+    let words = command.iter().filter_map(|word| match &**word {
+        "-static-libgcc" => None,
+        "{out}/program" => Some("{out}/program.exe"),
+        word => Some(word),
+    });
+    words.collect()
 }
 
 /// A student has the tools in other places.

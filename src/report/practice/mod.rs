@@ -81,6 +81,8 @@ pub fn kit(
         "input_file": problem.working_files.input_name,
         "adds_final_line_end": build.allows(Repair::FinalLineEnd),
         "repairs_void_main": build.allows(Repair::VoidMain),
+        "repairs_encoding": build.allows(Repair::Encoding),
+        "source_encoding": build.encoding.map(|it| it.name()),
         "is_lenient": problem.comparison.is_lenient(),
         "comparison": comparison(&problem.comparison),
         "not_run": not_run,
@@ -110,7 +112,10 @@ fn comparison(rules: &Comparison) -> Value {
 /// What can cost marks under the grader, although the script finds nothing wrong.
 fn not_checked(problem: &Problem, practice: &Practice, limits: Limits) -> Vec<String> {
     let build = &problem.build_settings;
-    let mut lines = vec![format!("the memory limit of {} MB", limits.memory.as_mib())];
+    let mut lines = vec![
+        format!("the memory limit of {} MB", limits.memory.as_mib()),
+        "the limits on starting other programs and on writing files".to_owned(),
+    ];
     if build.check_memory {
         lines.push("leaks and invalid memory accesses, which fail a test".to_owned());
     }

@@ -53,7 +53,10 @@ def build(paths: list[Path], settings: Settings, scratch: Path) -> Program:
         raise CannotRun(f"name a source file that ends in .{', .'.join(endings)}")
     if language["refusal"]:
         raise CannotRun(language["refusal"])
-    contents = {name: path.read_bytes() for name, path in files.items()}
+    contents = {
+        name: sources.in_utf8(name, path.read_bytes(), settings)
+        for name, path in files.items()
+    }
     return Build(language, settings, folder).program(contents, paths[0].is_file())
 
 
@@ -172,7 +175,7 @@ class Build:
         )
         if needs_main and len(own) > 1 and not (mains or starts_from_first):
             raise CannotRun("name your files one by one, the main one first")
-        headers = {Path(it).parent for it in names if Path(it).suffix in (".h", ".hpp")}
+        headers = {Path(it).parent for it in names if sources.is_header(it)}
         self.values.update(
             main=[f"./{main}"],
             main_folder=[str(Path(main).parent)],

@@ -52,6 +52,7 @@ class Language(TypedDict):
     runtime: list[str]
     default_entry: list[str]
     environment: dict[str, str]
+    utf8: bool
     compile: list[list[str]]
     check: list[str]
     warning: str | None
@@ -80,6 +81,8 @@ class Settings(TypedDict):
     input_file: str | None
     adds_final_line_end: bool
     repairs_void_main: bool
+    repairs_encoding: bool
+    source_encoding: str | None
     is_lenient: bool
     comparison: Comparison
     groups: list[Group]

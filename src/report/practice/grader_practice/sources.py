@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import codecs
+import contextlib
 import re
 from pathlib import Path
 
@@ -62,6 +64,28 @@ def choose_language(names: list[str], settings: Settings) -> Language | None:
             f"these are in several languages: {', '.join(found)}. Name only your own"
         )
     return None
+
+
+def in_utf8(name: str, source: bytes, settings: Settings) -> bytes:
+    """A source or a header, as the grader converts it. Other files stay as they are."""
+    language = language_of(name, settings)
+    if not (settings["repairs_encoding"] and (language or is_header(name))):
+        return source
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return source.decode("utf-16", "replace").encode()
+    replaced = source.decode("utf-8-sig", "replace").encode()
+    if replaced == source or source.startswith(codecs.BOM_UTF8):
+        return replaced
+    if name.endswith(".py") and re.match(rb"(.*\n)?#.*coding[:=]", source):
+        return source
+    with contextlib.suppress(LookupError):
+        if settings["source_encoding"]:
+            return source.decode(settings["source_encoding"], "replace").encode()
+    return replaced if language and language["utf8"] else source
+
+
+def is_header(name: str) -> bool:
+    return Path(name).suffix in (".h", ".hpp")
 
 
 def java_name(name: str, source: bytes) -> str:
