@@ -79,9 +79,19 @@ pub struct Opened {
 impl Opened {
     /// A validator that cannot run here is only a warning: it says nothing about the inputs.
     pub fn refuse_invalid(&self, cases: &[Case]) -> Result<()> {
-        let validation = self.problem.validate(&self.host, cases);
-        for fault in &validation.faults {
+        let [validation, advice] =
+            [true, false].map(|binding| self.problem.validate_by(&self.host, cases, binding));
+        for fault in validation.faults.iter().chain(&advice.faults) {
             console::warn(&format!("the inputs were not validated: {fault:#}"));
+        }
+        if let Some(first) = advice.invalid.first() {
+            console::warn(&format!(
+                "the input of {} does not fit its description: {}\nIt is used as it is. Such inputs: {} of {}; `grader verify` lists them",
+                first.case,
+                first.message,
+                advice.invalid.len(),
+                cases.len()
+            ));
         }
         let Some(first) = validation.invalid.first() else {
             return Ok(());

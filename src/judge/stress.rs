@@ -97,8 +97,10 @@ impl Judge {
                 planned,
                 is_extra,
             } = candidate;
-            // Another validator may ask for more than the description says, and the reference rely on it.
-            let has_further_rules = is_extra && self.problem.programs.validators.len() > 1;
+            // Another validator or a package's statement may ask for more than the description
+            // says, and the reference rely on it.
+            let has_further_rules = is_extra
+                && !matches!(&self.problem.programs.validators[..], [only] if only.is_binding());
             if has_further_rules
                 && !(case.as_ref()).is_ok_and(|case| self.problem.is_valid(&self.host, case))
             {
@@ -116,9 +118,9 @@ impl Judge {
                 Verdict::Accepted => {}
                 Verdict::JudgeError => bail!("{}", run.result.explanation()),
                 _ => {
-                    let validation = self
-                        .problem
-                        .validate(&self.host, std::slice::from_ref(&case));
+                    let validation =
+                        self.problem
+                            .validate_by(&self.host, std::slice::from_ref(&case), true);
                     if let Some(invalid) = validation.invalid.first() {
                         bail!(
                             "with seed {}, the input of {} is not valid: {}; mend the generator or the validator",

@@ -18,18 +18,18 @@ const TELLING_LINE: usize = 5;
 
 pub struct Described {
     description: Description,
-    /// Whether passing a limit rejects the input. Otherwise it leaves the input unchecked.
-    rejects_at_limit: bool,
+    /// A package's is not, because release 0.1.0 graded packages without reading theirs.
+    is_binding: bool,
     /// Kept, so that an endless loop is not run again for every case.
     limit_passed: OnceLock<String>,
 }
 
 impl Described {
-    pub fn new(description: Description, rejects_at_limit: bool) -> Arc<Self> {
+    pub fn new(description: Description, is_binding: bool) -> Arc<Self> {
         let limit_passed = OnceLock::new();
         Arc::new(Self {
             description,
-            rejects_at_limit,
+            is_binding,
             limit_passed,
         })
     }
@@ -71,10 +71,14 @@ impl Validator for Described {
                 other => return Ok(other.map(|objection| objection.message)),
             },
         };
-        if !self.rejects_at_limit {
+        if !self.is_binding {
             bail!("{message}");
         }
         Ok(Some(message.clone()))
+    }
+
+    fn is_binding(&self) -> bool {
+        self.is_binding
     }
 }
 

@@ -40,6 +40,11 @@ pub trait Generator: Send + Sync {
 pub trait Validator: Send + Sync {
     /// The objection, if there is one.
     fn objection(&self, host: &Host, case: &Case) -> Result<Option<String>>;
+
+    /// Whether its objection stops judging. Otherwise it is a warning, and only `verify` fails.
+    fn is_binding(&self) -> bool {
+        true
+    }
 }
 
 /// What is wrong with an input file, and the remedy. The caller adds the file's name.

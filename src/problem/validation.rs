@@ -35,7 +35,7 @@ impl Problem {
         for (tried, args) in choices.into_iter().enumerate() {
             if tried > 0 {
                 let cases = Vec::from_iter(unsettled.iter().map(|case| Case::clone(case)));
-                let invalid = self.validate(host, &cases).invalid.into_iter();
+                let invalid = self.validate_by(host, &cases, true).invalid.into_iter();
                 let invalid: HashSet<String> = invalid.map(|it| it.case).collect();
                 unsettled.retain(|case| invalid.contains(&case.name));
             }
@@ -54,29 +54,43 @@ impl Problem {
 
     /// Each invalid input comes with the first objection to it.
     pub fn validate(&self, host: &Host, cases: &[Case]) -> Validation {
-        let mut validation = Validation::default();
-        let mut unrejected: Vec<_> = cases.iter().filter(|case| has_usual_input(case)).collect();
-        for validator in &self.programs.validators {
-            let objections = parallel::map(&unrejected, Tool::threads(), |case| {
-                validator.objection(host, case)
-            });
-            let mut fault: Option<anyhow::Error> = None;
-            for (case, objection) in std::mem::take(&mut unrejected).into_iter().zip(objections) {
-                match objection {
-                    Ok(Some(message)) => validation.invalid.push(InvalidInput {
-                        case: case.name.clone(),
-                        message,
-                    }),
-                    other => {
-                        fault = fault.or(other.err());
-                        unrejected.push(case);
-                    }
+        run_validators(self.programs.validators.iter(), host, cases)
+    }
+
+    /// By the binding validators alone, or by the others.
+    pub fn validate_by(&self, host: &Host, cases: &[Case], binding: bool) -> Validation {
+        let all = self.programs.validators.iter();
+        run_validators(all.filter(|it| it.is_binding() == binding), host, cases)
+    }
+}
+
+fn run_validators<'a>(
+    validators: impl Iterator<Item = &'a Arc<dyn Validator>>,
+    host: &Host,
+    cases: &[Case],
+) -> Validation {
+    let mut validation = Validation::default();
+    let mut unrejected: Vec<_> = cases.iter().filter(|case| has_usual_input(case)).collect();
+    for validator in validators {
+        let objections = parallel::map(&unrejected, Tool::threads(), |case| {
+            validator.objection(host, case)
+        });
+        let mut fault: Option<anyhow::Error> = None;
+        for (case, objection) in std::mem::take(&mut unrejected).into_iter().zip(objections) {
+            match objection {
+                Ok(Some(message)) => validation.invalid.push(InvalidInput {
+                    case: case.name.clone(),
+                    message,
+                }),
+                other => {
+                    fault = fault.or(other.err());
+                    unrejected.push(case);
                 }
             }
-            validation.faults.extend(fault);
         }
-        validation
+        validation.faults.extend(fault);
     }
+    validation
 }
 
 /// A written test may give no input at all, or a bad one that the program must refuse.

@@ -146,14 +146,35 @@ fn a_package_validates_with_its_description_and_gets_counterexamples_from_it() {
         .grader(&["stress", "p", "late.c", "--seconds", "600"])
         .exits(1);
     stressed.says("To make the input again, gen with --family input --seed");
+}
 
-    dir.write("p/input_validators/two.ctd", "INT(4, 9)");
-    dir.grader(&["judge", "p", "wrong.c"])
-        .exits(2)
-        .says("two.ctd, line 1: on line 1 of the input");
-    dir.write("p/input_validators/two.ctd", "\nINT(4,");
-    dir.grader(&["judge", "p", "wrong.c"])
-        .exits(1)
-        .says("two.ctd was skipped")
-        .says("two.ctd, line 2");
+#[test]
+fn a_description_never_stops_the_grading_of_a_package() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = package("", &[]);
+    dir.write("p/data/secret/1.in", "3\n-500 -70 -900\n");
+    dir.write("p/data/secret/1.ans", "-70\n");
+    dir.write("p/submissions/accepted/right.c", largest("-2000000000"));
+    let right = "p/submissions/accepted/right.c";
+    let (judge, verify) = (["judge", "p", right], ["verify", "p"]);
+
+    dir.write("p/input_validators/one.ctd", "\nINT(4,");
+    dir.grader(&judge).exits(0);
+    dir.grader(&verify)
+        .exits(0)
+        .says("one.ctd was skipped")
+        .says("one.ctd, line 2");
+
+    // It rejects the stored input, and has no other.
+    dir.write("p/input_validators/one.ctd", "INT(4, 9, n) ASSERT(n > 9)");
+    let objection = "one.ctd, line 1: on line 1 of the input";
+    dir.grader(&judge).exits(0).says(objection);
+    dir.grader(&["stress", "p", right, "--seconds", "0.2"])
+        .exits(0);
+    dir.grader(&verify).exits(1).says(objection);
+
+    dir.write("p/input_validators/no.c", "int main(void) { return 43; }");
+    dir.grader(&judge).exits(2).says("is not valid");
 }

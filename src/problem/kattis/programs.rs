@@ -110,7 +110,7 @@ impl Package {
                         ),
                         // The package may be right for another version of the language, and its tests stand.
                         Err(error) => notes
-                            .warnings
+                            .unchecked
                             .push(format!("{path} was skipped: {error:#}")),
                     }
                     continue;
