@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::program::{Command, Expression, Program, Slot, Test, Token};
+use super::program::{Command, Expression, Program, Slot, Step, Test, Token};
+use super::stated_sizes;
 use super::value::Operator;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,6 +20,8 @@ pub enum Reach {
 pub struct Role {
     /// Whether it decides how long the input is.
     pub is_size: bool,
+    /// Whether it is the upper bound of a list's values, as a graph's count of vertices is.
+    pub is_room: bool,
     /// Whether a `SET` adds it up.
     pub is_summed: bool,
     /// If one of its bounds follows its own last value: the steps behind that bound, and whether
@@ -28,8 +31,12 @@ pub struct Role {
     pub column: (usize, usize),
     /// The `Enter`s of the loops whose rounds it counts.
     pub counts: Vec<usize>,
+    /// The `REGEX`s whose length it gives.
+    pub measures: Vec<usize>,
     /// For a `Check`: whether a value read inside the loop ends it.
     pub has_sentinel: bool,
+    /// For a `REGEX` or the `Enter` of a `WHILE`: the length or the rounds that an `ASSERT` allows.
+    pub stated_most: Option<usize>,
 }
 
 pub struct Dependencies {
@@ -39,6 +46,8 @@ pub struct Dependencies {
     pub unique: Vec<Vec<Slot>>,
     /// The `If`s and `Check`s that look at the next byte.
     pub forks: Vec<usize>,
+    /// The first step that draws a size or a text of several lengths.
+    pub first_size: Option<usize>,
     /// The steps that set each variable.
     writers: Vec<Vec<usize>>,
 }
@@ -49,6 +58,7 @@ impl Dependencies {
             roles: vec![Role::default(); program.steps.len()],
             unique: Vec::new(),
             forks: Vec::new(),
+            first_size: None,
             writers: vec![Vec::new(); program.names.len()],
         };
         for (at, step) in program.steps.iter().enumerate() {
@@ -63,6 +73,16 @@ impl Dependencies {
         }
         found.find_sizes(program);
         found.find_runs(program);
+        for (step, most) in stated_sizes::find(program, &found.writers) {
+            let stated = &mut found.roles[step].stated_most;
+            *stated = Some(stated.map_or(most, |other| other.min(most)));
+        }
+        found.first_size = (0..program.steps.len()).find(|at| match &program.steps[*at].command {
+            Command::Token(Token::Regex(_, Some(pattern)), _) => {
+                pattern.lengths().0 < pattern.lengths().1
+            }
+            _ => found.roles[*at].is_size || found.roles[*at].is_room,
+        });
         found
     }
 
@@ -103,7 +123,7 @@ impl Dependencies {
                     if self.roles[at].has_sentinel || looks_ahead(test) {
                         self.roles[at - 1].is_size = true;
                         self.roles[at - 1].counts.push(at - 1);
-                    } else {
+                    } else if program.steps[at..*exit].iter().any(is_token) {
                         sizes.extend(test.slots());
                     }
                 }
@@ -112,16 +132,20 @@ impl Dependencies {
                         .leaves()
                         .into_iter()
                         .filter(|leaf| compares_length(leaf));
-                    sizes.extend(lengths.flat_map(Test::slots));
+                    for length in lengths {
+                        sizes.extend(length.slots());
+                        self.add_measures(program, length);
+                    }
                 }
-                // Distinct values need room.
-                Command::Token(Token::Integer { high, .. }, Some(place))
-                    if self.unique.iter().any(|slots| slots.contains(&place.slot)) =>
-                {
-                    let sources = self.sources(program, high.slots(), None, Reach::Direct);
-                    for source in sources {
-                        self.roles[source].is_size |=
-                            program.steps[source].loops.len() < step.loops.len();
+                Command::Token(Token::Integer { high, .. }, place) => {
+                    // Distinct values need room in every shape.
+                    let is_distinct = (place.as_ref())
+                        .is_some_and(|it| self.unique.iter().any(|all| all.contains(&it.slot)));
+                    for source in self.sources(program, high.slots(), None, Reach::Direct) {
+                        if program.steps[source].loops.len() < step.loops.len() {
+                            self.roles[source].is_room = true;
+                            self.roles[source].is_size |= is_distinct;
+                        }
                     }
                 }
                 _ => {}
@@ -129,6 +153,23 @@ impl Dependencies {
         }
         for source in self.sources(program, sizes, None, Reach::Bounds) {
             self.roles[source].is_size = true;
+        }
+    }
+
+    fn add_measures(&mut self, program: &Program, test: &Test) {
+        if !matches!(test, Test::Compare(relation, _) if !relation.less && !relation.greater) {
+            return;
+        }
+        let is_text = |at: &usize| {
+            matches!(
+                program.steps[*at].command,
+                Command::Token(Token::Regex(..), _)
+            )
+        };
+        let sources = self.sources(program, test.slots(), None, Reach::Direct);
+        let (texts, counts): (Vec<_>, Vec<_>) = sources.into_iter().partition(is_text);
+        for count in counts {
+            self.roles[count].measures.extend(&texts);
         }
     }
 
@@ -208,6 +249,10 @@ impl Dependencies {
             }
         }
     }
+}
+
+fn is_token(step: &Step) -> bool {
+    matches!(step.command, Command::Token(..))
 }
 
 fn looks_ahead(test: &Test) -> bool {

@@ -17,6 +17,7 @@ mod program;
 mod record;
 mod shrink;
 mod state;
+mod stated_sizes;
 #[cfg(test)]
 mod tests;
 mod validate;

@@ -61,7 +61,8 @@ impl<'a> Writer<'a> {
             }
             let mut failure = (furthest.take().filter(|_| !is_further))
                 .unwrap_or_else(|| self.failure(&state, *fault, &blame));
-            failures += 1;
+            // A sweep fails often and still gets on, so only its work counts.
+            failures += usize::from(!self.drawn.iter().any(|it| it.sweep.is_on()));
             let is_stuck =
                 failures > MOST_FAILURES || state.work.get() - work_then > MOST_WASTED_WORK;
             if is_final || is_stuck || !self.find_way_back(&mut state, blame) {

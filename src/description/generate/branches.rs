@@ -7,25 +7,56 @@ use crate::description::byte_set::ByteSet;
 use crate::description::dependencies::Reach;
 use crate::description::fault::Outcome;
 use crate::description::integer::{Integer, Range};
-use crate::description::program::{Command, Test};
+use crate::description::program::{Command, Expression, Test};
 use crate::description::state::State;
 use crate::description::value::Value;
+use crate::description::variables::Index;
 
 /// How often the value that ends a loop is drawn again to make the loop as long as planned.
 const SENTINEL_TRIES: usize = 6;
+/// Mending an array a cell at a time takes quadratic time, which is too long past so many cells.
+const LONG_ARRAY: usize = 200;
 
 impl<'a> Writer<'a> {
     pub fn require(&mut self, state: &State, test: &'a Test) -> Outcome<()> {
         let allowed = holds_before(state, test, self.allowed)?;
         if allowed == ByteSet::EMPTY {
             let miss = Miss::of(state, test, true, self.allowed, self.random);
-            return self.conflict(
-                miss.map_or(Blame::Step, Blame::Test),
-                "no values were found that satisfy this",
-            );
+            let blame = match miss {
+                Some(miss) => self.order_wanted(state, &miss).unwrap_or(Blame::Test(miss)),
+                None => Blame::Step,
+            };
+            return self.conflict(blame, "no values were found that satisfy this");
         }
         self.allowed = allowed;
         Ok(())
+    }
+
+    /// Present if `miss` shows that a long array, which an earlier loop filled, must be in order.
+    fn order_wanted(&mut self, state: &State, miss: &Miss) -> Option<Blame<'a>> {
+        let Test::Compare(_, [Expression::Variable(_), Expression::Variable(_)]) = miss.part else {
+            return None;
+        };
+        let [(slot, Index::One(left)), (other, Index::One(right))] = &miss.cells[..] else {
+            return None;
+        };
+        let (relation, _) = miss.gap.as_ref()?;
+        if slot != other
+            || relation.less == relation.greater
+            || state.variables[*slot].cells <= LONG_ARRAY
+            || self.replay.is_some()
+        {
+            return None;
+        }
+        let sources = self.sources(state.at, vec![*slot], Reach::Direct);
+        let steps = &self.program.steps;
+        let is_new = sources.iter().all(|source| {
+            self.lessons[*source].values.is_none()
+                && !self.dependencies.roles[*source].is_size
+                && steps[*source].loops != steps[state.at].loops
+        });
+        let (run, rises) = (sources.iter().copied(), relation.less == (left < right));
+        (is_new && !sources.is_empty()).then(|| Blame::Order(run.collect(), rises))
     }
 
     pub fn branch(&mut self, state: &mut State, test: &'a Test) -> Outcome<bool> {

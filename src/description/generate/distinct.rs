@@ -91,6 +91,15 @@ impl<'a> Distinct<'a> {
         None
     }
 
+    /// Passes over a tuple of several values that failed a test, as it would fail in any round.
+    pub fn reject(&mut self, state: &State, group: usize, index: &Index, value: &Integer) {
+        if self.arrays[group].len() > 1
+            && let Some(others) = self.others(state, group, index)
+        {
+            self.set(group, (others, Value::Integer(value.clone())), None);
+        }
+    }
+
     pub fn forget(&mut self, slot: Slot) {
         for group in self.groups_of(slot) {
             self.groups[group] = Group::default();

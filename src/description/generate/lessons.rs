@@ -10,10 +10,7 @@ impl Generator<'_> {
     /// Left to chance, a run whose bound follows its last value would soon reach the other bound.
     pub fn first_lessons(self, values: Values) -> Vec<Lesson> {
         let mut lessons = vec![Lesson::default(); self.program.steps.len()];
-        if !matches!(
-            values,
-            Values::Lowest | Values::Highest | Values::Zero | Values::Equal
-        ) {
+        if !matches!(values, Values::Lowest | Values::Highest | Values::Zero) {
             self.teach_runs(&mut lessons, 0..self.program.steps.len());
         }
         lessons

@@ -124,6 +124,11 @@ impl<'a> Miss<'a> {
         self.cells.iter().any(|(slot, _)| *slot == cell.0) && !self.cells.contains(cell)
     }
 
+    /// Whether it tells only that the value must be another.
+    pub fn wants_difference(&self) -> bool {
+        (self.gap.as_ref()).is_some_and(|(relation, _)| relation.less && relation.greater)
+    }
+
     pub fn wants_equality(&self) -> bool {
         (self.gap.as_ref()).is_some_and(|(relation, _)| !relation.less && !relation.greater)
     }

@@ -13,6 +13,7 @@ mod miss;
 mod numbers;
 mod search;
 mod shapes;
+mod sweep;
 mod texts;
 mod tokens;
 mod values;

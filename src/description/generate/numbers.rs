@@ -15,10 +15,15 @@ use crate::description::program::{Command, Test, Token};
 use crate::description::state::State;
 use crate::description::value::{Value, scaled};
 
-/// The rounds of a `WHILE` in a largest input, unless a size is asked for.
-pub const OPEN_ENDED_ROUNDS: usize = 1000;
+/// The rounds of a `WHILE` in a largest input, unless a size is asked for or an `ASSERT` bounds them.
+const OPEN_ENDED_ROUNDS: usize = 1000;
 
 impl<'a> Writer<'a> {
+    /// Of the `WHILE` that starts at `step`.
+    pub fn most_rounds(&self, step: usize) -> usize {
+        (self.dependencies.roles[step].stated_most).unwrap_or(OPEN_ENDED_ROUNDS)
+    }
+
     /// Chooses the number for the step that runs now. It counts units of the last of `decimals`.
     #[inline]
     pub fn number(
@@ -39,13 +44,23 @@ impl<'a> Writer<'a> {
         if is_plain && place.is_none() && self.allowed == ByteSet::ALL {
             return Ok(self.first_choice(state, range, decimals));
         }
+        let distinct = (place.filter(|_| is_plain))
+            .and_then(|place| Some((place, self.distinct.group_of(place.slot)?)));
         let mut search = match self.retry.take() {
-            Some((search, miss)) => self.choose_again(state, range, decimals, search, miss)?,
-            None => Search::new(self.first_choice(state, range, decimals), range, false),
+            Some((search, miss)) => {
+                if let Some((place, group)) = distinct.filter(|_| miss.is_some()) {
+                    (self.distinct).reject(state, group, &state.index(place)?, &search.value);
+                }
+                self.choose_again(state, range, decimals, search, miss)?
+            }
+            None => {
+                let first = self.first_choice(state, range, decimals);
+                let is_first_round = self.round(state).0 == 0;
+                let resumed = self.drawn[state.at].sweep.resume(is_first_round);
+                Search::new(resumed.map_or(first, |it| range.nearest(it)), range, false)
+            }
         };
-        if let Some(place) = place.filter(|_| is_plain)
-            && let Some(group) = self.distinct.group_of(place.slot)
-        {
+        if let Some((place, group)) = distinct {
             let room = if search.room.contains(&search.value) {
                 &search.room
             } else {
@@ -75,8 +90,18 @@ impl<'a> Writer<'a> {
         let value = search.value.clone();
         let floor = range.simplest().abs().max(1.into());
         self.note_peak(state.at, value.abs(), &floor);
+        self.drawn[state.at].sweep.latest = Some(value.clone());
         self.remember(state, search);
         Ok(value)
+    }
+
+    /// The round of the step's innermost loop, and how many there are.
+    #[inline(always)]
+    fn round(&self, state: &State) -> (usize, usize) {
+        let innermost = self.program.steps[state.at].loops.last();
+        innermost.map_or((0, 1), |enter| {
+            (state.rounds[*enter].done, state.rounds[*enter].total)
+        })
     }
 
     pub fn note_peak(&mut self, step: usize, size: Integer, floor: &Integer) {
@@ -116,20 +141,18 @@ impl<'a> Writer<'a> {
             .as_ref()
             .map(|cap| room.around(&Integer::ZERO, cap));
         let room = capped.as_ref().unwrap_or(room);
-        if role.is_size {
-            let size = self.shape.sizes.draw(room, self.random);
+        if role.is_size || (role.is_room && lesson.values.is_none() && self.shape.sizes.is_large())
+        {
+            let size = self.sizes(state.at).draw(room, self.random);
             let is_open_ended =
                 role.counts.contains(&state.at) && !matches!(self.shape.sizes, Sizes::Near(_));
             return if is_open_ended {
-                room.nearest(&size.min(OPEN_ENDED_ROUNDS.into()))
+                room.nearest(&size.min(self.most_rounds(state.at).into()))
             } else {
                 size
             };
         }
-        let innermost = self.program.steps[state.at].loops.last();
-        let round = innermost.map_or((0, 1), |enter| {
-            (state.rounds[*enter].done, state.rounds[*enter].total)
-        });
+        let round = self.round(state);
         let unit = match decimals {
             0 => Integer::Small(1),
             _ => Integer::Small(10).power(decimals as u32),
@@ -154,7 +177,12 @@ impl<'a> Writer<'a> {
         } else {
             (0, 1)
         };
-        room.nearest(&values.draw(&draw, self.random))
+        room.nearest(&match values {
+            Values::Rising | Values::Falling => {
+                draw.in_run(self.shape.values, values == Values::Rising, self.random)
+            }
+            _ => values.draw(&draw, self.random),
+        })
     }
 
     fn choose_again(
@@ -169,12 +197,33 @@ impl<'a> Writer<'a> {
             search.room = range.clone();
         }
         let is_size = self.dependencies.roles[state.at].is_size;
+        let lesson = &self.lessons[state.at];
+        // A neighbour that is merely different keeps the shape, so it is no trouble.
+        let is_troubled =
+            (miss.as_ref()).is_none_or(|it| it.wants_difference() && search.tries > 0);
+        if is_troubled
+            && !is_size
+            && lesson.values.is_none()
+            && self.replay.is_none()
+            && !self.program.steps[state.at].loops.is_empty()
+            && let Some(next) =
+                (self.drawn[state.at].sweep).next(range, self.shape.values.goes_down())
+        {
+            search.sweep_to(next, range);
+            return Ok(search);
+        }
         search.value = match search.next(range, miss.as_ref(), self.random) {
-            // A blind guess must not turn a small input into a huge one.
-            Next::Try(value) if is_size && !miss.as_ref().is_some_and(Miss::wants_equality) => {
-                range.nearest(&value.min(&(&search.value.abs() * 2) + 10))
+            Next::Try(value) if miss.as_ref().is_some_and(Miss::wants_equality) => value,
+            // A blind guess must not turn a small input into a huge one, or pass a cap.
+            Next::Try(value) => {
+                let capped = (lesson.cap.as_ref())
+                    .map(|cap| range.around(&Integer::ZERO, cap))
+                    .filter(|capped| capped.low < capped.high);
+                capped.as_ref().unwrap_or(range).nearest(&match is_size {
+                    true => value.min(&(&search.value.abs() * 2) + 10),
+                    false => value,
+                })
             }
-            Next::Try(value) => value,
             Next::Within(goes_up) => {
                 if let Some(run) = miss.and_then(|miss| self.run_in(state.at, miss.part)) {
                     return self.conflict(

@@ -11,6 +11,7 @@ use crate::description::value::{Operator, Value};
 use crate::random::Random;
 
 const MOST_TRIES: usize = 40;
+const MOST_TRIES_OF_A_SWEEP: usize = 2000;
 
 pub struct Search<'a> {
     /// The latest try.
@@ -47,6 +48,13 @@ impl<'a> Search<'a> {
 
     pub fn is_spent(&self) -> bool {
         self.tries >= self.most_tries
+    }
+
+    /// Tries the value that a sweep of `range` has come to.
+    pub fn sweep_to(&mut self, value: Integer, range: &Range) {
+        self.tries += 1;
+        self.most_tries = range.size().count().min(MOST_TRIES_OF_A_SWEEP);
+        (self.value, self.earlier) = (value, None);
     }
 
     pub fn next(&mut self, range: &Range, miss: Option<&Miss<'a>>, random: &mut Random) -> Next {

@@ -14,6 +14,11 @@ pub enum Sizes {
     BelowMost,
     Most,
     Near(usize),
+    /// Each size by a chance of its own, from the least to medium.
+    Varied,
+    /// The description's first size is the least, and the others the most.
+    FirstLeast,
+    FirstMost,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +39,8 @@ pub enum Values {
     Mixed,
     /// Every list holds the same values, in another order.
     Rotated,
+    /// Three values in turn, by their ranks from 1.
+    Order([usize; 3]),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,8 +76,12 @@ const fn outer_first(sizes: Sizes, values: Values) -> Shape {
     }
 }
 
+const fn order(ranks: [usize; 3]) -> Shape {
+    modest(Sizes::Near(3), Values::Order(ranks))
+}
+
 /// In the order in which a group's cases take them, so the most telling come first.
-pub const SHAPES: [(&str, Shape); 20] = [
+pub const SHAPES: [(&str, Shape); 32] = [
     ("smallest", wide(Sizes::Least, Values::Lowest)),
     ("largest", wide(Sizes::Most, Values::Uniform)),
     ("negative", modest(Sizes::Small, Values::Negative)),
@@ -94,6 +105,19 @@ pub const SHAPES: [(&str, Shape); 20] = [
     ("powers", wide(Sizes::Small, Values::Powers)),
     ("wide-negative", wide(Sizes::Medium, Values::Negative)),
     ("mixed", wide(Sizes::Medium, Values::Mixed)),
+    ("first-least", wide(Sizes::FirstLeast, Values::Uniform)),
+    ("first-most", outer_first(Sizes::FirstMost, Values::Bounds)),
+    // With `sorted`, `reversed` and `equal`, these are all the ways in which three values compare.
+    ("order-221", order([2, 2, 1])),
+    ("order-212", order([2, 1, 2])),
+    ("order-122", order([1, 2, 2])),
+    ("order-112", order([1, 1, 2])),
+    ("order-121", order([1, 2, 1])),
+    ("order-211", order([2, 1, 1])),
+    ("order-132", order([1, 3, 2])),
+    ("order-213", order([2, 1, 3])),
+    ("order-231", order([2, 3, 1])),
+    ("order-312", order([3, 1, 2])),
 ];
 
 impl Shape {
@@ -109,8 +133,9 @@ impl Shape {
         use Values::*;
         let sizes = match random.below(32) {
             0..=1 => Sizes::Least,
-            2..=9 => Sizes::Tiny,
-            10..=23 => Sizes::Small,
+            2..=7 => Sizes::Tiny,
+            8..=18 => Sizes::Small,
+            19..=23 => Sizes::Varied,
             24..=29 => Sizes::Medium,
             _ => Sizes::Most,
         };
@@ -146,6 +171,22 @@ impl Shape {
 }
 
 impl Sizes {
+    pub fn is_large(self) -> bool {
+        use Sizes::*;
+        matches!(self, Most | BelowMost | FirstLeast | FirstMost)
+    }
+
+    /// What holds for one size of an input.
+    pub fn of_one(self, is_first: bool, random: &mut Random) -> Self {
+        use Sizes::*;
+        match (self, is_first) {
+            (Varied, _) => [Least, AboveLeast, Tiny, Small, Small, Medium][random.below(6)],
+            (FirstLeast, true) | (FirstMost, false) => Least,
+            (FirstLeast, false) | (FirstMost, true) => Most,
+            _ => self,
+        }
+    }
+
     pub fn draw(self, range: &Range, random: &mut Random) -> Integer {
         let mut between = |low: usize, high: usize| match range.low.count() {
             least if least > low => &range.low + &random.below(high - low + 1).into(),
@@ -157,25 +198,27 @@ impl Sizes {
         };
         let is_roomy = |low: usize| range.high.count() > low && range.low.count() <= low;
         range.nearest(&match self {
-            Self::Least => range.low.clone(),
+            Self::Least | Self::FirstLeast => range.low.clone(),
             Self::AboveLeast => &range.low + 1,
             Self::Tiny => between(1, 3),
-            Self::Small => between(3, 8),
+            Self::Small | Self::Varied => between(3, 8),
             Self::Medium if is_roomy(9) => between(9, 60),
             Self::Medium => between(3, 9),
             Self::BelowMost => &range.high - 1,
-            Self::Most => range.high.clone(),
+            Self::Most | Self::FirstMost => range.high.clone(),
             Self::Near(size) => size.into(),
         })
     }
 
     pub fn repeats(self) -> Repeats {
         match self {
-            Self::Least => Repeats::Fewest,
-            Self::AboveLeast | Self::Tiny => Repeats::UpTo(2),
-            Self::Small => Repeats::UpTo(8),
+            Self::Least | Self::FirstLeast => Repeats::AboveFewest(0),
+            Self::AboveLeast => Repeats::AboveFewest(1),
+            Self::Tiny => Repeats::UpTo(2),
+            Self::Small | Self::Varied => Repeats::UpTo(8),
             Self::Medium => Repeats::UpTo(40),
-            Self::BelowMost | Self::Most => Repeats::Most,
+            Self::BelowMost => Repeats::BelowMost(1),
+            Self::Most | Self::FirstMost => Repeats::BelowMost(0),
             Self::Near(size) => Repeats::Near(size),
         }
     }

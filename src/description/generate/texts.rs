@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::search::{Next, Search};
+use super::shapes::Values;
 use super::writer::Writer;
 use crate::description::fault::Outcome;
 use crate::description::integer::{Integer, Range};
@@ -11,6 +12,7 @@ use crate::description::pattern::{Letters, Matcher, Pattern, Repeats, Sampler};
 use crate::description::program::Expression;
 use crate::description::state::State;
 use crate::description::value::Value;
+use crate::random::Seed;
 
 pub fn write(
     writer: &mut Writer,
@@ -54,7 +56,7 @@ pub fn write(
                         .around(&search.value, &distance)
                         .uniform(writer.random)
                 }
-                Next::Within(_) => writer.shape.sizes.draw(
+                Next::Within(_) => writer.sizes(state.at).draw(
                     &search.room.around(&search.room.low, &1000.into()),
                     writer.random,
                 ),
@@ -107,18 +109,31 @@ fn by_shape(writer: &mut Writer, step: usize, pattern: &Pattern) -> Vec<u8> {
         .cap
         .as_ref()
         .map_or(writer.most_bytes / 2, Integer::count);
-    let repeats = match writer.shape.sizes.repeats() {
+    let repeats = match writer.sizes(step).repeats() {
         // The size that was asked for is that of the loop around it.
         Repeats::Near(_) if !writer.program.steps[step].loops.is_empty() => Repeats::UpTo(8),
         repeats => repeats,
     };
     let letters = letters(writer);
-    Sampler {
-        random: writer.random,
+    // The same seed makes the same text. Single letters tie without that.
+    let salt = match writer.shape.values {
+        _ if pattern.lengths().1 <= 1 => None,
+        Values::Equal => Some(writer.salts[0]),
+        Values::Ties => Some(writer.salts[writer.random.below(3)]),
+        _ => None,
+    };
+    let mut repeated = salt.map(|salt| Seed(salt as u64).random());
+    let sampler = Sampler {
+        random: repeated.as_mut().unwrap_or(&mut *writer.random),
         letters,
         text: Vec::new(),
+    };
+    match (repeats, writer.dependencies.roles[step].stated_most) {
+        (Repeats::BelowMost(less), Some(most)) => {
+            sampler.sample_of_length(pattern, most.saturating_sub(less).min(room))
+        }
+        _ => sampler.sample(pattern, repeats, room),
     }
-    .sample(pattern, repeats, room)
 }
 
 fn matches(writer: &mut Writer, step: usize, pattern: &Arc<Pattern>, text: &[u8]) -> bool {

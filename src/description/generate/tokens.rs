@@ -1,6 +1,5 @@
 //! Writing each kind of token.
 
-use super::numbers::OPEN_ENDED_ROUNDS;
 use super::shapes::Sizes;
 use super::writer::{Blame, Writer};
 use super::{floats, texts};
@@ -73,7 +72,7 @@ impl<'a> Side<'a> for Writer<'a> {
         let most = if is_open {
             MOST_ROUNDS
         } else {
-            OPEN_ENDED_ROUNDS
+            self.most_rounds(state.at).min(MOST_ROUNDS)
         };
         Ok(self.number(state, &Range::counts(0, most), 0)?.count())
     }

@@ -8,6 +8,7 @@ use crate::random::{Random, Seed};
 /// How far from zero a modest value lies.
 const MODEST: i64 = 12;
 
+#[derive(Clone, Copy)]
 pub struct Draw<'a> {
     pub range: &'a Range,
     /// What stands for 1.
@@ -33,19 +34,15 @@ impl Values {
             Self::BelowHighest => draw.range.nearest(&(high - 1)),
             Self::Highest => high.clone(),
             Self::Zero => draw.range.simplest(),
-            Self::Negative if *low < Integer::ZERO => {
-                let high = draw.range.nearest(&Integer::Small(-1));
-                draw.window(&Range {
-                    low: low.clone(),
-                    high,
-                })
-                .uniform(random)
-            }
-            Self::Negative => draw.window(draw.range).uniform(random),
+            Self::Negative => draw.window(&draw.negatives()).uniform(random),
             Self::Equal => draw.fixed(draw.salts[0]),
             // Two values, so that any three hold a tie; a long list gets a third.
-            Self::Ties => draw.fixed(draw.salts[random.below(2 + usize::from(draw.round.1 > 5))]),
-            Self::Rising | Self::Falling => draw.in_order(self == Self::Rising, random),
+            Self::Ties => {
+                let third = random.below(2 + usize::from(draw.round.1 > 5));
+                draw.in_third(third, draw.salts[0] >> 8)
+            }
+            Self::Order(ranks) => draw.in_third(ranks[draw.position().0 % 3] - 1, 0),
+            Self::Rising | Self::Falling => draw.in_order(self == Self::Rising, 1, random),
             Self::Bounds => {
                 let near = [low, high, &Integer::ZERO][random.below(3)];
                 draw.range.nearest(&(near + (random.below(3) as i64 - 1)))
@@ -72,7 +69,7 @@ impl Values {
             Self::Highest => Letters::Last,
             Self::Bounds | Self::AboveLowest | Self::BelowHighest => Letters::Edges,
             Self::Equal => Letters::Few(1, salt),
-            Self::Ties => Letters::Few(2, salt),
+            Self::Ties | Self::Order(_) => Letters::Few(2, salt),
             Self::Rising => Letters::Rising,
             Self::Falling => Letters::Falling,
             _ => Letters::Any,
@@ -105,19 +102,65 @@ impl Draw<'_> {
         &window.low + &(&Integer::from(salt) % &window.size())
     }
 
-    /// Each value comes from its own slice of the range, so all are distinct where there is room.
-    fn in_order(&self, rises: bool, random: &mut Random) -> Integer {
+    /// The whole range, if it has none.
+    fn negatives(&self) -> Range {
+        let Range { low, mut high } = self.range.clone();
+        if low < Integer::ZERO {
+            high = high.min(Integer::Small(-1));
+        }
+        Range { low, high }
+    }
+
+    /// One of three different values, each from its own third of the range. Without a `shift`,
+    /// which moves the thirds round, they rise.
+    fn in_third(&self, third: usize, shift: usize) -> Integer {
+        let window = self.window(self.range);
+        let size = window.size();
+        let width = (&size / 3).max(1.into());
+        let offset = &(&width * third as i64) + &(&Integer::from(self.salts[third]) % &width);
+        &window.low + &(&(&offset + &shift.into()) % &size)
+    }
+
+    /// The value's number among those of its loop, and how many they are.
+    fn position(&self) -> (usize, usize) {
         let columns = self.column.1.max(1);
         let count = self.round.1.max(1).saturating_mul(columns);
-        let number = (self.round.0 * columns + self.column.0).min(count - 1);
+        (
+            (self.round.0 * columns + self.column.0).min(count - 1),
+            count,
+        )
+    }
+
+    /// A value of a list that must be in order, as much like `values` as that allows.
+    pub fn in_run(&self, values: Values, rises: bool, random: &mut Random) -> Integer {
+        let (count, negatives) = (self.position().1, self.negatives());
+        match values {
+            Values::Equal => self.in_order(rises, count, random),
+            Values::Ties | Values::Order(_) => {
+                self.in_order(rises, count.div_ceil(3).max(2), random)
+            }
+            Values::Negative if negatives.size().count() >= count => {
+                let range = &negatives;
+                Draw { range, ..*self }.in_order(rises, 1, random)
+            }
+            _ => self.in_order(rises, 1, random),
+        }
+    }
+
+    /// Each value comes from its own slice of the range, so all are distinct where there is room.
+    /// But `tied` values in a row share the slice and the value of the first.
+    fn in_order(&self, rises: bool, tied: usize, random: &mut Random) -> Integer {
+        let (number, count) = self.position();
+        let number = number - number % tied;
         let window = self.window(self.range);
         let (size, count) = (window.size(), Integer::from(count));
         let [from, to] = [number, number + 1].map(|edge| &(&size * &edge.into()) / &count);
-        let offset = if to > from {
-            &from + &(&to - &from).random_below(random)
-        } else {
-            from
-        };
+        let width = (&to - &from).max(1.into());
+        let offset = &from
+            + &match tied {
+                1 => width.random_below(random),
+                _ => &Integer::from(self.salts[0]) % &width,
+            };
         if rises {
             &window.low + &offset
         } else {

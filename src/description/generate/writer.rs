@@ -9,7 +9,8 @@ use foldhash::HashMap;
 use super::distinct::Distinct;
 use super::miss::Miss;
 use super::search::Search;
-use super::shapes::{Shape, Values};
+use super::shapes::{Shape, Sizes, Values};
+use super::sweep::Sweep;
 use crate::description::byte_set::ByteSet;
 use crate::description::dependencies::{Dependencies, Reach};
 use crate::description::fault::{Cause, Outcome};
@@ -46,6 +47,7 @@ pub struct Drawn {
     pub peak: Option<Integer>,
     /// Its range in its loop's first round.
     pub first_range: Option<Range>,
+    pub sweep: Sweep,
 }
 
 /// A point that the attempt can go back to.
@@ -164,6 +166,12 @@ impl<'a> Writer<'a> {
             marks,
         });
         state.keeps_changes = true;
+    }
+
+    /// The shape's sizes, for a size that `step` draws now.
+    pub fn sizes(&mut self, step: usize) -> Sizes {
+        let is_first = self.dependencies.first_size == Some(step);
+        self.shape.sizes.of_one(is_first, self.random)
     }
 
     pub fn cell(&self, state: &State) -> Option<(Slot, Index)> {

@@ -9,8 +9,9 @@ const OPEN_ENDED: usize = 100;
 
 #[derive(Clone, Copy)]
 pub enum Repeats {
-    Fewest,
-    Most,
+    /// By so many.
+    AboveFewest(usize),
+    BelowMost(usize),
     /// Any number up to this.
     UpTo(usize),
     Near(usize),
@@ -20,7 +21,7 @@ pub enum Repeats {
 pub enum Letters {
     First,
     Last,
-    /// The first and the last two of their class.
+    /// Those at which a range of their class starts or ends.
     Edges,
     /// This many neighbours, from a place that the second number fixes.
     Few(usize, usize),
@@ -50,7 +51,7 @@ impl Sampler<'_> {
 
     fn freely(&mut self, node: &Node, repeats: Repeats, room: usize) {
         match &node.kind {
-            Kind::Class { usual, .. } => self.letter(usual),
+            Kind::Class { usual, edges, .. } => self.letter(usual, edges),
             Kind::Start | Kind::End => {}
             Kind::Sequence(parts) => parts
                 .iter()
@@ -61,11 +62,11 @@ impl Sampler<'_> {
             }
             Kind::Repeat(part, fewest, most) => {
                 let count = match repeats {
-                    Repeats::Fewest => 0,
+                    Repeats::AboveFewest(more) => fewest + more,
                     // An optional part is no size, so it stays a matter of chance.
                     _ if *most == 1 => self.random.below(2),
-                    Repeats::Most if *most == usize::MAX => OPEN_ENDED,
-                    Repeats::Most => *most,
+                    Repeats::BelowMost(_) if *most == usize::MAX => OPEN_ENDED,
+                    Repeats::BelowMost(less) => most.saturating_sub(less),
                     Repeats::UpTo(count) => {
                         self.random.within(*fewest..=(fewest + count).min(*most))
                     }
@@ -101,7 +102,7 @@ impl Sampler<'_> {
         let length = length.clamp(node.shortest, node.longest);
         let (start, end) = (self.text.len(), self.text.len().saturating_add(length));
         match &node.kind {
-            Kind::Class { usual, .. } => self.letter(usual),
+            Kind::Class { usual, edges, .. } => self.letter(usual, edges),
             Kind::Start | Kind::End => {}
             Kind::Sequence(parts) => {
                 for (at, part) in parts.iter().enumerate() {
@@ -110,7 +111,7 @@ impl Sampler<'_> {
                     } else {
                         total_lengths(&parts[at + 1..])
                     };
-                    self.share(part, end, later);
+                    self.share(part, end, later, 1);
                 }
             }
             Kind::Choice(parts) => {
@@ -137,6 +138,7 @@ impl Sampler<'_> {
                             part.shortest.saturating_mul(later),
                             part.longest.saturating_mul(later),
                         ),
+                        later + 1,
                     );
                 }
                 self.order(part, start);
@@ -144,28 +146,37 @@ impl Sampler<'_> {
         }
     }
 
-    /// Writes `part`, leaving before `end` a length that the later parts can have.
-    fn share(&mut self, part: &Node, end: usize, (shortest, longest): (usize, usize)) {
+    /// Writes `part`, leaving before `end` a length that the later parts can have. Where `alike`
+    /// parts are left, it takes about its share.
+    fn share(&mut self, part: &Node, end: usize, later: (usize, usize), alike: usize) {
+        let (shortest, longest) = later;
         let left = end.saturating_sub(self.text.len());
         let low = left
             .saturating_sub(longest)
             .clamp(part.shortest, part.longest);
-        let high = left.saturating_sub(shortest).clamp(low, part.longest);
+        let twice_its_share = (2 * left).div_ceil(alike).saturating_sub(part.shortest);
+        let high = left.saturating_sub(shortest).min(twice_its_share);
+        let high = high.clamp(low, part.longest);
         let length = self.random.within(low..=high);
         self.fitted(part, length);
     }
 
-    fn letter(&mut self, class: &[u8]) {
+    fn letter(&mut self, usual: &[u8], edges: &[u8]) {
+        let class = match self.letters {
+            Letters::Edges => edges,
+            _ => usual,
+        };
         let last = class.len() - 1;
         let at = match self.letters {
             _ if last == 0 => 0,
             Letters::First => 0,
             Letters::Last => last,
-            Letters::Edges => [0, 1, last - 1, last][self.random.below(4)],
             Letters::Few(count, from) => {
                 (from % class.len() + self.random.below(count)) % class.len()
             }
-            Letters::Rising | Letters::Falling | Letters::Any => self.random.below(class.len()),
+            Letters::Edges | Letters::Rising | Letters::Falling | Letters::Any => {
+                self.random.below(class.len())
+            }
         };
         self.text.push(class[at]);
     }

@@ -20,6 +20,8 @@ pub enum Kind {
     Class {
         set: ByteSet,
         usual: Vec<u8>,
+        /// Those of `usual` at the ends of its ranges, and of its digits and its letters.
+        edges: Vec<u8>,
     },
     Start,
     End,
@@ -72,7 +74,13 @@ impl Node {
         if usual.is_empty() {
             return Err("no character fits the brackets".to_owned());
         }
-        Self::new(Kind::Class { set, usual })
+        let is_one_range = |left: &u8, right: &u8| {
+            right - left == 1 && left.is_ascii_alphanumeric() == right.is_ascii_alphanumeric()
+        };
+        let ranges = usual.chunk_by(is_one_range);
+        let mut edges = Vec::from_iter(ranges.flat_map(|all| [all[0], all[all.len() - 1]]));
+        edges.dedup();
+        Self::new(Kind::Class { set, usual, edges })
     }
 }
 

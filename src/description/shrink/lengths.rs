@@ -5,12 +5,11 @@ use crate::description::record::{Cut, Entry};
 use crate::description::value::Value;
 
 impl Shrinking<'_> {
-    /// The value of an entry that counts rounds, or the length of a text; otherwise 0.
+    /// The value of an entry that counts rounds or bytes, or the length of a text; otherwise 0.
     fn length(&self, entry: Entry) -> usize {
+        let role = &self.generator.dependencies.roles[entry.0];
         match self.record.get(entry) {
-            Some(Value::Integer(count))
-                if !self.generator.dependencies.roles[entry.0].counts.is_empty() =>
-            {
+            Some(Value::Integer(count)) if !role.counts.is_empty() || !role.measures.is_empty() => {
                 count.count().min(u32::MAX as usize)
             }
             Some(Value::Text(text)) => text.len(),
@@ -18,23 +17,35 @@ impl Shrinking<'_> {
         }
     }
 
-    /// Takes rounds out of every loop that `entry` counts, or bytes out of its text.
+    /// Takes rounds out of every loop that `entry` counts, and bytes out of every text that it
+    /// is or measures.
     fn cut(&mut self, entry: Entry, from: usize, count: usize) -> Option<bool> {
         let length = self.length(entry);
+        let shorter = |text: &[u8]| Value::from([&text[..from], &text[from + count..]].concat());
         match self.record.get(entry) {
             _ if count == 0 || from + count > length => Some(false),
-            Some(Value::Text(text)) => self.set(
-                entry,
-                [&text[..from], &text[from + count..]].concat().into(),
-            ),
+            Some(Value::Text(text)) => self.set(entry, shorter(text)),
             _ => {
+                let role = &self.generator.dependencies.roles[entry.0];
                 let cut = Cut {
-                    loops: self.generator.dependencies.roles[entry.0].counts.clone(),
+                    loops: role.counts.clone(),
                     within: self.record.columns[entry.0].rounds(entry.1).to_vec(),
                     from: from as u32,
                     count: count as u32,
                 };
-                self.edit([(entry, Value::count(length - count))], Some(cut))
+                let mut values = vec![(entry, Value::count(length - count))];
+                for step in &role.measures {
+                    let column = &self.record.columns[*step];
+                    for (row, value) in column.values.iter().enumerate() {
+                        if let Value::Text(text) = value
+                            && text.len() == length
+                            && column.rounds(row).starts_with(&cut.within)
+                        {
+                            values.push(((*step, row), shorter(text)));
+                        }
+                    }
+                }
+                self.edit(values, Some(cut))
             }
         }
     }

@@ -5,16 +5,22 @@ mod candidates;
 mod lengths;
 mod values;
 
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
 
-use super::generate::{Generator, Shape};
+use super::generate::{Generator, Shape, Sizes};
 use super::record::{Entry, Record};
 use crate::random::Seed;
 use candidates::Shrinking;
 
-/// For an input longer than this, small fresh inputs are tried first.
-const LONG: usize = 500;
-const FRESH_INPUTS: usize = 24;
+/// Fresh inputs that are tried first, as long as the best is longer than they may be: their sizes
+/// if not small by chance, their number and their bytes.
+const FRESH_INPUTS: [(Option<Sizes>, usize, usize); 3] = [
+    (None, 24, 500),
+    (Some(Sizes::Medium), 8, 20_000),
+    (Some(Sizes::Near(400)), 6, 100_000),
+];
 
 /// `fails` runs the program on an input, and returns `None` once there is no time for more.
 pub fn shrink(
@@ -37,24 +43,35 @@ pub fn shrink(
 impl Shrinking<'_> {
     fn run(&mut self) -> Option<()> {
         let mut random = Seed(0).random();
-        for _ in 0..FRESH_INPUTS {
-            if self.best.len() > LONG
-                && let Some(fresh) =
-                    self.generator
-                        .try_once(Shape::small_by_chance(&mut random), &mut random, LONG)
-            {
-                self.offer(fresh)?;
+        for (sizes, count, bytes) in FRESH_INPUTS {
+            for _ in 0..count {
+                let mut shape = Shape::small_by_chance(&mut random);
+                shape.sizes = sizes.unwrap_or(shape.sizes);
+                if self.best.len() > bytes
+                    && let Some(fresh) = self.generator.try_once(shape, &mut random, bytes)
+                {
+                    self.offer(fresh)?;
+                }
             }
         }
         self.read_best()?;
+        let steps = Vec::from_iter(0..self.record.columns.len());
+        // Of the sizes at one depth, a later one seldom bounds values, so cutting it changes less.
+        let mut sizes = steps.clone();
+        sizes.sort_by_key(|step| {
+            (
+                self.generator.program.steps[*step].loops.len(),
+                Reverse(*step),
+            )
+        });
         loop {
             let before = self.best.clone();
-            self.each_entry(Self::keep_one_end)?;
+            self.each_entry(&sizes, Self::keep_one_end)?;
             self.simplify_together()?;
-            self.each_entry(Self::cut_rounds)?;
-            self.each_entry(Self::simplify)?;
+            self.each_entry(&sizes, Self::cut_rounds)?;
+            self.each_entry(&steps, Self::simplify)?;
             if self.best == before {
-                self.each_entry(Self::approach_zero)?;
+                self.each_entry(&steps, Self::approach_zero)?;
             }
             if self.best == before {
                 return Some(());
@@ -62,8 +79,12 @@ impl Shrinking<'_> {
         }
     }
 
-    fn each_entry(&mut self, pass: fn(&mut Self, Entry) -> Option<()>) -> Option<()> {
-        for step in 0..self.record.columns.len() {
+    fn each_entry(
+        &mut self,
+        steps: &[usize],
+        pass: fn(&mut Self, Entry) -> Option<()>,
+    ) -> Option<()> {
+        for &step in steps {
             let mut row = 0;
             while row < self.record.columns[step].values.len() {
                 pass(self, (step, row))?;

@@ -70,6 +70,8 @@ impl Shrinking<'_> {
         let integers = [0, 1, sign, 2 * sign].map(Integer::Small).into_iter();
         let integers = integers.chain([
             whole.abs(),
+            &whole % 10,
+            &whole % 1000,
             &round * sign,
             &(&whole / &round) * &round,
             whole,

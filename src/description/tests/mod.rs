@@ -21,7 +21,7 @@ fn numbers(input: &[u8]) -> Vec<i64> {
 }
 
 /// Descriptions of the kinds that courses and contests have. Their digests are pinned, so add to the end.
-const USUAL: [&str; 30] = [
+const USUAL: [&str; 35] = [
     "REP(3, SPACE) INT(-1000, 1000) END NEWLINE",
     "INT(1, 100, n) NEWLINE REP(n, SPACE) INT(-10^9, 10^9) END NEWLINE",
     "INT(1, 100, n) NEWLINE REPI(i, n, SPACE) INT(1, n, p[i]) END NEWLINE ASSERT(UNIQUE(p))",
@@ -57,4 +57,12 @@ const USUAL: [&str; 30] = [
      REPI(i, n) ASSERT(k[a[i]] == 0) END",
     "INT(1, 100, n) NEWLINE REPI(i, n, SPACE) INT(0, 999, a[i]) END NEWLINE REPI(i, n - 1) ASSERT(a[i] >= a[i + 1]) END",
     r#"REGEX("[^\n]{0,80}") NEWLINE REGEX("(0|[1-9][0-9]*)(\.[0-9]+)?") IF(!ISEOF) NEWLINE END"#,
+    "INT(2, 15, n) SPACE INT(0, n * (n - 1), m) NEWLINE
+     REPI(i, m) INT(1, n, u[i]) SPACE INT(1, n, v[i]) NEWLINE ASSERT(u[i] != v[i]) END ASSERT(UNIQUE(u, v))",
+    "INT(2, 60, n) SPACE INT(1, 200, m) NEWLINE REPI(i, m) INT(1, n, a) SPACE INT(1, n, b) NEWLINE ASSERT(a != b)
+     IF(a < b) SET(u[i] = a, v[i] = b) ELSE SET(u[i] = b, v[i] = a) END END ASSERT(UNIQUE(u, v))",
+    "INT(2, 200, n) NEWLINE REPI(i, n) SET(p[i + 1] = i + 1) END REP(n - 1) INT(1, n, a) SPACE INT(1, n, b) NEWLINE
+     WHILE(p[a] != a) SET(a = p[a]) END WHILE(p[b] != b) SET(b = p[b]) END ASSERT(a != b) SET(p[b] = a) END",
+    "INT(1, 100, n) NEWLINE SET(x = -1000) REP(n, SPACE) INT(x, 1000, x) END NEWLINE",
+    r#"REGEX("[A-Za-z]+( [A-Za-z]+)*", line) NEWLINE ASSERT(STRLEN(line) <= 500)"#,
 ];

@@ -65,6 +65,29 @@ fn counts_follow_their_lists_and_rules_still_hold() {
 }
 
 #[test]
+fn a_text_whose_length_is_given_loses_bytes_at_both_ends() {
+    let text = r#"INT(1, 3000, n) NEWLINE REGEX("[ab]+", s) NEWLINE ASSERT(STRLEN(s) == n)"#;
+    let has_part = |input: &[u8]| input.windows(10).any(|part| part == b"abbababbba");
+    assert_eq!(shrunk(text, "largest", has_part), "10\nabbababbba\n");
+}
+
+#[test]
+fn a_large_input_shrinks_although_no_small_one_fails() {
+    let text =
+        "INT(1, 30000, n) SPACE INT(1, 30000, q) NEWLINE REP(n, SPACE) INT(0, 10^9) END NEWLINE
+        REP(q) INT(1, n, l) SPACE INT(l, n) NEWLINE END";
+    let has_long_range = |input: &[u8]| {
+        let all = numbers(input);
+        let mut ranges = all[2 + all[0] as usize..].chunks(2);
+        ranges.any(|range| range[1] - range[0] > 10)
+    };
+    assert_eq!(
+        shrunk(text, "largest", has_long_range),
+        "12 1\n0 0 0 0 0 0 0 0 0 0 0 0\n1 12\n"
+    );
+}
+
+#[test]
 fn an_input_that_the_description_rejects_is_left_as_it_is() {
     assert_eq!(
         described(USUAL[0]).shrink(b"1 2\n", &mut |_| Some(true)),
