@@ -192,6 +192,23 @@ fn a_folder_without_a_history_has_its_own_marks_told_by_its_results() {
 }
 
 #[test]
+fn the_marks_of_a_run_that_was_killed_after_it_wrote_the_copy_do_not_count_as_typed() {
+    if !have("gcc") {
+        return;
+    }
+    let (course, history) = (Course::new(SHEETS[0]), "out/.grader/worksheet.json");
+    let dir = &course.dir;
+    course.fills(&[], ["5.00", "5.00", ""]);
+    let earlier = dir.read(history);
+    course.both_hand_in(RIGHT);
+    course.fills(&[], ["10.00", "10.00", ""]);
+    dir.write("out/.grader/worksheet.pending", dir.read(history));
+    dir.write(history, earlier);
+    course.both_hand_in(HALF);
+    course.fills(&[], ["5.00", "5.00", ""]);
+}
+
+#[test]
 fn a_comment_typed_on_the_site_or_into_the_copy_stays() {
     if !have("gcc") {
         return;

@@ -47,7 +47,7 @@ impl Worksheet {
             "{} would be replaced by its own copy; give --worksheet the sheet that you downloaded",
             path.display()
         );
-        let mut history = History::read(&out.state(history::FILE))?;
+        let mut history = History::read_for(&out.state(history::FILE), &path)?;
         let is_first = history.runs == 0;
         if is_first {
             self.recall(out.path(), &mut history);

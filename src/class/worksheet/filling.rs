@@ -1,7 +1,7 @@
 //! Puts each mark and comment on its student's row, and notes what the teacher must check by hand.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -63,9 +63,10 @@ pub enum Concern {
 }
 
 impl Filled {
-    /// To be called once `bytes` are in their place.
-    pub fn record(&self) -> Result<()> {
-        self.history.save(&self.history_path)
+    /// Writes the sheet to `copy`, and records what it holds.
+    pub fn save(&self, copy: &Path) -> Result<()> {
+        self.history
+            .save_with(&self.history_path, copy, &self.bytes)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -15,6 +15,8 @@ use crate::class::sites::number;
 
 pub const FILE: &str = "worksheet.json";
 const FORMAT: u32 = 1;
+/// In place of the file's own, until the copy that it describes is written.
+const PENDING_EXTENSION: &str = "pending";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -84,7 +86,18 @@ impl Cell {
 }
 
 impl History {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// Takes up the history of a run that was killed just after it wrote `copy`. Without it, that
+    /// run's marks would count as typed.
+    pub fn read_for(path: &Path, copy: &Path) -> Result<Self> {
+        let pending = Self::read(&path.with_extension(PENDING_EXTENSION))?;
+        let is_its_copy = |bytes: Vec<u8>| blake3::hash(&bytes).to_string() == pending.digest;
+        if pending.runs > 0 && fs::read(copy).is_ok_and(is_its_copy) {
+            put_in_force(path)?;
+        }
+        Self::read(path)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
         match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
             read => {
@@ -94,8 +107,12 @@ impl History {
         }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        atomic::replace(path, |out| Ok(serde_json::to_writer(out, self)?))
+    /// Writes `bytes` as the `copy`, and this as its history.
+    pub fn save_with(&self, path: &Path, copy: &Path, bytes: &[u8]) -> Result<()> {
+        let pending = path.with_extension(PENDING_EXTENSION);
+        atomic::replace(&pending, |out| Ok(serde_json::to_writer(out, self)?))?;
+        atomic::replace(copy, |out| Ok(out.write_all(bytes)?))?;
+        put_in_force(path)
     }
 
     /// Notes that a run has made `copy`, with its marks under `title`.
@@ -113,4 +130,9 @@ impl History {
             .entry(field)
             .or_default()
     }
+}
+
+fn put_in_force(path: &Path) -> Result<()> {
+    fs::rename(path.with_extension(PENDING_EXTENSION), path)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
