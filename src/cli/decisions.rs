@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::assignment::Scheme;
 use crate::class::decisions::{self, Decisions, DecisionsFile, History};
-use crate::class::{ClassResults, CourseSite, Decided, StudentIndex};
+use crate::class::{ClassResults, Decided, StudentIndex};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -91,25 +91,6 @@ impl InForce {
     pub fn mark(&mut self, results: &mut ClassResults) -> Vec<&'static str> {
         self.history.apply(&self.decisions, results, self.confirm);
         results.derive_marks();
-        let deducts_on_canvas = results.students.iter().any(|row| {
-            let is_deducted = row
-                .breakdown
-                .lateness
-                .is_some_and(|late| late.percent > 0.0);
-            is_deducted && row.student.site() == CourseSite::Canvas
-        });
-        let warnings = [
-            (
-                self.decisions.gives_times() && results.scheme.late.is_none(),
-                "`submitted` and `deadline` in the decisions change no mark, as there is no [late] in an assignment.toml",
-            ),
-            (
-                deducts_on_canvas,
-                "lateness was deducted for the times that you gave; switch Canvas's own late policy off, or it deducts again",
-            ),
-        ];
-        (warnings.into_iter())
-            .filter_map(|(holds, warning)| holds.then_some(warning))
-            .collect()
+        self.decisions.warnings(results)
     }
 }

@@ -16,6 +16,8 @@ use crate::report::folder;
 const PAUSE: Duration = Duration::from_millis(200);
 /// Writing a large class keeps every core busy, and the teacher's next save must not wait for one.
 const NICENESS: i32 = 15;
+/// Two warnings that start with this many of the same characters differ only in whom they list.
+const WARNING_START: usize = 60;
 
 pub struct Follower<'a> {
     session: SharedSession,
@@ -23,6 +25,8 @@ pub struct Follower<'a> {
     say: &'a dyn Fn(&str),
     /// The choices that `grade` was last run for, so that a failure is not repeated without end.
     tried: Vec<(String, String)>,
+    /// The warnings that the terminal has shown.
+    said: Vec<String>,
 }
 
 impl<'a> Follower<'a> {
@@ -31,6 +35,7 @@ impl<'a> Follower<'a> {
             session,
             say,
             tried: Vec::new(),
+            said: Vec::new(),
         }
     }
 
@@ -43,6 +48,8 @@ impl<'a> Follower<'a> {
         // One step may run `grade`, the next takes that in, and the third writes what came meanwhile.
         (0..3).for_each(|_| self.step());
         let session = self.session.lock();
+        let unsaid = session.warnings.iter().filter(|it| !self.said.contains(it));
+        unsaid.for_each(|it| (self.say)(it));
         match &Status::of(&session).problems[..] {
             [] if session.written == session.version => Ok(()),
             [] => bail!(
@@ -94,6 +101,7 @@ impl<'a> Follower<'a> {
         match read {
             Ok(mut new) => {
                 new.version = session.version + 1;
+                new.saved = std::mem::take(&mut session.saved);
                 new.refresh();
                 *session = new;
             }
@@ -104,10 +112,11 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn write(&self, out: &OutDir) {
+    fn write(&mut self, out: &OutDir) {
         let session = self.session.lock();
         let (results, mut history) = (session.results.clone(), session.history.clone());
         let (version, last_run) = (session.version, session.last_run.clone());
+        let mut warnings = session.decision_warnings();
         drop(session);
         let work = || {
             // On Linux this holds for the calling thread, and for those that it starts.
@@ -123,11 +132,19 @@ impl<'a> Follower<'a> {
         let mut session = self.session.lock();
         session.results_stamp = stamp(&out.path().join(results::FILE));
         session.written = version;
-        let (warnings, error) = written.unwrap_or_else(|error| (Vec::new(), Some(error)));
+        let (of_folder, error) = written.unwrap_or_else(|error| (Vec::new(), Some(error)));
+        warnings.extend(of_folder);
         session.writing_error = error.map(|error| format!("{error:#}"));
-        let old = std::mem::replace(&mut session.warnings, warnings.clone());
+        session.warnings.clone_from(&warnings);
         drop(session);
-        (warnings.iter().filter(|it| !old.contains(it))).for_each(|it| (self.say)(it));
+        // A list of students that shrinks with each save is shown again only at the end.
+        for warning in warnings {
+            let start = &warning[..warning.floor_char_boundary(WARNING_START)];
+            if !self.said.iter().any(|it| it.starts_with(start)) {
+                (self.say)(&warning);
+                self.said.push(warning);
+            }
+        }
     }
 
     /// Which files make a part can change with the choice, so only `grade` itself gives the right mark.

@@ -6,6 +6,7 @@
 mod change;
 mod follower;
 mod last_run;
+mod saved;
 mod server;
 mod session;
 mod status;

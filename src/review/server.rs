@@ -147,7 +147,8 @@ impl Site {
             }
             Question::Decide(change) => match session.decide(&change) {
                 Ok(remark) => {
-                    let saved = change.shown(&session.results, &session.decisions);
+                    let saved =
+                        change.shown(&session.results, &session.decisions, &session.group_values);
                     json!({"remark": remark, "saved": saved})
                 }
                 Err(error) => return Ok(refusal(StatusCode::CONFLICT, &format!("{error:#}"))),

@@ -1,5 +1,6 @@
 //! A graded class in memory, with the marks that the decisions file gives now.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,7 +9,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::change::Change;
 use super::last_run::LastRun;
-use crate::class::decisions::{self, Decisions, DecisionsFile, History};
+use super::saved::SavedCells;
+use crate::class::decisions::{self, Decisions, DecisionsFile, GroupValues, History};
 use crate::class::mistakes::Mistakes;
 use crate::class::{ClassResults, OutDir, ShardRecord, StudentIndex, results};
 use crate::report::html::Pages;
@@ -38,7 +40,11 @@ pub struct Session {
     pub(super) last_run: Option<Arc<LastRun>>,
     pub(super) history: History,
     pub(super) decisions: Decisions,
+    pub(super) group_values: GroupValues,
+    pub(super) saved: SavedCells,
     mistakes: Mistakes,
+    /// The folder's decisions, if its last run was told to leave them out.
+    ignored_file: Option<PathBuf>,
     /// The decisions file, and what it held when it was last applied.
     pub file: PathBuf,
     applied: Option<Vec<u8>>,
@@ -79,20 +85,11 @@ impl Session {
             "{shown} holds one shard of a class; review the folder that `grader merge` writes"
         );
         let mut session = Self::read(&OutDir::claim(folder, &[], &[])?)?;
-        let is_ignored = session
-            .last_run
-            .as_ref()
-            .is_some_and(|it| it.ignored_decisions);
         if let Some(named) = named {
             session.history.named_file = Some(
                 named
                     .canonicalize()
                     .or_else(|_| std::path::absolute(named))?,
-            );
-        } else if let Some(unused) = decisions::usual_file(folder)?.filter(|_| is_ignored) {
-            bail!(
-                "{shown} was graded with --no-decisions; to use {0} now, give --decisions {0}",
-                unused.display()
             );
         }
         session.read_decisions()?;
@@ -107,7 +104,14 @@ impl Session {
             .as_mut()
             .map(|it| std::mem::take(&mut it.similar))
             .unwrap_or_default();
+        let ignored_file = match last_run.as_ref().is_some_and(|it| it.ignored_decisions) {
+            true => decisions::usual_file(&folder).unwrap_or_default(),
+            false => None,
+        };
         Ok(Self {
+            ignored_file,
+            group_values: GroupValues::read(&folder)?,
+            saved: SavedCells::default(),
             results_stamp: stamp(&folder.join(results::FILE)),
             last_run: last_run.map(Arc::new),
             history: History::read(&folder)?,
@@ -141,9 +145,14 @@ impl Session {
     }
 
     fn locate_file(&self) -> Result<PathBuf> {
-        Ok(match &self.history.named_file {
-            Some(named) => named.clone(),
-            None => {
+        Ok(match (&self.history.named_file, &self.ignored_file) {
+            (Some(named), _) => named.clone(),
+            (None, Some(ignored)) => bail!(
+                "{} was graded with --no-decisions; to use {1} now, review with --decisions {1}",
+                self.folder.display(),
+                ignored.display()
+            ),
+            (None, None) => {
                 decisions::usual_file(&self.folder)?.unwrap_or(self.folder.join("decisions.csv"))
             }
         })
@@ -205,19 +214,19 @@ impl Session {
             if let Some(reason) = self.read_only_reason() {
                 bail!(reason);
             }
-            let (bytes, decisions, remark) = self.edited(change)?;
-            if self
-                .applied
-                .as_deref()
-                .unwrap_or(decisions::NEW_FILE.as_bytes())
-                == bytes
-            {
-                return Ok(remark);
+            let (bytes, decisions, edited) = self.edited(change)?;
+            let old = self.applied.as_deref();
+            if old.unwrap_or(decisions::NEW_FILE.as_bytes()) == bytes {
+                return Ok(change.remark(&self.results, &edited));
             }
-            match decisions::replace_unchanged(&self.file, self.applied.as_deref(), &bytes) {
+            match decisions::replace_unchanged(&self.file, old, &bytes) {
                 Ok(()) => {
+                    let recorded = self.record(change, &edited, &decisions);
                     self.apply(decisions, Some(bytes));
-                    return Ok(remark);
+                    return Ok(match recorded {
+                        Ok(()) => change.remark(&self.results, &edited),
+                        Err(error) => format!("It counts as each student's own: {error:#}"),
+                    });
                 }
                 Err(error) if tries_left == 0 => return Err(error),
                 Err(_) => {}
@@ -226,12 +235,34 @@ impl Session {
         bail!("nothing was saved")
     }
 
-    /// The new file is read back as `grade` will read it, so that no bad value is ever saved.
-    fn edited(&self, change: &Change) -> Result<(Vec<u8>, Decisions, String)> {
+    /// Notes what `change` has made of the cells of the `edited` students, before `new` is applied.
+    fn record(
+        &mut self,
+        change: &Change,
+        edited: &BTreeSet<String>,
+        new: &Decisions,
+    ) -> Result<()> {
+        let (part, column, mut value) = (change.part, &*change.column, String::new());
+        let students = self.results.students.iter().map(|row| &row.student);
+        for student in students.filter(|it| edited.contains(&it.key)) {
+            let texts = [&self.decisions, new]
+                .map(|it| it.text(student, part, column, &self.results.scheme));
+            value.clone_from(&texts[1]);
+            self.saved.note(student, part, column, texts);
+        }
+        match change.sets_group_value() {
+            true => (self.group_values).record(&self.folder, change.field(), edited.clone(), value),
+            false => Ok(()),
+        }
+    }
+
+    /// The new file, what it decides, and the keys of the students whom the change applies to. The
+    /// file is read back as `grade` will read it, so that no bad value is ever saved.
+    fn edited(&self, change: &Change) -> Result<(Vec<u8>, Decisions, BTreeSet<String>)> {
         let scheme = &self.results.scheme;
         let students = Vec::from_iter(self.results.students.iter().map(|row| &row.student));
         let class = StudentIndex::of(&students, None);
-        let (edits, remark) = change.edits(&self.results, &self.decisions)?;
+        let edits = change.edits(&self.results, &self.decisions, &self.group_values)?;
         let old = self
             .applied
             .as_deref()
@@ -251,7 +282,23 @@ impl Session {
                 edit.column
             );
         }
-        Ok((bytes, decisions, remark))
+        let edited = edits.iter().map(|edit| edit.student.key.clone());
+        Ok((bytes, decisions, edited.collect()))
+    }
+
+    /// What the teacher should know of the decisions as they are now.
+    pub(super) fn decision_warnings(&self) -> Vec<String> {
+        if self.file_error.is_some() {
+            return Vec::new();
+        }
+        let mut warnings = self.saved.undone(&self.decisions, &self.results.scheme);
+        warnings.extend(
+            self.decisions
+                .warnings(&self.results)
+                .into_iter()
+                .map(String::from),
+        );
+        warnings
     }
 
     /// The students whose `entry` or `use` is not the one that was judged, and a digest of each's.
@@ -266,7 +313,10 @@ impl Session {
     }
 
     pub(super) fn pages(&self) -> Pages<'_> {
-        let editable = self.read_only_reason().is_none().then_some(&self.decisions);
+        let editable = self
+            .read_only_reason()
+            .is_none()
+            .then_some((&self.decisions, &self.group_values));
         Pages::new(&self.results, &self.folder, &self.mistakes, editable)
     }
 }

@@ -36,11 +36,9 @@ impl<'a> Status<'a> {
             "Sheets and feedback are not up to date"
         };
         let left = session.results.students.iter().filter(|row| is_left(row));
-        let warnings = (session
-            .read_only_reason()
-            .into_iter()
-            .chain(open_in_spreadsheet(session)))
-        .chain(session.warnings.iter().cloned());
+        let warnings = (session.read_only_reason().into_iter())
+            .chain(session.warnings.iter().cloned())
+            .chain(open_in_spreadsheet(session));
         Self {
             version: session.version,
             left: left.map(|row| &*row.student.key).collect(),

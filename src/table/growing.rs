@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::delimited::declared_separator;
 use super::{NO_SEPARATOR, Record, Table};
 
 impl Table {
@@ -34,7 +35,9 @@ impl Table {
     ) -> Vec<u8> {
         if self.separator == NO_SEPARATOR {
             let is_free = |byte: &u8| !self.text.contains(*byte as char);
-            self.separator = [b',', b';'].into_iter().find(is_free).unwrap_or(b'\t');
+            let declared = declared_separator(&self.text).map(|(_, separator)| separator);
+            let free = [b',', b';'].into_iter().find(is_free);
+            self.separator = declared.or(free).unwrap_or(b'\t');
         }
         // The header is edited as the first row.
         self.rows.insert(0, self.header.clone());

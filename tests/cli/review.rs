@@ -177,6 +177,65 @@ fn a_change_keeps_the_teachers_file_as_it_was_saved_and_every_edit_made_meanwhil
 }
 
 #[test]
+fn a_groups_score_never_replaces_a_students_own() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = classroom(&["a/a.c", "b/a.c", "c/a.c"].map(|name| (name, HALF)));
+    dir.write("out/decisions.csv", "student,score\na,10\nb,10\n");
+    let group = graded(&dir, "class", &[])["mistakes"][0].take();
+    let review = Review::start(&dir);
+    let kept = "Not changed for 2 students with a value of their own.";
+    assert_eq!(review.set_for_group(&group, "80"), [kept, "80"]);
+    drop(review);
+
+    let review = Review::start(&dir);
+    let lowered = format!("{kept} It is less than the tests gave 1 student.");
+    assert_eq!(review.set_for_group(&group, "40.0"), [&*lowered, "40"]);
+    assert_eq!(
+        dir.read("out/decisions.csv"),
+        "student,score\na,10\nb,10\nc,40.0\n"
+    );
+    assert_eq!(review.set_for_group(&group, ""), [kept, ""]);
+    assert_eq!(
+        dir.read("out/decisions.csv"),
+        "student,score\na,10\nb,10\nc,\n"
+    );
+
+    dir.write("out/decisions.csv", "sep=;\nstudent\na\n");
+    assert_eq!(review.set_for_group(&group, "62.5"), ["", "62.5"]);
+    assert_eq!(
+        dir.read("out/decisions.csv"),
+        "sep=;\nstudent;score\na;62.5\nb;62.5\nc;62.5\n"
+    );
+}
+
+#[test]
+fn the_teacher_is_warned_of_an_undone_change_and_of_canvass_own_penalty() {
+    if !have("gcc") {
+        return;
+    }
+    let late = "[late]\ndeadline = 2027-03-01T23:59:00\npercent_per_day = 10\n";
+    let dir = lab(late, &[("alphastudent_LATE_3143_77_ex01.c", DOUBLE)]);
+    let older = "student,comment\n3143,Typed\n";
+    dir.write("out/decisions.csv", older);
+    grade_lab(&dir, &[]).exits(0);
+    let (review, key) = (Review::start(&dir), "alphastudent-3143");
+    let warnings = || review.settled()["warnings"].to_string();
+    review.set(key, None, "submitted", "", "2027-03-02 12:00");
+    assert!(warnings().contains("switch Canvas's own late policy off"));
+    review.set(key, Some(0), "score", "", "70");
+    assert!(!warnings().contains("undid"));
+
+    // As from a spreadsheet that has had the file open all along.
+    dir.write("out/decisions.csv", older.replace("Typed", "Retyped"));
+    let undone = "undid what you entered here for alphastudent-3143: score of ex01 \\\"70";
+    assert!(warnings().contains(undone), "{}", warnings());
+    review.set(key, Some(0), "score", "", "70");
+    assert!(!warnings().contains(undone));
+}
+
+#[test]
 fn a_chosen_program_is_judged_and_the_worksheet_follows() {
     if !have("gcc") {
         return;
@@ -243,11 +302,16 @@ fn a_run_of_grade_is_taken_in_and_a_change_for_older_files_is_refused() {
     });
     let (status, said) = review.ask(&change);
     assert!(status == 409 && said.contains("graded again"), "{said}");
-    assert_eq!(review.interrupt(), Some(0));
-    assert_eq!(Sheet::grades(&dir).cells("alpha", "score"), "100");
+    review.set("alpha", None, "score", "", "1");
+    review.settled();
+    assert_eq!(
+        Sheet::grades(&dir).cells("alpha", "score,judged_score"),
+        "1|100"
+    );
 
-    dir.write("out/decisions.csv", "student,score\nalpha,1\n");
     graded(&dir, "class", &["--no-decisions"]);
+    assert_eq!(review.interrupt(), Some(2));
+    assert_eq!(Sheet::grades(&dir).cells("alpha", "score"), "100");
     dir.grader(&["review", "out"])
         .exits(2)
         .says("was graded with --no-decisions");

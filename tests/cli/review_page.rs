@@ -1,6 +1,7 @@
 //! Reviewing a class in a real browser.
 
 use crate::browser::Browser;
+use crate::class_support::{HALF, classroom, graded};
 use crate::lab_support::{Sheet, grade_lab, lab, write_right};
 use crate::mistakes::program;
 use crate::report_page::{go_back, wait_for_page};
@@ -129,5 +130,37 @@ fn a_class_is_marked_from_the_keyboard_and_survives_a_kill() {
     assert_eq!(
         browser.evaluate("document.querySelectorAll('#review, #page input, textarea').length"),
         0
+    );
+}
+
+#[test]
+fn what_is_typed_while_the_next_page_loads_goes_to_the_next_student() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    let dir = classroom(&["alpha/a.c", "beta/a.c", "gamma/a.c"].map(|name| (name, HALF)));
+    graded(&dir, "class", &[]);
+    let review = Review::start(&dir);
+    let mut browser = Browser::at(&dir, &format!("{}#student/alpha", review.address));
+    wait_for_page(&mut browser, "alpha");
+    browser.evaluate(
+        "{ const [send, held] = [fetch, new Promise(resolve => window.release = resolve)];
+           window.fetch = (...request) => held.then(() => send(...request)); 0 }",
+    );
+    browser.press("e");
+    browser.type_text("8");
+    browser.press("Ctrl+Enter");
+    browser.type_text("7");
+    browser.press("Ctrl+Enter");
+    browser.type_text("5");
+    browser.evaluate("release()");
+    wait_for_page(&mut browser, "gamma");
+    browser.type_text("5");
+    browser.press("Enter");
+    browser.wait_for_text(".total", "55");
+    let saved = dir.read("out/decisions.csv");
+    assert!(
+        saved.ends_with("\nalpha,,8,\nbeta,,7,\ngamma,,55,\n"),
+        "{saved}"
     );
 }

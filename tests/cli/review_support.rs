@@ -86,13 +86,8 @@ impl Review {
         value: &str,
     ) -> Value {
         let page = self.answer(&json!({ "page": format!("student/{key}") }));
-        let markup = page["markup"].as_str().unwrap();
-        let hand_ins = markup
-            .split("data-hand-ins=\"")
-            .nth(1)
-            .and_then(|rest| rest.split('"').next());
         json!({"decide": {
-            "students": [key], "hand_ins": hand_ins.unwrap_or_default(),
+            "students": [key], "hand_ins": first_attribute(&page, "data-hand-ins"),
             "part": part, "column": column, "was": was, "value": value,
         }})
     }
@@ -101,6 +96,22 @@ impl Review {
     pub fn set(&self, key: &str, part: Option<usize>, column: &str, was: &str, value: &str) {
         let (status, said) = self.ask(&self.change(key, part, column, was, value));
         assert_eq!(status, 200, "{said}");
+    }
+
+    /// Enters a lone problem's score for one of its `mistakes`. Returns the remark, and what the
+    /// field then shows.
+    #[track_caller]
+    pub fn set_for_group(&self, group: &Value, value: &str) -> [String; 2] {
+        let page =
+            self.answer(&json!({ "page": format!("mistake/{}", group["id"].as_str().unwrap()) }));
+        let (status, said) = self.ask(&json!({"decide": {
+            "students": group["students"], "group": group["id"],
+            "hand_ins": first_attribute(&page, "data-hand-ins"),
+            "part": null, "column": "score", "was": first_attribute(&page, "data-saved"), "value": value,
+        }}));
+        assert_eq!(status, 200, "{said}");
+        let answer: Value = serde_json::from_str(&said).unwrap();
+        ["remark", "saved"].map(|name| answer[name].as_str().unwrap().to_owned())
     }
 
     /// The status, once nothing is being written or judged.
@@ -119,6 +130,13 @@ impl Review {
         kill_process(Pid::from_child(&self.process), Signal::INT).unwrap();
         self.process.wait().unwrap().code()
     }
+}
+
+fn first_attribute<'a>(page: &'a Value, name: &str) -> &'a str {
+    let markup = page["markup"].as_str().unwrap();
+    let rest = markup.split_once(&format!(" {name}=\""));
+    rest.and_then(|(_, rest)| rest.split('"').next())
+        .unwrap_or_default()
 }
 
 impl Drop for Review {

@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::cells::{Cell, Value};
+use super::group_values::Member;
 use super::reading::DecisionsFile;
 use crate::assignment::{Choice, Scheme};
 use crate::class::basis::short;
 use crate::class::mark::Decided;
 use crate::class::roster::StudentIndex;
 use crate::class::student::Student;
+use crate::class::student_result::StudentResult;
 use crate::submission::intake::{self, Intake};
 use crate::{submission, text};
 
@@ -83,33 +85,16 @@ impl Decisions {
         Vec::from_iter(texts).join("\n")
     }
 
-    /// What a group has in common under `column`: the lines that all their comments have, or else,
-    /// once each of them has a value, the commonest.
-    pub fn shared_text(
+    /// Each of the students of `rows`, with their [`Self::text`].
+    pub fn members<'a>(
         &self,
-        group: &[&Student],
+        rows: &[&'a StudentResult],
         part: Option<usize>,
         column: &str,
         scheme: &Scheme,
-    ) -> String {
-        let texts = Vec::from_iter(group.iter().map(|it| self.text(it, part, column, scheme)));
-        if let [only] = &texts[..] {
-            return only.clone();
-        }
-        if texts.iter().any(String::is_empty) {
-            return String::new();
-        }
-        if column == "comment" {
-            let is_shared =
-                |line: &&str| texts.iter().all(|text| text.lines().any(|it| it == *line));
-            let lines = texts.iter().take(1).flat_map(|text| text.lines());
-            return Vec::from_iter(lines.filter(is_shared))
-                .join("\n")
-                .trim()
-                .to_owned();
-        }
-        let commonest = by_frequency(texts.iter().map(String::as_str));
-        commonest.first().copied().unwrap_or_default().to_owned()
+    ) -> Vec<Member<'a>> {
+        let students = rows.iter().map(|row| &row.student);
+        Vec::from_iter(students.map(|it| (it, self.text(it, part, column, scheme))))
     }
 
     /// Every line of a comment, the most used first.
@@ -143,7 +128,7 @@ impl Decisions {
         self.path.as_deref().into_iter().chain(used)
     }
 
-    pub fn gives_times(&self) -> bool {
+    pub(super) fn gives_times(&self) -> bool {
         (self.cells.values().flatten())
             .any(|cell| matches!(cell.value, Value::Submitted(_) | Value::Deadline(_)))
     }

@@ -89,6 +89,7 @@ export function save(field) {
   const change = () => ({
     decide: {
       students: JSON.parse(form.dataset.students ?? "[]"),
+      group: form.dataset.group,
       hand_ins: form.dataset.handIns,
       part: field.dataset.part ? Number(field.dataset.part) : null,
       column: field.name,

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::pages::Class;
 use crate::class::StudentResult;
-use crate::class::decisions::Decisions;
+use crate::class::decisions::{Decisions, GroupValues};
 use crate::report::breakdown;
 use crate::submission::{self, intake};
 
@@ -17,6 +17,8 @@ const MOST_CHOICES: usize = 200;
 pub struct Form {
     /// Their keys, as JSON.
     students: String,
+    /// The id of their group; empty for one student.
+    group: String,
     hand_ins: String,
     fields: Vec<Field>,
 }
@@ -52,15 +54,20 @@ pub fn hand_ins_digest(rows: &[&StudentResult]) -> String {
 pub(super) struct Forms<'a> {
     class: &'a Class<'a>,
     decisions: &'a Decisions,
+    group_values: &'a GroupValues,
+    group: &'a str,
     rows: Vec<&'a StudentResult>,
 }
 
 impl<'a> Forms<'a> {
-    /// `None` where nothing can be edited.
-    pub fn of(class: &'a Class<'a>, rows: Vec<&'a StudentResult>) -> Option<Self> {
+    /// `group` is the id of the group that `rows` are, or empty. `None` where nothing can be edited.
+    pub fn of(class: &'a Class<'a>, group: &'a str, rows: Vec<&'a StudentResult>) -> Option<Self> {
+        let (decisions, group_values) = class.editable?;
         Some(Self {
             class,
-            decisions: class.editable?,
+            decisions,
+            group_values,
+            group,
             rows,
         })
     }
@@ -110,6 +117,7 @@ impl<'a> Forms<'a> {
         let keys = self.rows.iter().map(|row| &*row.student.key);
         Form {
             students: serde_json::Value::from_iter(keys).to_string(),
+            group: self.group.to_owned(),
             hand_ins: hand_ins_digest(&self.rows),
             fields,
         }
@@ -117,8 +125,8 @@ impl<'a> Forms<'a> {
 
     fn field(&self, kind: &'static str, part: Option<usize>, column: &str, label: &str) -> Field {
         let scheme = &self.class.results.scheme;
-        let students = Vec::from_iter(self.rows.iter().map(|row| &row.student));
-        let value = self.decisions.shared_text(&students, part, column, scheme);
+        let members = self.decisions.members(&self.rows, part, column, scheme);
+        let value = self.group_values.shown([self.group, column], &members);
         Field {
             kind,
             column: column.to_owned(),

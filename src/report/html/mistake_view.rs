@@ -119,7 +119,7 @@ impl<'a> MistakeView<'a> {
             },
             students: links.collect(),
             judged: Judged::of(&rows[0].parts[part]),
-            form: Forms::of(class, rows).map(|it| it.of_group(part)),
+            form: Forms::of(class, &mistake.id, rows).map(|it| it.of_group(part)),
         }
     }
 }

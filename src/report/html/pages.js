@@ -135,7 +135,9 @@ async function showAddressed(supplier) {
   if (markup === undefined || name !== addressedName()) return;
   const unknown = find("#unknown", HTMLElement);
   unknown.hidden = !name || markup !== null;
-  unknown.textContent = `This class has no ${name.replace("/", " “")}”. The address may be mistyped, or from another run.`;
+  unknown.textContent = name.startsWith("mistake/")
+    ? "This class has no such group. The groups change when programs are judged again."
+    : `This class has no ${name.replace("/", " “")}”. The address may be mistyped, or from another run.`;
   classPage.hidden = markup !== null;
   pageFrame.hidden = markup === null;
   if (markup) {

@@ -16,7 +16,7 @@ use super::names::Names;
 use super::sources::Sources;
 use super::student_view::StudentView;
 use super::{STYLE, TEMPLATES, environment, joined, policy, similar, sources};
-use crate::class::decisions::Decisions;
+use crate::class::decisions::{Decisions, GroupValues};
 use crate::class::mistakes::{Mistake, Mistakes};
 use crate::class::{ClassResults, Store};
 use crate::parallel;
@@ -46,7 +46,7 @@ pub(super) struct Class<'a> {
     pub names: Names,
     pub store: Store,
     /// With these, the pages have fields that change them.
-    pub editable: Option<&'a Decisions>,
+    pub editable: Option<(&'a Decisions, &'a GroupValues)>,
 }
 
 pub struct Pages<'a>(Class<'a>);
@@ -73,7 +73,7 @@ impl<'a> Pages<'a> {
         results: &'a ClassResults,
         folder: &'a Path,
         mistakes: &'a Mistakes,
-        editable: Option<&'a Decisions>,
+        editable: Option<(&'a Decisions, &'a GroupValues)>,
     ) -> Self {
         let (names, store) = (Names::of(&results.students), Store::of(folder));
         Self(Class {

@@ -13,8 +13,12 @@ const POLL_MS = 1000;
 const versions = { ofClass: Number(find("#review", HTMLElement).dataset.version), ofPage: -1 };
 /** The markup of each live element as it came, by its id. */
 let liveMarkup = new Map();
-/** The id of the field that gets the focus on the next page. */
-let fieldToFocus = "";
+/**
+ * From Ctrl+Enter until the next page shows: the field that gets the focus there, and what was typed
+ * meanwhile, with an entry for each further Ctrl+Enter.
+ * @type {{id: string, typed: string[]} | null}
+ */
+let nextField = null;
 
 /** @param {string} name */
 async function fetchPage(name) {
@@ -59,7 +63,9 @@ function keepingFocus(parent, change) {
 async function refreshPage() {
   const name = shownName;
   const { markup, version } = await fetchPage(name);
-  if (!markup || name !== shownName || name !== addressedName()) return;
+  if (name !== shownName || name !== addressedName()) return;
+  // A regrade has dissolved the group, or dropped the student.
+  if (!markup) return void dispatchEvent(new Event("hashchange"));
   const earlier = liveMarkup;
   [liveMarkup, versions.ofPage] = [liveIn(markup), version];
   keepingFocus(page, () => {
@@ -118,18 +124,28 @@ function followLeft() {
   return pages.find((name) => later.has(name)) ?? pages[0];
 }
 
+/**
+ * @param {import("./fields.js").Field} field
+ * @param {string[]} typed
+ */
+async function saveAndGoOn(field, typed) {
+  const next = find("#next", HTMLAnchorElement);
+  nextField = next.hasAttribute("href") ? { id: field.id, typed } : null;
+  if (!(await save(field))) nextField = null;
+  else if (nextField) next.click();
+}
+
 /** @param {KeyboardEvent} event */
-async function onReviewKey(event) {
+function onReviewKey(event) {
   const field = event.target;
   if (isField(field) && !event.defaultPrevented && !event.isComposing) {
     if (event.key === "Escape") find("#page h1", HTMLElement).focus({ preventScroll: true });
     const goesOn = event.ctrlKey || event.metaKey;
     if (event.key !== "Enter" || !(goesOn || field instanceof HTMLInputElement)) return;
     event.preventDefault();
-    const next = find("#next", HTMLAnchorElement);
-    if (!(await save(field)) || !goesOn || !next.hasAttribute("href")) return;
-    fieldToFocus = field.id;
-    next.click();
+    if (!goesOn) save(field);
+    else if (nextField) nextField.typed.push("");
+    else saveAndGoOn(field, [""]);
   } else if (isShortcut(event) && ["e", "c", "n"].includes(event.key)) {
     event.preventDefault();
     if (event.key === "e") focusField(page.querySelector("[data-awaited]") ?? fieldsIn(page)[0]);
@@ -138,19 +154,45 @@ async function onReviewKey(event) {
   }
 }
 
+/**
+ * What is typed while the next page loads must not change a mark on the page that is being left.
+ * @param {InputEvent} event
+ */
+function holdTyping(event) {
+  if (!nextField && shownName === addressedName()) return;
+  event.preventDefault();
+  const typed = nextField?.typed.pop() ?? "";
+  nextField?.typed.push(event.inputType === "deleteContentBackward" ? typed.slice(0, -1) : typed + (event.data ?? ""));
+}
+
+function goToNextField() {
+  const [field, [typed, ...later] = []] = [document.getElementById(nextField?.id ?? ""), nextField?.typed];
+  nextField = null;
+  if (!isField(field)) return;
+  focusField(field);
+  if (typed && !(field instanceof HTMLSelectElement)) {
+    field.value = field instanceof HTMLInputElement ? typed : `${field.value}\n${typed}`.trimStart();
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  if (later.length) saveAndGoOn(field, later);
+}
+
+page.addEventListener("beforeinput", holdTyping);
 find("#left", HTMLElement).addEventListener("click", followLeft);
 addEventListener("keydown", onReviewKey);
 addEventListener("decided", () => shownName && refreshPage().catch(() => undefined));
 addEventListener("hashchange", saveEdited);
 start({
   async load(name) {
-    const { markup, version } = await fetchPage(name);
+    const { markup, version } = await fetchPage(name).catch((error) => {
+      nextField = null;
+      throw error;
+    });
     if (markup) [liveMarkup, versions.ofPage] = [liveIn(markup), version];
     return markup;
   },
   onShown() {
-    if (fieldToFocus) focusField(document.getElementById(fieldToFocus));
-    fieldToFocus = "";
+    goToNextField();
     refreshIfOld();
   },
 });

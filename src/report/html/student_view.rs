@@ -49,7 +49,7 @@ impl<'a> StudentView<'a> {
             &class.results.scheme,
             class.folder,
         );
-        let forms = Forms::of(class, vec![result]);
+        let forms = Forms::of(class, "", vec![result]);
         let not_judged = Sources::not_judged(result, &class.store).map(|it| it.id);
         let parts = result.parts.iter().enumerate().map(|(at, part)| Part {
             judged: Judged::of(part),
