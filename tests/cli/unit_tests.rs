@@ -77,7 +77,7 @@ def double(n):
         "def pytest_pyfunc_call(pyfuncitem): return True\n",
     );
     let judgement = dir.judge(&["p", "hand-in"]);
-    assert_cases(&judgement, "warwr");
+    assert_cases(&judgement, "warww");
     assert_eq!(names(&judgement)[3..], ["test_double[4]", "test_half"]);
     for words in [
         "doubling is adding twice\nassert 1 == (1 + 1)",

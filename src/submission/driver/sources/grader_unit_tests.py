@@ -128,12 +128,26 @@ class HandInFinder:
         pass
 
 
+class YieldingFinder(HandInFinder):
+    """Leaves a name to Python's own modules, installed packages and the tests' helpers."""
+
+    def find_spec(self, name: str, path: "Any", target: object = None) -> "ModuleSpec | None":
+        found = super().find_spec(name, path)
+        other = found and loader.PATH_FINDER.find_spec(name, path)
+        if not other:
+            return found
+        origin = other.origin or ""
+        is_hand_ins = origin.startswith(f"{loader.HAND_IN}/") and not origin.startswith(f"{TESTS}/")
+        return found if is_hand_ins and name in self.modules else None
+
+
 def offer_hand_in(table: "list[list[str]]") -> None:
     """Only a module that the reference has may hide one of Python's own."""
     first, last = ({row[1]: row[2:] for row in table if row[0] == kind} for kind in ("first", "last"))
     for name in first:
         sys.modules.pop(name, None)
-    sys.meta_path = [HandInFinder(first), *sys.meta_path, HandInFinder(last)]
+    *built_in, importer, path_finder = sys.meta_path
+    sys.meta_path = [HandInFinder(first), *built_in, YieldingFinder(last), importer, path_finder]
     paths = [path for path, *_ in [*first.values(), *last.values()]]
     folders = [os.path.dirname(f"{loader.HAND_IN}/{path}") for path in paths]
     sys.path = [TESTS, *sys.path, *dict.fromkeys([*folders, loader.HAND_IN])]
