@@ -162,13 +162,8 @@ mod tests {
         }
         let summary = style::unpainted(&class_summary(&class));
         let names = "\n    3 students: Student Beta, Student Gamma, Student Delta\n";
-        assert_eq!(
-            summary
-                .lines()
-                .filter(|line| line.contains("numpy"))
-                .count(),
-            1
-        );
+        let (_, needing_a_look) = summary.split_once("Needs a look").unwrap();
+        assert_eq!(needing_a_look.matches("numpy").count(), 1, "{summary}");
         assert!(
             summary.contains(names) && summary.contains("Needs a look (4)"),
             "{summary}"
