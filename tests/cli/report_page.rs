@@ -168,6 +168,7 @@ fn a_large_class_shows_its_first_rows_but_sorts_and_prints_all() {
     graded(&dir, "class", &[]);
     let mut browser = Browser::open(&dir, PAGE);
     assert_eq!(browser.texts(NAMES).len(), 200);
+    assert_eq!(browser.texts("#similar bdi"), ["s000"]);
     print_on_a4(&mut browser, 251 * 2);
     browser.click("#grid button", "Score");
     browser.click("#grid button", "Score");
