@@ -10,7 +10,7 @@ use super::attempt::{Attempt, CaseRun};
 use crate::parallel;
 use crate::problem::external::Tool;
 use crate::problem::roles::Trial;
-use crate::problem::{Case, PlannedCase};
+use crate::problem::{Case, PlannedCase, vocabulary_of};
 use crate::submission::Program;
 
 /// All the inputs and answers are held in memory, so past this only small ones are kept.
@@ -125,13 +125,23 @@ impl Judge {
                 planned.generator
             ));
         }
-        match problem.solved_case(host, &planned.name, input.clone().into()) {
+        match self.further_case(&planned.name, &input) {
             Ok(case) => Made::Case(case.into()),
             Err(error) => Made::Unanswered(Unanswered {
                 input,
                 error: error.root_cause().to_string(),
             }),
         }
+    }
+
+    /// It is ruled on as it would be among the tests, whose answers tell a label from a value.
+    fn further_case(&self, name: &str, input: &[u8]) -> Result<Case> {
+        let mut case = (self.problem).solved_case(&self.host, name, input.to_vec().into())?;
+        if self.problem.comparison.is_lenient() {
+            let all = [&self.tests.cases, std::slice::from_ref(&case)].concat();
+            case.vocabulary = vocabulary_of(&all)?.into();
+        }
+        Ok(case)
     }
 
     /// Asks the generators for `count` inputs, and keeps those that are new. Each gets the `name`
@@ -194,11 +204,7 @@ impl Judge {
         let (problem, host) = (&self.problem, &self.host);
         let shrinker = problem.programs.shrinker.as_ref()?;
         // Under the same name, so that a referee makes the same draw.
-        let solved = |input: &[u8]| {
-            problem
-                .solved_case(host, &case.name, input.to_vec().into())
-                .ok()
-        };
+        let solved = |input: &[u8]| self.further_case(&case.name, input).ok();
         let is_a_test = |input: &[u8]| {
             let same_size =
                 |it: &&Case| it.input.size().is_ok_and(|size| size == input.len() as u64);

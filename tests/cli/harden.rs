@@ -349,3 +349,26 @@ fn cases_are_never_written_among_the_tests() {
         .says("lies among the tests");
     assert!(!dir.path("p/data/hardened").exists());
 }
+
+#[test]
+fn a_layout_that_the_tests_forgive_exposes_nobody() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::new();
+    let labelled = |label: &str| largest(RIGHT).replace("%d\\n", &format!("{label} %d\\n"));
+    dir.write(
+        "p/problem.toml",
+        "format = 1\ninput = \"input.ctd\"\n[compare]\nformat_credit = 0.8\n[programs]\nreference = \"reference.c\"\n",
+    );
+    dir.write("p/input.ctd", "REP(3, SPACE) INT(1, 9) END NEWLINE\n");
+    dir.write("p/reference.c", labelled("Largest:"));
+    dir.write("p/data/1.in", "1 2 3\n");
+    dir.write("p/data/2.in", "5 1 2\n");
+    dir.write("class/alpha.c", labelled("winner"));
+    assert_eq!(dir.judge(&["p", "class/alpha.c"])["score"], 80.0);
+    let found = harden(&dir, "p", &["--json", "--inputs", "10"])
+        .exits(0)
+        .json();
+    assert_eq!([&found["cases"], &found["unexposed"]], [&json!([]); 2]);
+}
