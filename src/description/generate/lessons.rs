@@ -74,6 +74,18 @@ impl Generator<'_> {
                 && matches!(steps[*step].command, Command::Token(..))
         };
         let lists = Vec::from_iter(related().filter(is_in_list));
+        let is_tied_run = |step: &&usize| {
+            let lesson = &lessons[**step];
+            matches!(shape.values, Values::Equal | Values::Ties)
+                && matches!(lesson.values, Some(Values::Rising | Values::Falling))
+                && !lesson.is_strict
+        };
+        if failure.kind == FailureKind::Inequality
+            && let Some(run) = lists.iter().find(is_tied_run)
+        {
+            lessons[*run].is_strict = true;
+            return true;
+        }
         if failure.kind == FailureKind::Equality && lists.len() > 1 && attempt == 0 {
             lists
                 .iter()

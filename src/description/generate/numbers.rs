@@ -178,7 +178,7 @@ impl<'a> Writer<'a> {
             (0, 1)
         };
         room.nearest(&match values {
-            Values::Rising | Values::Falling => {
+            Values::Rising | Values::Falling if !lesson.is_strict => {
                 draw.in_run(self.shape.values, values == Values::Rising, self.random)
             }
             _ => values.draw(&draw, self.random),

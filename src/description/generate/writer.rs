@@ -38,6 +38,8 @@ pub struct Lesson {
     pub cap: Option<Integer>,
     /// In place of the shape's.
     pub values: Option<Values>,
+    /// Whether its run must do without the shape's ties.
+    pub is_strict: bool,
 }
 
 /// What one step drew in this attempt.

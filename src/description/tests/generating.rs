@@ -49,7 +49,7 @@ fn constraints_do_not_cost_the_largest_size() {
         tight("3000", "IF(i > 0) ASSERT(a[i - 1] < a[i]) END END"),
         "INT(1, 3000, n) NEWLINE SET(s = 0) REP(n) INT(1, 10^9, x) NEWLINE SET(s = s + x) END ASSERT(s <= 10^9)".to_owned(),
     ] {
-        for shape in ["largest", "highest", "lowest", "large-reversed"] {
+        for shape in LARGE {
             assert_eq!(made(&text, shape)[0], 3000, "{shape}: {text}");
         }
     }
