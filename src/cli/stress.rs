@@ -70,10 +70,12 @@ pub fn run(args: &Args) -> Result<Status> {
         ));
     }
     let options = flags.options(&opened)?;
-    let judge = opened.judge(
-        TestSet::of_one(Case::new("", Vec::new().into(), Vec::new().into())),
-        options,
-    )?;
+    // Only leniency reads the tests, and making them takes time.
+    let tests = match problem.comparison.is_lenient() {
+        true => problem.tests(&opened.host, options.seed)?,
+        false => TestSet::of_one(Case::new("", Vec::new().into(), Vec::new().into())),
+    };
+    let judge = opened.judge(tests, options)?;
     let prepared = judge.prepare(intake::read(&args.submission));
     let most_inputs = args.inputs.unwrap_or(u64::MAX);
     let search = match judge.with_program(&prepared, |_, program| {

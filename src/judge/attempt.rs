@@ -15,6 +15,7 @@ use crate::verdict::{Counterexample, Ruling, Verdict};
 pub struct Attempt<'a> {
     pub host: &'a Host,
     pub problem: &'a Problem,
+    pub tests: &'a [Case],
     pub runner: &'a Runner,
     pub program: &'a Program,
     pub limits: Limits,

@@ -10,7 +10,7 @@ use super::attempt::{Attempt, CaseRun};
 use crate::parallel;
 use crate::problem::external::Tool;
 use crate::problem::roles::Trial;
-use crate::problem::{Case, PlannedCase, vocabulary_of};
+use crate::problem::{Case, PlannedCase};
 use crate::submission::Program;
 
 /// All the inputs and answers are held in memory, so past this only small ones are kept.
@@ -134,14 +134,9 @@ impl Judge {
         }
     }
 
-    /// It is ruled on as it would be among the tests, whose answers tell a label from a value.
     fn further_case(&self, name: &str, input: &[u8]) -> Result<Case> {
-        let mut case = (self.problem).solved_case(&self.host, name, input.to_vec().into())?;
-        if self.problem.comparison.is_lenient() {
-            let all = [&self.tests.cases, std::slice::from_ref(&case)].concat();
-            case.vocabulary = vocabulary_of(&all)?.into();
-        }
-        Ok(case)
+        let case = (self.problem).solved_case(&self.host, name, input.to_vec().into())?;
+        self.problem.as_one_of(&self.tests.cases, case)
     }
 
     /// Asks the generators for `count` inputs, and keeps those that are new. Each gets the `name`

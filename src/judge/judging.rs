@@ -313,6 +313,7 @@ impl Judge {
 
     pub(super) fn attempt<'a>(&'a self, program: &'a Program) -> Result<Attempt<'a>> {
         Ok(Attempt {
+            tests: &self.tests.cases,
             host: &self.host,
             problem: &self.problem,
             runner: &self.builder()?.runner,

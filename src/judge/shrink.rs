@@ -147,6 +147,7 @@ pub fn smaller_failure(
             return None;
         }
         let case = problem.variant_of(host, case, input.to_vec().into()).ok()?;
+        let case = problem.as_one_of(quick.tests, case).ok()?;
         let run = quick.run(&case);
         (run.result.verdict == failed.result.verdict).then_some((case, run))
     };

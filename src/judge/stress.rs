@@ -113,6 +113,7 @@ impl Judge {
                 ..self.attempt(program)?
             };
             let case = case.with_context(|| format!("with seed {}", seed.0))?;
+            let case = self.problem.as_one_of(attempt.tests, case)?;
             let run = attempt.run(&case);
             match run.result.verdict {
                 Verdict::Accepted => {}
@@ -196,6 +197,7 @@ fn smaller_by_size(
                 &planned,
                 attempt.seed.derive(&number.to_string()),
             )
+            .and_then(|case| attempt.problem.as_one_of(attempt.tests, case))
             .ok()?;
         // The generator was not written for every size.
         let is_valid = attempt

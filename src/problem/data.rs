@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::case_files::{self, FOLDERS_OF_A_CASE, case_folder};
 use super::described::FAMILY;
 use super::external::Tool;
-use super::grouping::{folder_of, group_of, share_vocabulary};
+use super::grouping::{folder_of, group_of, vocabulary_of};
 use super::model::{Data, Problem};
 use super::plan::{PlannedCase, PlannedGroup, SAMPLE};
 use super::roles::InputRequest;
@@ -200,12 +200,16 @@ impl Problem {
             .reference(host)
             .ok_or_else(|| self.no_reference())?;
         let answer = self.answer_by(host, &reference, &case)?;
-        let mut solved = Case { answer, ..case };
+        Ok(Case { answer, ..case })
+    }
+
+    /// A further case is ruled on as one of the `tests`, whose answers tell a label from a value.
+    pub fn as_one_of(&self, tests: &[Case], mut case: Case) -> Result<Case> {
         if self.comparison.is_lenient() {
-            // `stress` runs it alone, outside any test set.
-            share_vocabulary(std::slice::from_mut(&mut solved))?;
+            let all = [tests, std::slice::from_ref(&case)].concat();
+            case.vocabulary = vocabulary_of(&all)?.into();
         }
-        Ok(solved)
+        Ok(case)
     }
 
     /// An input in the form that programs are promised. `shown` names it in an error.

@@ -82,7 +82,7 @@ impl Problem {
     }
 }
 
-pub(super) fn share_vocabulary(cases: &mut [Case]) -> Result<()> {
+fn share_vocabulary(cases: &mut [Case]) -> Result<()> {
     let vocabulary = Arc::new(vocabulary_of(cases)?);
     for case in cases {
         case.vocabulary = vocabulary.clone();

@@ -371,4 +371,22 @@ fn a_layout_that_the_tests_forgive_exposes_nobody() {
         .exits(0)
         .json();
     assert_eq!([&found["cases"], &found["unexposed"]], [&json!([]); 2]);
+
+    // Nor is it taken for the wrong answer that a search or a shrinker looks for.
+    let stressed = dir.grader(&["stress", "p", "class/alpha.c", "--json"]);
+    assert_eq!(stressed.json()["verdict"], "partial");
+    let wrong_on_five = r#"#include <stdio.h>
+        int main(void) {
+            int a, b, c;
+            scanf("%d %d %d", &a, &b, &c);
+            if (b > a) a = b;
+            if (c > a) a = c;
+            printf("winner %d\n", a == 5 ? 4 : a);
+        }"#;
+    dir.write("beta.c", wrong_on_five);
+    let smallest = &dir.judge(&["p", "beta.c"])["counterexample"];
+    assert!(
+        smallest["input"].as_str().unwrap().contains('5'),
+        "{smallest}"
+    );
 }
