@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::compiler::{BuildFolder, Compiled, Compiler, OUT, START_UP};
+use super::compiler::{BuildFolder, Compiled, Compiler, LIBRARY_FOLDER, OUT, START_UP};
 use super::driven;
 use super::make::{self, MakeTool};
 use super::precompile::Precompiled;
@@ -218,6 +218,23 @@ impl Builder {
             .cache
             .remember(&key, || compiler.archive(&files, &[name]))?;
         (archive.into_values().next()).context("the language's `archive` commands made nothing")
+    }
+
+    /// Adds the archive of `source` to `plan`, and returns the linker's words for it. Nothing calls
+    /// its `constructor`, so the linker must be told to take it.
+    pub(super) fn link_constructor(
+        &self,
+        plan: &mut Plan,
+        compiler: &Compiler,
+        stem: &str,
+        source: &str,
+        constructor: &str,
+    ) -> Result<Vec<String>> {
+        let name = format!(".{stem}.a");
+        let path = format!("{LIBRARY_FOLDER}/{name}");
+        let archive = self.support_archive(compiler, stem, source)?;
+        plan.link.insert(name, archive);
+        Ok(vec![format!("-Wl,-u,{constructor}"), path])
     }
 
     /// The archive of the sources in `link`, if it has any.

@@ -11,7 +11,6 @@ use crate::submission::program::Program;
 
 /// Each is compiled by itself.
 const MOST_SOURCES: usize = 8;
-const PROBE_ARCHIVE: &str = ".probe.a";
 
 impl Builder {
     /// What the language's `diagnose` command says of the student's own sources.
@@ -71,12 +70,8 @@ impl Builder {
         let compiler = self.compiler(&toolchain, settings);
         let (mut plan, mut linked) = (plan.clone(), Vec::new());
         if let Some(probe) = probe {
-            let archive = self.support_archive(&compiler, "probe", probe)?;
-            plan.link.insert(PROBE_ARCHIVE.to_owned(), archive);
-            linked = vec![
-                "-Wl,-u,grader_probe_start".to_owned(),
-                format!("{LIBRARY_FOLDER}/{PROBE_ARCHIVE}"),
-            ];
+            linked =
+                self.link_constructor(&mut plan, &compiler, "probe", probe, "grader_probe_start")?;
         }
         let appended = self.diagnosis_options(&compiler);
         let compiled = self.compile_sanitized(

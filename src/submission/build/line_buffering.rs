@@ -1,12 +1,12 @@
 //! The repair `line_buffering`, for the languages that link C's library.
 
 use super::builder::Builder;
-use super::compiler::{Compiled, Compiler, LIBRARY_FOLDER};
+use super::compiler::{Compiled, Compiler};
 use crate::submission::build_settings::BuildError;
 use crate::submission::prepare::Plan;
 
 const SOURCE: &str = include_str!("line_buffering.c");
-const ARCHIVE: &str = ".line_buffering.a";
+const CONSTRUCTOR: &str = "grader_line_buffering";
 
 impl Builder {
     pub(super) fn compile_with_line_buffering(
@@ -18,15 +18,10 @@ impl Builder {
             buffers_lines: false,
             ..plan.clone()
         };
-        let archive = self.support_archive(compiler, "line_buffering", SOURCE)?;
-        plan.link.insert(ARCHIVE.to_owned(), archive);
-        // Nothing calls it, so the linker must be told to take it.
-        let linked = [
-            "-Wl,-u,grader_line_buffering".to_owned(),
-            format!("{LIBRARY_FOLDER}/{ARCHIVE}"),
-        ];
+        let linked =
+            self.link_constructor(&mut plan, compiler, "line_buffering", SOURCE, CONSTRUCTOR)?;
         let compiler = Compiler {
-            linked: &[&linked, compiler.linked].concat(),
+            linked: &[&linked[..], compiler.linked].concat(),
             ..*compiler
         };
         self.compile(&plan, &compiler)
