@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::problem::external::Convention;
+use crate::problem::plan::SAMPLE;
 use crate::submission::Repair;
 
 pub const FILE: &str = "problem.toml";
@@ -153,6 +154,12 @@ pub struct Group {
     pub public: Option<Spanned<bool>>,
     #[serde(default)]
     pub scoring: GroupScoring,
+}
+
+impl Group {
+    pub fn is_public(&self) -> bool {
+        (self.public.as_ref()).map_or(self.name.get_ref() == SAMPLE, |public| *public.get_ref())
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]

@@ -98,7 +98,7 @@ impl Loader<'_> {
                 ));
             }
             groups.push(PlannedGroup {
-                public: public.map_or(name == SAMPLE, |public| *public.get_ref()),
+                public: group.is_public(),
                 scores_each: group.scoring == GroupScoring::Each,
                 name,
                 weight,

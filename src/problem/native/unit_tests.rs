@@ -6,7 +6,6 @@ use toml::Spanned;
 
 use super::loader::Loader;
 use crate::problem::calls::{GroupPattern, UnitTestPlan};
-use crate::problem::plan::SAMPLE;
 use crate::submission::driver::{Framework, UnitTests};
 use crate::syntax::Syntax;
 use crate::text;
@@ -69,8 +68,7 @@ impl Loader<'_> {
                     .map_err(|why| self.error(pattern, &why.to_string()))?;
                 groups.push(GroupPattern {
                     group: group.name.get_ref().clone(),
-                    is_public: (group.public.as_ref())
-                        .map_or(group.name.get_ref() == SAMPLE, |it| *it.get_ref()),
+                    is_public: group.is_public(),
                     pattern: glob.compile_matcher(),
                     unmatched: self
                         .error(pattern, "no unit test has such a name")
