@@ -171,18 +171,20 @@ impl Problem {
     }
 
     pub fn solved_case(&self, host: &Host, name: &str, input: Blob) -> Result<Case> {
+        self.with_answer(host, self.unsolved_case(name, input))
+    }
+
+    /// In a package, it is run and checked as the last case is.
+    pub(super) fn unsolved_case(&self, name: &str, input: Blob) -> Case {
         let case = Case::new(name, input, Vec::new().into());
         let usual = match &self.data {
             Data::Package(_, own) => own.cases.last(),
             Data::Planned { .. } => None,
         };
-        self.with_answer(
-            host,
-            match usual {
-                Some(usual) => case.run_like(usual),
-                None => case,
-            },
-        )
+        match usual {
+            Some(usual) => case.run_like(usual),
+            None => case,
+        }
     }
 
     /// A case that is run and checked as `origin` is, on another input.

@@ -70,12 +70,7 @@ impl Problem {
 
     /// Why a validator rejects `input`, as that of a further case.
     pub fn objection_to(&self, host: &Host, input: &[u8]) -> Option<String> {
-        let mut case = Case::new("", input.to_vec().into(), Vec::new().into());
-        if let Data::Package(_, own) = &self.data
-            && let Some(last) = own.cases.last()
-        {
-            case = case.run_like(last);
-        }
+        let case = self.unsolved_case("", input.to_vec().into());
         let invalid = self.validate(host, &[case]).invalid;
         invalid.into_iter().next().map(|it| it.message)
     }
