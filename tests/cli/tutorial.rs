@@ -21,7 +21,9 @@ fn the_readme_grades_the_example_lab_and_shows_a_counterexample() {
     let dir = TestDir::new();
     dir.copy_in("examples");
     dir.copy_in("problems");
-    let mut commands = shell_blocks("README.md").into_iter().map(|block| {
+    let mut blocks = shell_blocks("README.md");
+    blocks.retain(|block| block.starts_with("cargo run"));
+    let mut commands = blocks.into_iter().map(|block| {
         let words = block.strip_prefix("cargo run --release --").unwrap();
         dir.grader(&Vec::from_iter(
             words.split_whitespace().filter(|word| *word != "\\"),
