@@ -76,10 +76,10 @@ pub fn tiny(bench: &Bench) {
     at_most(
         "a confined case at --jobs 1, against bare",
         (many - one) / bare,
-        2.0,
+        1.5,
         "times",
     );
-    at_most("start-up, with one case", one * 1000.0, 20.0, "ms");
+    at_most("start-up, with one case", one * 1000.0, 15.0, "ms");
     if has_oj {
         show(
             "a case under `oj test` without memory figures",

@@ -91,7 +91,7 @@ pub fn header(bench: &Bench) {
         cold,
         "s",
     );
-    at_least("grading them is faster by", cold / graded, 2.0, "times");
+    at_least("grading them is faster by", cold / graded, 2.5, "times");
 }
 
 /// A class of Triples' known C programs, right and wrong, graded with and without the reruns.

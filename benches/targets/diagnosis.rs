@@ -18,12 +18,14 @@ const MISTAKES: [(&str, &str, usize); 7] = [
 
 pub fn added(bench: &Bench) {
     write_homework(bench);
+    write_beginners(bench);
     compare(bench, "homework", "beginners", "40 short C programs");
     write_triples_class(bench);
     compare(bench, "triples", "known", "Triples' known C programs");
 }
 
-fn write_homework(bench: &Bench) {
+/// Ten small cases for `benches/programs/homework.c`.
+pub fn write_homework(bench: &Bench) {
     bench.write(
         "homework/problem.toml",
         "format = 1\n[limits]\ntime_seconds = 1\noutput_mb = 1\n[compare]\nmode = \"exact\"\n",
@@ -43,6 +45,9 @@ fn write_homework(bench: &Bench) {
             format!("{}{mean:.2}\n", lines(&numbers)),
         );
     }
+}
+
+fn write_beginners(bench: &Bench) {
     let right = fs::read_to_string(repository("benches/programs/homework.c")).unwrap();
     // An unset sum may happen to be 0, so that program gets a second fault.
     let unlucky = |source: String| source.replace("count, sum;", "count, sum; sum++;");

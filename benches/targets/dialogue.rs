@@ -46,7 +46,7 @@ pub fn round_trips(bench: &Bench) {
     at_most(
         "Guess the Ball, waste check included, against that",
         built_in / direct,
-        1.2,
+        0.7,
         "times",
     );
     at_most(

@@ -12,6 +12,7 @@ mod class;
 mod description;
 mod diagnosis;
 mod dialogue;
+mod java;
 mod made_up;
 mod problems;
 mod review;
@@ -31,6 +32,7 @@ const SECTIONS: &[Section] = &[
     ("problems", problems::bundled),
     ("description", description::speed),
     ("header", class::header),
+    ("java", java::class),
     ("chance", class::chance),
     ("diagnosis", diagnosis::added),
     ("class", class::scale),

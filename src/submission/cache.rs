@@ -89,6 +89,10 @@ impl Cache {
         self.folder.as_deref()
     }
 
+    pub fn holds(&self, key: &impl Serialize) -> bool {
+        (self.folder.as_ref()).is_some_and(|folder| folder.join(digest(key)).exists())
+    }
+
     /// An error of `make` is not kept.
     pub fn remember<T: Serialize + DeserializeOwned, E>(
         &self,

@@ -44,6 +44,7 @@ pub struct Language {
     pub with_lines: BTreeMap<String, String>,
     pub diagnose: Vec<String>,
     pub diagnose_if_possible: Vec<String>,
+    pub trap_undefined: Vec<String>,
     pub sanitize: Vec<String>,
     pub sanitize_if_possible: Vec<String>,
     pub called_in_makefiles: Vec<String>,
@@ -106,6 +107,12 @@ pub struct WarmUp {
     pub source: String,
     /// In the build's folder.
     pub cache: String,
+    /// Words to add to that one build.
+    #[serde(default)]
+    pub to_make: Vec<String>,
+    /// Words to add to the later ones. With these, the cache is a short cut that a build can do without.
+    #[serde(default)]
+    pub to_use: Vec<String>,
 }
 
 /// How a program of several files starts.

@@ -188,6 +188,23 @@ fn a_program_that_passes_by_luck_keeps_its_marks_and_is_told() {
 }
 
 #[test]
+fn luck_with_a_fixed_array_is_seen_with_and_without_a_pointer_to_it() {
+    if !have("gcc") {
+        return;
+    }
+    let program = |last: &str| {
+        let sum = format!("int sum = 0, a[2] = {{0}}; {SUM}");
+        c(&format!("{sum}\nvolatile int unused = {last}; {PRINT}"))
+    };
+    // The loop leaves `n` at -1.
+    for last in ["a[n + 3]", "*(a + n + 3)"] {
+        let judgement = judge("a.c", &program(last), &[]);
+        assert_cause(&judgement, "out_of_bounds", 5, "only by luck");
+    }
+    assert_eq!(kinds(&judge("a.c", &program("a[n + 2]"), &[])), [""; 0]);
+}
+
+#[test]
 fn an_overflow_that_cancels_out_is_luck_in_a_product_and_in_a_sum() {
     if !have("gcc") {
         return;

@@ -1,19 +1,20 @@
 //! Whether a program with the right values is worth a sanitized run, and on which cases.
 //!
-//! That build costs as much as the first one, and most programs are right, so it needs a reason.
+//! That build costs more than the first one, and most programs are right, so it needs a reason.
 
 use std::collections::HashSet;
 
 use super::subject::{Subject, Tested};
 use crate::judge::excerpts::beginning;
+use crate::submission::Program;
 use crate::syntax::{Grammar, Syntax};
 
 /// A case may take this much CPU time, which the sanitizers multiply.
 const LONGEST_CASE_MS: f64 = 100.0;
 /// C of about fifty lines, which builds in a few hundredths of a second.
 const SHORT_PROGRAM: usize = 400;
-const USES_MEMORY: [&str; 9] = [
-    "[", "->", "malloc", "calloc", "realloc", "strcpy", "strcat", "sprintf", "memcpy",
+const USES_POINTERS: [&str; 8] = [
+    "->", "malloc", "calloc", "realloc", "strcpy", "strcat", "sprintf", "memcpy",
 ];
 const MULTIPLIES: [&str; 4] = ["*", "*=", "<<", "<<="];
 /// Two numbers with this many digits can overflow in a product.
@@ -35,7 +36,11 @@ pub fn cases_to_try<'a>(subject: &Subject<'a>) -> Vec<Tested<'a>> {
         && sources().map(|syntax| syntax.tokens.len()).sum::<usize>() <= SHORT_PROGRAM;
     let has_room_for_luck = || {
         let inputs = Vec::from_iter(cases.iter().map(|it| beginning(&it.case.input, BYTES_READ)));
-        sources().any(|syntax| uses_memory(syntax) || could_overflow(syntax, &inputs))
+        let could_trap = |syntax: &Syntax| {
+            subscripts(syntax).next().is_some() || could_overflow(syntax, &inputs)
+        };
+        sources().any(uses_pointers)
+            || (sources().any(could_trap) && !passes_traps(subject, &cases))
     };
     if !(sources().any(is_suspect)
         || (is_cheap && subject.failures().is_empty() && has_room_for_luck()))
@@ -45,14 +50,33 @@ pub fn cases_to_try<'a>(subject: &Subject<'a>) -> Vec<Tested<'a>> {
     cases
 }
 
-fn uses_memory(syntax: &Syntax) -> bool {
-    // Empty brackets, as in `char *argv[]`, neither set a size nor take an element.
-    let uses = |word: &&str| {
-        syntax
-            .find(&[word])
-            .any(|at| !syntax.reads(at, &["[", "]"]))
+/// Where no pointer is used, UBSan sees a bad index by itself, and its quick build clears most programs.
+fn passes_traps(subject: &Subject, cases: &[Tested]) -> bool {
+    let judge = subject.judge;
+    let build = || (judge.builder().ok()?).build_trapping(subject.plan, &judge.build_settings);
+    let passes = |program: Program| {
+        cases.iter().all(|&tested| {
+            let again = subject.rerun(&program, tested, subject.attempt.limits.time);
+            again.result.verdict == tested.run.result.verdict
+        })
     };
-    USES_MEMORY.iter().any(uses)
+    cases.is_empty() || judge.host.slots.with_one(build).is_some_and(passes)
+}
+
+/// The opening brackets. Empty ones, as in `char *argv[]`, neither set a size nor take an element.
+fn subscripts(syntax: &Syntax) -> impl Iterator<Item = usize> {
+    (syntax.find(&["["])).filter(|at| *at > 0 && !syntax.reads(*at, &["[", "]"]))
+}
+
+/// An array's name without a subscript is a pointer too.
+fn uses_pointers(syntax: &Syntax) -> bool {
+    let word = |at: usize| syntax.bytes(&syntax.tokens[at]);
+    let mut arrays: HashSet<_> = subscripts(syntax).map(|at| word(at - 1)).collect();
+    arrays.remove(&b"]"[..]);
+    (0..syntax.tokens.len()).any(|at| {
+        (arrays.contains(word(at)) && !syntax.reads(at + 1, &["["]))
+            || USES_POINTERS.iter().any(|it| it.as_bytes() == word(at))
+    })
 }
 
 fn could_overflow(syntax: &Syntax, inputs: &[Vec<u8>]) -> bool {

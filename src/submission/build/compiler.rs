@@ -238,9 +238,13 @@ impl<'a> Compiler<'a> {
             .with_list("start_up", start_up)
             .with_list("header_folders", header_folders(&plan.files.contents))
             .with_list("precompiled", Vec::from_iter(headers.map(include)));
+        let warm_up = self
+            .warm_files
+            .and(self.toolchain.language.warm_up.as_ref());
+        let warm = warm_up.map_or(&[][..], |it| &it.to_use);
         let mut first_error = None;
         for argv in self.commands(plan, &placeholders) {
-            match build.run([&argv, self.appended, self.linked].concat()) {
+            match build.run([&argv, warm, self.appended, self.linked].concat()) {
                 Ok(cpu) => {
                     return Ok(Compiled {
                         files: build.collect(OUT)?,

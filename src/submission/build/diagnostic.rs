@@ -73,17 +73,47 @@ impl Builder {
             linked =
                 self.link_constructor(&mut plan, &compiler, "probe", probe, "grader_probe_start")?;
         }
-        let appended = self.diagnosis_options(&compiler);
-        let compiled = self.compile_sanitized(
-            &plan,
-            Compiler {
+        let compiled = self.with_diagnosis_options(&compiler, |appended| {
+            let compiler = Compiler {
                 appended,
                 linked: &linked,
                 ..compiler
-            },
-        )?;
+            };
+            self.compile_sanitized(&plan, compiler)
+        })?;
         self.assemble_sanitized(&plan, toolchain, compiled, false)
             .map(Some)
+    }
+
+    /// `plan` built to crash at undefined behaviour, without saying where, if its language can be.
+    pub fn build_trapping(&self, plan: &Plan, settings: &BuildSettings) -> Option<Program> {
+        let language = plan.language.as_ref().filter(|_| plan.make.is_none())?;
+        language.trap_undefined.first()?;
+        let toolchain = self.toolchain(language).ok()?;
+        let compiler = self.compiler(&toolchain, settings);
+        let compiled = self.with_diagnosis_options(&compiler, |options| {
+            let compiler = Compiler {
+                appended: &[&language.trap_undefined, options].concat(),
+                ..compiler
+            };
+            self.compile(plan, &compiler)
+        });
+        self.assemble(plan, toolchain, compiled.ok()?).ok()
+    }
+
+    /// Most compilers take all of `diagnose_if_possible`, so they are tried one by one only after a failure.
+    fn with_diagnosis_options<T, E>(
+        &self,
+        compiler: &Compiler,
+        build: impl Fn(&[String]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let language = &compiler.toolchain.language;
+        let known = self.by_language[&language.key].diagnosis_options.get();
+        let tried = known.unwrap_or(&language.diagnose_if_possible);
+        build(tried).or_else(|error| match self.diagnosis_options(compiler) {
+            taken if taken == tried => Err(error),
+            taken => build(taken),
+        })
     }
 
     /// Those of the language's `diagnose_if_possible` that its compiler takes.

@@ -75,7 +75,9 @@ fn precompile(header: &str, compiler: &Compiler) -> Result<Folder, BuildError> {
         .with_list("precompiled", Vec::new());
     let toolchain = compiler.toolchain;
     let command = toolchain.command(&toolchain.language.compile, &placeholders);
-    build.run([&command, compiler.appended].concat())?;
+    // The compiler then collects its garbage only once, before it writes the header.
+    let large_heap = ["--param=ggc-min-heapsize=524288".to_owned()];
+    build.run([&command, compiler.appended, &large_heap].concat())?;
     let folder = build.folder;
     let publish = || {
         let place = folder.path().join(format!("{header}.gch"));
