@@ -56,12 +56,14 @@ pub struct Runner {
 impl Runner {
     pub fn new(isolation: Isolation) -> Result<Self> {
         let workspace = Workspace::create(isolation.switches_user())?;
+        // The first supervisor starts while the first program is prepared. A failure shows at its run.
+        let idle = Vec::from_iter(Supervisor::spawn(&workspace.path));
         Ok(Self {
             isolation,
             keeps_access_times: !access_times::switch_off(&workspace.path),
             workspace,
             folders_made: AtomicU64::new(0),
-            idle: Mutex::default(),
+            idle: Mutex::new(idle),
         })
     }
 
