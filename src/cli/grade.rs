@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let judge = loaded.judge(&flags, &private)?;
     publisher.begin()?;
     publisher.out.record_seed(flags.seed().0)?;
-    if flags.seed().0 == 0 && flags.cases.is_none() {
+    if flags.makes_public_tests(&judge) {
         console::note(
             "seed 0 is public, so anybody can generate these tests; for marks, give --seed a number of your own",
         );

@@ -101,7 +101,7 @@ fn warn_of_risks(flags: &JudgeFlags, judge: &AssignmentJudge) {
             "the autograder marks the parts alone; set manual items and the deadline in Gradescope",
         );
     }
-    if flags.seed().0 == 0 && flags.cases.is_none() {
+    if flags.makes_public_tests(judge) {
         console::warn("seed 0 is public, so anybody can generate its tests; give --seed");
     }
     if flags.host.unconfined {

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use encoding_rs::Encoding;
 
 use super::console;
+use crate::assignment::AssignmentJudge;
 use crate::bundled;
 use crate::judge::{self, Judge};
 
@@ -213,6 +214,12 @@ pub struct JudgeFlags {
 impl JudgeFlags {
     pub fn seed(&self) -> Seed {
         Seed(self.seed.unwrap_or_default())
+    }
+
+    /// Whether anybody could generate the tests that `judge` has.
+    pub fn makes_public_tests(&self, judge: &AssignmentJudge) -> bool {
+        let uses_seed = judge.judges.iter().any(|it| it.problem.uses_seed());
+        uses_seed && self.seed().0 == 0 && self.cases.is_none()
     }
 
     pub fn load_problem(&self, name: &str, languages: &Languages) -> Result<Problem> {

@@ -1,6 +1,6 @@
 //! Cases stored as `NAME.in` with `NAME.ans`, `.out` or `.sol`, as people save them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -135,6 +135,32 @@ pub(super) fn case_folder(source: &Source) -> Result<&'static str> {
         .peekable();
     let all_in_data = inputs.peek().is_some() && inputs.all(|(path, _)| path.starts_with("data/"));
     Ok(if all_in_data { "data" } else { "" })
+}
+
+/// Warns of cases that lie beside `folder`, which would otherwise be left out of the marks in silence.
+/// A path that `manifest` names has another use.
+pub(super) fn warning_of_strays(source: &Source, folder: &str, manifest: &str) -> Option<String> {
+    const DEPTH: usize = 3;
+    let files = source.files_down_to("", DEPTH).ok()?;
+    let plain = |path: &str| path.to_lowercase().trim_end_matches(".txt").to_owned();
+    let paths: HashSet<_> = files.iter().map(|(path, _)| plain(path)).collect();
+    let is_named = |top: &str| {
+        let quoted = ["\"", "'"].map(|quote| [quote, "/"].map(|end| format!("{quote}{top}{end}")));
+        quoted.as_flattened().iter().any(|it| manifest.contains(it))
+    };
+    let (stray, _) = files.iter().find(|(path, _)| {
+        let top = path.split('/').next().unwrap_or_default();
+        let has_answer = |name: &str| {
+            (ANSWER_EXTENSIONS.iter())
+                .any(|extension| paths.contains(&format!("{name}.{extension}")))
+        };
+        top != folder && plain(path).strip_suffix(".in").is_some_and(has_answer) && !is_named(top)
+    })?;
+    Some(format!(
+        "{} is not a test, as it lies outside {}. Move such cases there, or out of the problem",
+        source.shown(stray),
+        source.shown(folder)
+    ))
 }
 
 pub fn read_bounded(stream: &mut dyn Read) -> Result<Vec<u8>> {

@@ -129,6 +129,11 @@ impl Problem {
         }
     }
 
+    /// Whether it generates cases, or may draw something for a dialogue.
+    pub fn uses_seed(&self) -> bool {
+        self.is_interactive() || !self.planned_cases().is_empty()
+    }
+
     pub fn planned_cases(&self) -> Vec<&PlannedCase> {
         self.plan().iter().flat_map(|group| &group.cases).collect()
     }

@@ -93,7 +93,7 @@ impl Source {
         self.files_down_to(folder, 1)
     }
 
-    fn files_down_to(&self, folder: &str, depth: usize) -> Result<Vec<(String, Blob)>> {
+    pub(super) fn files_down_to(&self, folder: &str, depth: usize) -> Result<Vec<(String, Blob)>> {
         let mut files = Vec::new();
         match self {
             Self::Disk(root) => listing::list(&root.join(folder), depth, &mut files)?,

@@ -175,7 +175,8 @@ pub fn waiting(results: &ClassResults) -> Vec<(String, Vec<&StudentResult>)> {
         let title = format!("No final mark until {} is marked", item.name);
         (title, those(&|row| row.breakdown.unmarked.contains(&at)))
     });
-    let untimed = "Time of hand-in unknown, so nothing deducted".to_owned();
+    let untimed = "Time of hand-in unknown, so nothing deducted; give `submitted` in decisions.csv"
+        .to_owned();
     let lists = manual.chain([(untimed, those(&|row| row.breakdown.is_time_unknown))]);
     lists.filter(|(_, rows)| !rows.is_empty()).collect()
 }

@@ -36,7 +36,7 @@ fn moodles_times_cost_marks_and_a_new_deadline_judges_nobody_again() {
     );
     let flags = ["--worksheet", "sheet.csv"];
     (grade_lab(&dir, &flags).exits(0))
-        .says("Time of hand-in unknown, so nothing deducted (2)\n  Unknown, Unreadable");
+        .says("Time of hand-in unknown, so nothing deducted; give `submitted` in decisions.csv (2)\n  Unknown, Unreadable");
     let grades = Sheet::grades(&dir);
     for (name, _, cells) in students {
         assert_eq!(grades.cells(name, "score,late_percent"), cells, "{name}");
@@ -68,9 +68,9 @@ fn canvas_s_late_flag_costs_nothing_until_the_teacher_gives_a_time() {
         ("betastudent_3144_207798_ex01.c", DOUBLE),
     ];
     let dir = lab(LATE, &files);
-    grade_lab(&dir, &[])
-        .exits(0)
-        .says("Time of hand-in unknown, so nothing deducted (2)");
+    grade_lab(&dir, &[]).exits(0).says(
+        "Time of hand-in unknown, so nothing deducted; give `submitted` in decisions.csv (2)",
+    );
     let grades = Sheet::grades(&dir);
     assert_eq!(grades.cells("alphastudent", "score,late_percent"), "20|");
     grades.assert_flagged("alphastudent", "The site says late");

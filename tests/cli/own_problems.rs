@@ -43,6 +43,30 @@ fn a_bare_folder_is_a_problem_and_needs_every_answer() {
 }
 
 #[test]
+fn a_case_outside_the_data_folder_is_not_left_out_in_silence() {
+    for stray in ["2", "tests/2", "tests/more/2"] {
+        let dir = problem("", "42\n");
+        dir.write("script", "#!/bin/sh\necho 42\n");
+        let judge = || dir.grader(&["judge", "p", "script"]).exits(0);
+        dir.write(&format!("p/{stray}.in"), "1\n");
+        assert_eq!(judge().stderr, "");
+        dir.write(&format!("p/{stray}.OUT"), "2\n");
+        judge().says(&format!(
+            "p/{stray}.in is not a test, as it lies outside p/data"
+        ));
+    }
+}
+
+#[test]
+fn stored_tests_need_no_secret_seed() {
+    let dir = problem("", "42\n");
+    dir.write("class/alpha.sh", "#!/bin/sh\necho 42\n");
+    let ran = dir.grader(&["grade", "p", "class", "--out", "out"]);
+    assert!(ran.stdout.contains("1 student"), "{}", ran.stdout);
+    assert!(!ran.stderr.contains("seed"), "{}", ran.stderr);
+}
+
+#[test]
 fn comparison_follows_the_problems_settings() {
     for (keys, answer, output, verdict) in [
         ("", "Yes 1\n", "yes\\n1", "accepted"),

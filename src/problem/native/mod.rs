@@ -14,6 +14,7 @@ mod written;
 use anyhow::Result;
 
 use super::Source;
+use super::case_files::warning_of_strays;
 use super::model::{Data, Notes, Problem};
 use crate::settings;
 use crate::submission::{self, Languages};
@@ -21,6 +22,8 @@ use loader::Loader;
 
 pub use manifest::FILE;
 pub use programs::Builtins;
+
+const CASES: &str = "data";
 
 pub fn load(
     source: Source,
@@ -61,11 +64,14 @@ pub fn load(
         time_rule: None,
         rules_digest: submission::digest(&(text.replace('\r', ""), &loader.digests)),
         data: Data::Planned {
-            folder: "data",
+            folder: CASES,
             groups,
             written,
         },
-        notes: Notes::default(),
+        notes: Notes {
+            warnings: Vec::from_iter(warning_of_strays(&source, CASES, text)),
+            ..Notes::default()
+        },
         source,
     })
 }

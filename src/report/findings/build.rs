@@ -100,7 +100,7 @@ pub(super) fn words(kind: &BuildFinding, file: &str) -> Words {
             };
             Words::with_remedies(
                 &format!("The submission holds several {what}: {}.", listed(names)),
-                "Remove all but one, and run the grader again, or choose with `entry` in decisions.csv.",
+                "Remove all but one, and run the grader again, or choose with `entry` in decisions.csv (`--entry` for `judge`).",
                 "Hand in only one.",
             )
         }

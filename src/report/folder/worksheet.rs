@@ -79,7 +79,7 @@ fn words(concern: &Concern) -> (&'static str, String) {
         ),
         Concern::DoubtfulRow(doubts) => ("needs a check of the row of", sentences(doubts)),
         Concern::NoScore { old } => (
-            "is unchanged, as they have a manual item unmarked or could not be judged, for",
+            "leaves the row as it was, as they have a manual item unmarked or could not be judged, for",
             old.clone(),
         ),
         Concern::Withdrawn { old } => (
@@ -122,10 +122,12 @@ fn remedy(concern: &Concern) -> &'static str {
 
 fn unchangeable(reason: Unchangeable) -> &'static str {
     match reason {
-        Unchangeable::Locked => "is unchanged, as their grade is locked in Moodle, for",
-        Unchangeable::Excused => "is unchanged, as they are excused (EX) or exempt, for",
+        Unchangeable::Locked => "leaves the row as it was, as their grade is locked in Moodle, for",
+        Unchangeable::Excused => {
+            "leaves the row as it was, as they are excused (EX) or exempt, for"
+        }
         Unchangeable::NotAssigned => {
-            "is unchanged, as Canvas has the assignment as not theirs, or as anonymous (N/A), for"
+            "leaves the row as it was, as Canvas has the assignment as not theirs, or as anonymous (N/A), for"
         }
     }
 }
