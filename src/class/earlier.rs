@@ -9,20 +9,19 @@ use serde::{Deserialize, Serialize};
 
 use super::download::HandIn;
 use super::enrolment::Enrolled;
-use super::out_dir::{self, OutDir};
+use super::out_dir::OutDir;
 use super::results::ClassResults;
 use super::store::Store;
+use super::stored::StateFile;
 use super::student::CourseSite;
 use super::student_result::Downloaded;
 use crate::finding::StudentFinding;
 use crate::time::Time;
 
-const FORMAT: u32 = 1;
-const FILE: &str = "hand-ins.json";
+const FILE: StateFile = StateFile::new("hand-ins.json", 1);
 
 #[derive(Serialize, Deserialize)]
 struct Record<H> {
-    format: u32,
     hand_ins: Vec<(H, Downloaded, Option<Time>)>,
 }
 
@@ -58,7 +57,7 @@ fn login_in(
 impl EarlierHandIns {
     /// `None` if no run of this version's `grade` has finished in `folder`.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let record: Option<Record<HandIn>> = out_dir::read_state(folder, FILE, FORMAT)?;
+        let record: Option<Record<HandIn>> = FILE.read(folder)?;
         Ok(record.map(|record| Self(record.hand_ins)))
     }
 
@@ -136,15 +135,12 @@ impl EarlierHandIns {
                 it.student.submitted,
             ))
         });
-        let record = Record {
-            format: FORMAT,
-            hand_ins: hand_ins.collect(),
-        };
-        out.write_state(FILE, &record)
+        let hand_ins = hand_ins.collect();
+        FILE.write(out.path(), Record { hand_ins })
     }
 
     /// For a folder whose results no longer come from one download.
     pub fn forget(out: &OutDir) -> Result<()> {
-        crate::atomic::remove_if_present(&out.state(FILE))
+        FILE.remove(out.path())
     }
 }

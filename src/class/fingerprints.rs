@@ -7,12 +7,12 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::basis::Inputs;
-use super::out_dir::{self, OutDir};
+use super::out_dir::OutDir;
+use super::stored::StateFile;
 use crate::finding::Finding;
 use crate::submission;
 
-const FORMAT: u32 = 1;
-const FILE: &str = "fingerprints.json";
+const FILE: StateFile = StateFile::new("fingerprints.json", 1);
 
 /// One part of a hand-in that has been stored and fingerprinted. Its files are not held in memory.
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,7 +28,6 @@ pub struct Program {
 
 #[derive(Serialize, Deserialize)]
 struct Record<P> {
-    format: u32,
     programs: Vec<P>,
 }
 
@@ -61,7 +60,7 @@ impl Program {
 impl Fingerprints {
     /// A record that cannot be read only costs time.
     pub fn read(out: &OutDir) -> Self {
-        let record = out_dir::read_state::<Record<Program>>(out.path(), FILE, FORMAT);
+        let record = FILE.read::<Record<Program>>(out.path());
         let programs = record.ok().flatten().into_iter().flat_map(|it| it.programs);
         Self {
             earlier: programs.map(|program| (program.key(), program)).collect(),
@@ -70,8 +69,8 @@ impl Fingerprints {
     }
 
     pub fn save<'a>(out: &OutDir, programs: impl Iterator<Item = &'a Program>) -> Result<()> {
-        let (format, programs) = (FORMAT, programs.collect());
-        out.write_state(FILE, &Record { format, programs })
+        let programs = programs.collect();
+        FILE.write(out.path(), Record { programs })
     }
 
     /// The last run's record of these files, or else what `fresh` makes. The first of each kind is

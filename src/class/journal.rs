@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::out_dir::{self, OutDir};
+use super::stored;
 use crate::atomic;
 use crate::finding::Category;
 use crate::judge::Judgement;
@@ -44,7 +45,7 @@ pub struct Journal {
 
 impl Journal {
     pub fn open(out: &OutDir) -> Result<Self> {
-        let path = out.state("journal");
+        let path = out_dir::state_file(out.path(), "journal");
         let mut options = File::options();
         let file = options.read(true).write(true).create(true).open(&path);
         let mut journal = Self {
@@ -74,7 +75,7 @@ impl Journal {
                 return Ok(());
             }
             if self.end == 0 {
-                out_dir::refuse_newer(&line, &self.path, FORMAT)?;
+                stored::refuse_newer(&line, &self.path, FORMAT)?;
                 if line != header_line() {
                     return Ok(());
                 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::basis::short;
 use super::enrolment::sort_key;
 use super::out_dir::{OutDir, test_data_folder};
 use super::results::{ClassResults, PartTests};
@@ -117,7 +118,6 @@ fn check_alike(first: &LoadedShard, other: &LoadedShard) -> Result<()> {
     let facts = |LoadedShard {
                      record, results, ..
                  }: &LoadedShard| {
-        let short = |digest: &str| digest.chars().take(12).collect::<String>();
         let of_parts = |fact: &dyn Fn(&PartTests) -> String| {
             Vec::from_iter(results.tests.iter().map(fact)).join("; ")
         };

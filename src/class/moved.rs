@@ -10,18 +10,17 @@ use serde::{Deserialize, Serialize};
 
 use super::basis::{Basis, Change, short};
 use super::mark::Mark;
-use super::out_dir::{self, OutDir};
+use super::out_dir::OutDir;
 use super::results::ClassResults;
+use super::stored::StateFile;
 use super::student::Student;
 use crate::verdict::Verdict;
 use crate::{marks, submission};
 
-const FORMAT: u32 = 1;
-const FILE: &str = "marks.json";
+const FILE: StateFile = StateFile::new("marks.json", 1);
 
 #[derive(Serialize, Deserialize)]
 pub struct ShownMarks {
-    format: u32,
     problem: String,
     by_key: BTreeMap<String, ShownMark>,
 }
@@ -110,7 +109,6 @@ impl ShownMarks {
             (row.student.key.clone(), shown)
         });
         Self {
-            format: FORMAT,
             problem: results.problem.clone(),
             by_key: by_key.collect(),
         }
@@ -118,7 +116,7 @@ impl ShownMarks {
 
     /// The marks last shown for `folder`. Those of another problem are not to be overwritten.
     pub fn read(folder: &Path, problem: &str) -> Result<Option<Self>> {
-        let marks: Option<Self> = out_dir::read_state(folder, FILE, FORMAT)?;
+        let marks: Option<Self> = FILE.read(folder)?;
         if let Some(marks) = &marks {
             ensure!(
                 marks.problem == problem,
@@ -131,7 +129,7 @@ impl ShownMarks {
     }
 
     pub fn save(&self, out: &OutDir) -> Result<()> {
-        out.write_state(FILE, self)
+        FILE.write(out.path(), self)
     }
 
     /// The names of those who had handed in and are not among `present`, if fewer are present.

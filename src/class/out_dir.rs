@@ -1,14 +1,11 @@
 //! The folder that results go to: claimed by one run at a time, and never somebody else's folder.
 
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::atomic;
 use crate::submission::intake;
@@ -16,8 +13,6 @@ use crate::submission::intake;
 /// Holds what only the grader reads, and marks a folder as one of results.
 const STATE: &str = ".grader";
 const LOCK: &str = "lock";
-const STARTED: &str = "started.json";
-const STARTED_FORMAT: u32 = 1;
 /// A killed run takes a moment to let go of its lock.
 const LOCK_TRIES: usize = 20;
 const LOCK_PAUSE: Duration = Duration::from_millis(50);
@@ -26,7 +21,7 @@ pub fn is_graded_folder(folder: &Path) -> bool {
     folder.join(STATE).join(LOCK).is_file()
 }
 
-/// The path of one of the grader's own files in a folder that this run has not claimed.
+/// The path of one of the grader's own files in a graded folder.
 pub fn state_file(folder: &Path, name: &str) -> PathBuf {
     folder.join(STATE).join(name)
 }
@@ -89,57 +84,6 @@ impl OutDir {
     pub fn path(&self) -> &Path {
         &self.path
     }
-
-    /// The path of one of the grader's own files.
-    pub fn state(&self, name: &str) -> PathBuf {
-        self.path.join(STATE).join(name)
-    }
-
-    /// Notes the seed before anything is judged, so that even a run that is killed leaves it.
-    pub fn record_seed(&self, seed: u64) -> Result<()> {
-        let started = serde_json::json!({ "format": STARTED_FORMAT, "seed": seed });
-        self.write_state(STARTED, &started)
-    }
-
-    /// Most runs change little, and waiting for the disk is slow.
-    pub fn write_state(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let (path, bytes) = (self.state(name), serde_json::to_vec(value)?);
-        match fs::read(&path).is_ok_and(|old| old == bytes) {
-            true => Ok(()),
-            false => atomic::replace(&path, |file| Ok(file.write_all(&bytes)?)),
-        }
-    }
-
-    /// The seed of the last run that began here.
-    pub fn recorded_seed(&self) -> Option<u64> {
-        seed_in(&self.state(STARTED))
-    }
-}
-
-/// One of the grader's own files in the graded `folder`, if it is there.
-pub fn read_state<T: DeserializeOwned>(
-    folder: &Path,
-    name: &str,
-    newest: u32,
-) -> Result<Option<T>> {
-    let path = folder.join(STATE).join(name);
-    match fs::read(&path) {
-        Ok(bytes) => parse_stored(&bytes, &path, newest).map(Some),
-        Err(error) if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) => {
-            Ok(None)
-        }
-        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
-    }
-}
-
-/// The `seed` of the JSON object in `file`.
-pub fn seed_in(file: &Path) -> Option<u64> {
-    #[derive(Deserialize)]
-    struct Seeded {
-        seed: u64,
-    }
-    let stored: Seeded = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
-    Some(stored.seed)
 }
 
 fn first_file(folder: &Path, apart_from: &[&Path]) -> Option<String> {
@@ -176,25 +120,4 @@ pub fn resolved(path: &Path) -> Option<PathBuf> {
         let rest = path.strip_prefix(folder).ok()?;
         Some(folder.canonicalize().ok()?.join(rest))
     })
-}
-
-/// Parses JSON that the grader stored, unless its `format` is newer than `newest`.
-pub fn parse_stored<T: DeserializeOwned>(bytes: &[u8], path: &Path, newest: u32) -> Result<T> {
-    refuse_newer(bytes, path, newest)?;
-    serde_json::from_slice(bytes)
-        .with_context(|| format!("{} is damaged; delete it and grade again", path.display()))
-}
-
-pub fn refuse_newer(bytes: &[u8], path: &Path, newest: u32) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
-    match serde_json::from_slice(bytes) {
-        Ok(Versioned { format }) if format > newest => bail!(
-            "{} is in format {format}, from a newer grader; upgrade this one",
-            path.display()
-        ),
-        _ => Ok(()),
-    }
 }

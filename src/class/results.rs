@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::basis::Basis;
 use super::student_result::StudentResult;
-use super::{out_dir, upgrade};
+use super::{stored, upgrade};
 use crate::assignment::{Item, LatePolicy, Scheme};
 use crate::judge::{Judge, LimitsInForce};
 use crate::similarity::Comparison;
@@ -148,7 +148,7 @@ impl ClassResults {
         check_present(folder)?;
         let bytes =
             std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        out_dir::parse_stored(&bytes, &path, FORMAT)
+        stored::parse(&bytes, &path, FORMAT)
     }
 
     /// Each part's name, and the comparison of its programs.
@@ -195,9 +195,4 @@ pub fn check_present(folder: &Path) -> Result<()> {
         folder.display()
     );
     Ok(())
-}
-
-/// The seed of the results in `folder`, if it has any.
-pub fn seed_in(folder: &Path) -> Option<u64> {
-    out_dir::seed_in(&folder.join(FILE))
 }

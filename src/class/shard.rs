@@ -7,8 +7,9 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::out_dir::{self, OutDir};
+use super::out_dir::OutDir;
 use super::results::{self, ClassResults};
+use super::stored;
 use crate::atomic;
 
 const FORMAT: u32 = 1;
@@ -104,7 +105,7 @@ impl ShardRecord {
         }
         let read =
             |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-        let record: Self = out_dir::parse_stored(&read(&path)?, &path, FORMAT)?;
+        let record: Self = stored::parse(&read(&path)?, &path, FORMAT)?;
         let path = folder.join(results::FILE);
         let bytes = read(&path)?;
         ensure!(
@@ -113,9 +114,6 @@ impl ShardRecord {
             path.display(),
             record.shard
         );
-        Ok((
-            record,
-            out_dir::parse_stored(&bytes, &path, results::FORMAT)?,
-        ))
+        Ok((record, stored::parse(&bytes, &path, results::FORMAT)?))
     }
 }

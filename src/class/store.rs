@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::out_dir;
 use super::setup::{Call, Setup};
+use super::stored;
 use crate::atomic;
 use crate::finding::Finding;
 use crate::problem::Blob;
@@ -184,7 +185,7 @@ impl Store {
 
     fn manifest(&self, name: &str) -> Result<Manifest> {
         let path = self.folder.join(name);
-        let manifest: Manifest = out_dir::parse_stored(&self.get(name)?, &path, FORMAT)?;
+        let manifest: Manifest = stored::parse(&self.get(name)?, &path, FORMAT)?;
         // The folder may have come from somebody else, and these paths are written to.
         let stays_inside = |path: &String| {
             (Path::new(path).components()).all(|part| matches!(part, Component::Normal(_)))

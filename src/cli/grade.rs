@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::publish::PublishFlags;
 use super::recorded_flags::RecordedFlags;
@@ -14,7 +14,7 @@ use crate::class::similar::Comparer;
 use crate::class::worksheet::Worksheet;
 use crate::class::{
     self, ClassResults, Download, EarlierHandIns, Enrolled, Fingerprints, GradingPlan, Layout,
-    OutDir, Planner, Progress, Roster, Shard, ShardRecord, StudentIndex, results,
+    OutDir, Planner, Progress, Roster, Shard, ShardRecord, StudentIndex,
 };
 use crate::report::summary;
 use crate::text::counted;
@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let handed_in = class.iter().filter(|it| it.hand_in.is_some());
         publisher.refuse_fewer(&Vec::from_iter(handed_in.map(|it| &it.student)))?;
     }
-    settle_seed(flags.seed, &publisher.out)?;
+    class::settle_seed(&publisher.out, flags.seed)?;
     let decisions = &publisher.in_force.decisions;
     let private = Vec::from_iter(
         [args.class.as_path(), out]
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> Result<Status> {
     );
     let judge = loaded.judge(&flags, &private)?;
     publisher.begin()?;
-    publisher.out.record_seed(flags.seed().0)?;
+    class::record_seed(&publisher.out, flags.seed().0)?;
     if flags.makes_public_tests(&judge) {
         console::note(
             "seed 0 is public, so anybody can generate these tests; for marks, give --seed a number of your own",
@@ -173,24 +173,4 @@ fn graded(plan: &GradingPlan, judge: &AssignmentJudge, out: &OutDir) -> Result<C
         "judged {judged}; {reused} unchanged since an earlier run"
     ));
     Ok(results)
-}
-
-/// A forgotten `--seed` would replace the marks with those on the public tests.
-fn settle_seed(given: Option<u64>, out: &OutDir) -> Result<()> {
-    let is_own = |seed: &u64| *seed != 0;
-    if given.is_none()
-        && let Some(seed) = (out.recorded_seed().filter(is_own))
-            .or_else(|| results::seed_in(out.path()).filter(is_own))
-    {
-        bail!(
-            "{} was graded with --seed {seed}. Give that again, or another seed to regrade with other tests",
-            out.path().display()
-        );
-    }
-    // Making the tests takes long enough to be interrupted. But this run may yet be refused, so
-    // it does not replace an earlier run's seed.
-    if out.recorded_seed().is_none() && results::seed_in(out.path()).is_none() {
-        out.record_seed(given.unwrap_or_default())?;
-    }
-    Ok(())
 }

@@ -76,7 +76,7 @@ impl PublishFlags {
         let teachers_files = Vec::from_iter(in_force.decisions.paths().chain(unused.as_deref()));
         let out = OutDir::claim(&self.out, inputs, &teachers_files)?;
         if let Some(sheet) = &worksheet {
-            sheet.check_copy(&out, self.typed_values())?;
+            sheet.check_copy(&out, TypedValues::of(self.overwrite_marks))?;
         }
         Ok(Publisher {
             last_shown: ShownMarks::read(&self.out, problem)?,
@@ -102,13 +102,6 @@ impl PublishFlags {
             ignored_decisions: self.decisions.no_decisions,
             command: GradeCommand::of_this_process(&self.out),
             similar: results.similar.clone(),
-        }
-    }
-
-    fn typed_values(&self) -> TypedValues {
-        match self.overwrite_marks {
-            true => TypedValues::Overwrite,
-            false => TypedValues::Keep,
         }
     }
 }
@@ -137,7 +130,7 @@ impl Publisher<'_> {
     pub fn write(&mut self, results: &mut ClassResults) -> Result<()> {
         let warnings = self.in_force.mark(results);
         warnings.into_iter().for_each(console::warn);
-        let typed = self.flags.typed_values();
+        let typed = TypedValues::of(self.flags.overwrite_marks);
         let fill = |sheet: &Worksheet| sheet.fill(&results.students, &self.out, typed);
         let filled = self.worksheet.as_ref().map(fill).transpose()?;
         let options = folder::Options {

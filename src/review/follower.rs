@@ -114,7 +114,7 @@ impl<'a> Follower<'a> {
 
     fn write(&mut self, out: &OutDir) {
         let session = self.session.lock();
-        let (results, mut history) = (session.results.clone(), session.history.clone());
+        let (results, history) = (session.results.clone(), session.history.clone());
         let (version, last_run) = (session.version, session.last_run.clone());
         let mut warnings = session.decision_warnings();
         drop(session);
@@ -171,10 +171,7 @@ fn write_folder(
     results: &ClassResults,
     last_run: &LastRun,
 ) -> Result<(Vec<String>, Option<anyhow::Error>)> {
-    let typed = match last_run.overwrites_marks {
-        true => TypedValues::Overwrite,
-        false => TypedValues::Keep,
-    };
+    let typed = TypedValues::of(last_run.overwrites_marks);
     let fill = |path: &String| {
         let sheet = Worksheet::read(Path::new(path), last_run.worksheet_column.as_deref())?;
         sheet.fill(&results.students, out, typed)

@@ -6,13 +6,11 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::atomic;
-use crate::class::{self, OutDir};
+use crate::class::{OutDir, StateFile};
 use crate::similarity::Comparison;
 use crate::text;
 
-const FORMAT: u32 = 1;
-const FILE: &str = "last-run.json";
+const FILE: StateFile = StateFile::new("last-run.json", 1);
 /// These held for one run, and `review` names the decisions itself.
 const NOT_REPEATED: [&str; 4] = [
     "--confirm-decisions",
@@ -37,7 +35,6 @@ pub struct LastRun {
 
 #[derive(Serialize, Deserialize)]
 struct Stored<T> {
-    format: u32,
     run: T,
 }
 
@@ -53,23 +50,17 @@ pub struct GradeCommand {
 impl LastRun {
     /// `None` if the folder was written by an earlier release, or by a run that was stopped.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let stored: Option<Stored<Self>> = class::read_state(folder, FILE, FORMAT)?;
+        let stored: Option<Stored<Self>> = FILE.read(folder)?;
         Ok(stored.map(|it| it.run))
     }
 
     pub fn save(&self, out: &OutDir) -> Result<()> {
-        out.write_state(
-            FILE,
-            &Stored {
-                format: FORMAT,
-                run: self,
-            },
-        )
+        FILE.write(out.path(), Stored { run: self })
     }
 
     /// Before new results are written, so that they never go with an older run's settings.
     pub fn forget(out: &OutDir) -> Result<()> {
-        atomic::remove_if_present(&out.state(FILE))
+        FILE.remove(out.path())
     }
 }
 

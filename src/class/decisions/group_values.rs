@@ -7,16 +7,13 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::atomic;
-use crate::class::out_dir;
+use crate::class::stored::StateFile;
 use crate::class::student::Student;
 
-const FORMAT: u32 = 1;
-const FILE: &str = "group-values.json";
+const FILE: StateFile = StateFile::new("group-values.json", 1);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct GroupValues {
-    format: u32,
     /// By the group's id, and then by column.
     groups: BTreeMap<String, BTreeMap<String, Given>>,
 }
@@ -33,7 +30,7 @@ pub type Member<'a> = (&'a Student, String);
 
 impl GroupValues {
     pub fn read(folder: &Path) -> Result<Self> {
-        Ok(out_dir::read_state(folder, FILE, FORMAT)?.unwrap_or_default())
+        Ok(FILE.read(folder)?.unwrap_or_default())
     }
 
     /// Notes that `students` got `value` as members of `group`.
@@ -44,12 +41,9 @@ impl GroupValues {
         students: BTreeSet<String>,
         value: String,
     ) -> Result<()> {
-        self.format = FORMAT;
         let columns = self.groups.entry(group.to_owned()).or_default();
         columns.insert(column.to_owned(), Given { value, students });
-        atomic::replace(&out_dir::state_file(folder, FILE), |out| {
-            Ok(serde_json::to_writer(out, self)?)
-        })
+        FILE.write(folder, self)
     }
 
     /// The members who still have the value that the group was given. If there are none, a value

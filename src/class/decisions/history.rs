@@ -10,18 +10,17 @@ use super::by_student::Decisions;
 use super::cells::{Cell, Value};
 use crate::assignment::Scheme;
 use crate::class::basis::short;
-use crate::class::out_dir::{self, OutDir};
+use crate::class::out_dir::OutDir;
 use crate::class::results::ClassResults;
+use crate::class::stored::StateFile;
 use crate::class::student_result::StudentResult;
 use crate::finding::MarkFinding;
 use crate::submission;
 
-const FORMAT: u32 = 1;
-const FILE: &str = "decided.json";
+const FILE: StateFile = StateFile::new("decided.json", 1);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct History {
-    format: u32,
     /// What the last run was given as `--decisions`.
     pub named_file: Option<PathBuf>,
     /// The hand-ins of the last run, by the student's key.
@@ -69,12 +68,11 @@ impl Digests {
 
 impl History {
     pub fn read(folder: &Path) -> Result<Self> {
-        Ok(out_dir::read_state(folder, FILE, FORMAT)?.unwrap_or_default())
+        Ok(FILE.read(folder)?.unwrap_or_default())
     }
 
-    pub fn save(&mut self, out: &OutDir) -> Result<()> {
-        self.format = FORMAT;
-        out.write_state(FILE, self)
+    pub fn save(&self, out: &OutDir) -> Result<()> {
+        FILE.write(out.path(), self)
     }
 
     /// Gives each student their decisions, with a finding for each that is stale. With `confirm`,

@@ -1,18 +1,16 @@
 //! A part is compared again only when something that the result depends on has changed.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use crate::atomic;
 use crate::class::out_dir::OutDir;
+use crate::class::stored::StateFile;
 use crate::similarity::{Comparison, Corpus, Program};
 
-pub const FORMAT: u32 = 1;
-const CACHE: &str = "similar.json";
+const CACHE: StateFile = StateFile::new("similar.json", 1);
 
 /// All that one part's comparison is made from.
 #[derive(Default, Serialize, Deserialize)]
@@ -25,7 +23,6 @@ pub struct PartPrograms {
 /// A stored file. The cache has the parts by the digests of their inputs, and a shard in order.
 #[derive(Serialize, Deserialize)]
 pub struct Stored<T> {
-    pub format: u32,
     pub parts: T,
 }
 
@@ -36,13 +33,9 @@ pub fn cached(
     jobs: usize,
     mut programs: impl FnMut(usize) -> Result<PartPrograms>,
 ) -> Result<Vec<Comparison>> {
-    let path = out.state(CACHE);
-    let stored = fs::read(&path)
-        .ok()
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let mut known = (stored
-        .filter(|it: &Stored<BTreeMap<String, Comparison>>| it.format == FORMAT))
-    .map_or(BTreeMap::new(), |stored| stored.parts);
+    // A cache that cannot be read only costs time.
+    let stored = CACHE.read::<Stored<BTreeMap<String, Comparison>>>(out.path());
+    let mut known = stored.ok().flatten().map_or(BTreeMap::new(), |it| it.parts);
     let keys = Vec::from_iter(
         digests
             .iter()
@@ -60,15 +53,7 @@ pub fn cached(
         .collect::<Result<Vec<_>>>()?;
     if !is_current {
         let parts = BTreeMap::from_iter(keys.iter().zip(&comparisons));
-        atomic::replace_unsynced(&path, |file| {
-            Ok(serde_json::to_writer(
-                file,
-                &Stored {
-                    format: FORMAT,
-                    parts,
-                },
-            )?)
-        })?;
+        CACHE.write(out.path(), Stored { parts })?;
     }
     Ok(comparisons)
 }

@@ -1,35 +1,25 @@
 //! A shard cannot compare its own students alone, so it leaves their programs for `merge`.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::cache::{FORMAT, PartPrograms, Stored, cached};
+use super::cache::{PartPrograms, Stored, cached};
 use super::programs;
-use crate::atomic;
-use crate::class::out_dir::{self, OutDir};
+use crate::class::out_dir::OutDir;
 use crate::class::results::ClassResults;
+use crate::class::stored::StateFile;
 use crate::similarity::Comparison;
 use crate::submission::digest;
 
-const SHARDS_PROGRAMS: &str = "programs.json";
+const FILE: StateFile = StateFile::new("programs.json", 1);
 
 /// The programs that a class's shards left.
 pub struct ShardsPrograms(pub(super) Vec<PartPrograms>);
 
 impl ShardsPrograms {
     pub(super) fn save(self, out: &OutDir) -> Result<()> {
-        let parts = self.0;
-        atomic::replace(&out.state(SHARDS_PROGRAMS), |file| {
-            Ok(serde_json::to_writer(
-                file,
-                &Stored {
-                    format: FORMAT,
-                    parts,
-                },
-            )?)
-        })
+        FILE.write(out.path(), Stored { parts: self.0 })
     }
 
     /// `None` if a release that compared no programs graded the shards.
@@ -41,14 +31,9 @@ impl ShardsPrograms {
             ))
         };
         for folder in folders {
-            let path = out_dir::state_file(folder, SHARDS_PROGRAMS);
-            if !path.exists() {
+            let Some(Stored::<Vec<PartPrograms>> { parts }) = FILE.read(folder)? else {
                 return Ok(None);
-            }
-            let bytes =
-                fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            let Stored::<Vec<PartPrograms>> { parts, .. } =
-                out_dir::parse_stored(&bytes, &path, FORMAT)?;
+            };
             if merged.is_empty() {
                 merged = parts;
                 continue;

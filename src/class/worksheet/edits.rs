@@ -7,16 +7,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::history::{self, Field, History};
+use super::history::{COPY, Field, History};
 use super::placing::outcomes;
 use super::sheet::Worksheet;
 use crate::class::out_dir::OutDir;
 use crate::class::results::ClassResults;
 use crate::class::sites::columns::quoted;
 use crate::marks;
-
-/// The copy's name in the folder of results.
-pub const COPY: &str = "worksheet.csv";
 
 /// What becomes of a mark or comment that the grader did not write, where it has another.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,8 +22,19 @@ pub enum TypedValues {
     Overwrite,
 }
 
+impl TypedValues {
+    /// From `--overwrite-marks`.
+    pub fn of(overwrites: bool) -> Self {
+        if overwrites {
+            Self::Overwrite
+        } else {
+            Self::Keep
+        }
+    }
+}
+
 /// A folder's history, brought up to date with its copy and the site's sheet.
-pub(super) struct Past {
+pub(super) struct CurrentHistory {
     pub history: History,
     /// The latest run of which the site's sheet holds a value.
     pub uploaded: u32,
@@ -36,10 +44,14 @@ pub(super) struct Past {
 impl Worksheet {
     /// Fails if filling the sheet would, so that no time is spent on judging first.
     pub fn check_copy(&self, out: &OutDir, typed: TypedValues) -> Result<()> {
-        self.past(out, typed).map(drop)
+        self.current_history(out, typed).map(drop)
     }
 
-    pub(super) fn past(&self, out: &OutDir, typed: TypedValues) -> Result<Past> {
+    pub(super) fn current_history(
+        &self,
+        out: &OutDir,
+        typed: TypedValues,
+    ) -> Result<CurrentHistory> {
         let path = out.path().join(COPY);
         let same = (path.canonicalize().ok()).zip(self.path.canonicalize().ok());
         ensure!(
@@ -47,7 +59,7 @@ impl Worksheet {
             "{} would be replaced by its own copy; give --worksheet the sheet that you downloaded",
             path.display()
         );
-        let mut history = History::read_for(&out.state(history::FILE), &path)?;
+        let mut history = History::read(out.path())?;
         let is_first = history.runs == 0;
         if is_first {
             self.recall(out.path(), &mut history);
@@ -79,13 +91,13 @@ impl Worksheet {
             let cell = history.cell(self.title(), &value.id, value.field);
             cell.run_of(&value.field.key(value.text))
         });
-        let mut past = Past {
+        let mut current = CurrentHistory {
             uploaded: runs.max().unwrap_or(0),
             history,
             is_copy_edited,
         };
-        self.settle(&mut past, &edits, &path)?;
-        Ok(past)
+        self.settle(&mut current, &edits, &path)?;
+        Ok(current)
     }
 
     /// Release 1 kept no history, but its results show which marks it wrote.
@@ -136,12 +148,17 @@ impl Worksheet {
     }
 
     /// Where a value was typed into both the copy and the site, the newer one stands.
-    fn settle(&self, past: &mut Past, edits: &HashSet<(String, Field)>, copy: &Path) -> Result<()> {
+    fn settle(
+        &self,
+        current: &mut CurrentHistory,
+        edits: &HashSet<(String, Field)>,
+        copy: &Path,
+    ) -> Result<()> {
         for value in self.values() {
-            let cell = past.history.cell(self.title(), &value.id, value.field);
+            let cell = current.history.cell(self.title(), &value.id, value.field);
             let given = value.field.key(value.text);
             let is_newly_typed = !["", &cell.given, &cell.left].contains(&&*given)
-                && !cell.is_graders(&given, past.uploaded);
+                && !cell.is_graders(&given, current.uploaded);
             let differs = |typed: &mut String| is_newly_typed && value.field.key(typed) != given;
             if let Some(typed) = cell.typed.take_if(differs) {
                 ensure!(

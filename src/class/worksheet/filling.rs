@@ -1,13 +1,13 @@
 //! Puts each mark and comment on its student's row, and notes what the teacher must check by hand.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
 use super::comment;
 use super::edits::TypedValues;
-use super::history::{self, Cell, Field, History};
+use super::history::{Cell, Field, History};
 use super::placing::{Outcome, outcomes};
 use super::sheet::{Value, Worksheet};
 use crate::class::out_dir::OutDir;
@@ -25,7 +25,6 @@ pub struct Filled {
     /// Whether the copy that this one replaces was changed by hand.
     pub replaces_edited_copy: bool,
     history: History,
-    history_path: PathBuf,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,10 +62,9 @@ pub enum Concern {
 }
 
 impl Filled {
-    /// Writes the sheet to `copy`, and records what it holds.
-    pub fn save(&self, copy: &Path) -> Result<()> {
-        self.history
-            .save_with(&self.history_path, copy, &self.bytes)
+    /// Writes the copy into `folder`, and records what it holds.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        self.history.save_with(folder, &self.bytes)
     }
 }
 
@@ -86,11 +84,11 @@ impl Worksheet {
         out: &OutDir,
         typed: TypedValues,
     ) -> Result<Filled> {
-        let past = self.past(out, typed)?;
-        let (mut history, outcomes) = (past.history, outcomes(results));
+        let current = self.current_history(out, typed)?;
+        let (mut history, outcomes) = (current.history, outcomes(results));
         let run = Run {
             number: history.runs + 1,
-            uploaded: past.uploaded,
+            uploaded: current.uploaded,
             typed,
         };
         let (mut cells, mut concerns) = (BTreeMap::new(), Vec::new());
@@ -122,9 +120,8 @@ impl Worksheet {
         Ok(Filled {
             bytes,
             concerns,
-            replaces_edited_copy: past.is_copy_edited,
+            replaces_edited_copy: current.is_copy_edited,
             history,
-            history_path: out.state(history::FILE),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -10,13 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::comment;
 use crate::atomic;
-use crate::class::out_dir;
 use crate::class::sites::number;
+use crate::class::stored::StateFile;
 
-pub const FILE: &str = "worksheet.json";
 const FORMAT: u32 = 1;
-/// In place of the file's own, until the copy that it describes is written.
-const PENDING_EXTENSION: &str = "pending";
+const FILE: StateFile = StateFile::new("worksheet.json", FORMAT);
+/// Holds a run's history until the copy that it describes is written.
+const PENDING: StateFile = StateFile::new("worksheet.pending", FORMAT);
+/// The copy's name in the folder of results.
+pub const COPY: &str = "worksheet.csv";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,7 +40,6 @@ impl Field {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct History {
-    format: u32,
     /// How many times a sheet has been filled.
     pub runs: u32,
     /// Of the copy that was last written: its digest, and the title of its column of marks.
@@ -86,38 +87,27 @@ impl Cell {
 }
 
 impl History {
-    /// Takes up the history of a run that was killed just after it wrote `copy`. Without it, that
+    /// Takes up the history of a run that was killed just after it wrote the copy. Without it, that
     /// run's marks would count as typed.
-    pub fn read_for(path: &Path, copy: &Path) -> Result<Self> {
-        let pending = Self::read(&path.with_extension(PENDING_EXTENSION))?;
-        let is_its_copy = |bytes: Vec<u8>| blake3::hash(&bytes).to_string() == pending.digest;
-        if pending.runs > 0 && fs::read(copy).is_ok_and(is_its_copy) {
-            put_in_force(path)?;
+    pub fn read(folder: &Path) -> Result<Self> {
+        if let Some(pending) = PENDING.read::<Self>(folder)?
+            && let Ok(copy) = fs::read(folder.join(COPY))
+            && blake3::hash(&copy).to_string() == pending.digest
+        {
+            put_in_force(folder)?;
         }
-        Self::read(path)
+        Ok(FILE.read(folder)?.unwrap_or_default())
     }
 
-    fn read(path: &Path) -> Result<Self> {
-        match fs::read(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            read => {
-                let bytes = read.with_context(|| format!("cannot read {}", path.display()))?;
-                out_dir::parse_stored(&bytes, path, FORMAT)
-            }
-        }
-    }
-
-    /// Writes `bytes` as the `copy`, and this as its history.
-    pub fn save_with(&self, path: &Path, copy: &Path, bytes: &[u8]) -> Result<()> {
-        let pending = path.with_extension(PENDING_EXTENSION);
-        atomic::replace(&pending, |out| Ok(serde_json::to_writer(out, self)?))?;
-        atomic::replace(copy, |out| Ok(out.write_all(bytes)?))?;
-        put_in_force(path)
+    /// Writes the `copy` into `folder`, and this as its history.
+    pub fn save_with(&self, folder: &Path, copy: &[u8]) -> Result<()> {
+        PENDING.write(folder, self)?;
+        atomic::replace(&folder.join(COPY), |out| Ok(out.write_all(copy)?))?;
+        put_in_force(folder)
     }
 
     /// Notes that a run has made `copy`, with its marks under `title`.
     pub fn finish_run(&mut self, title: &str, copy: &[u8]) {
-        self.format = FORMAT;
         self.runs += 1;
         self.title = title.to_owned();
         self.digest = blake3::hash(copy).to_string();
@@ -132,7 +122,8 @@ impl History {
     }
 }
 
-fn put_in_force(path: &Path) -> Result<()> {
-    fs::rename(path.with_extension(PENDING_EXTENSION), path)
+fn put_in_force(folder: &Path) -> Result<()> {
+    let path = FILE.path(folder);
+    fs::rename(PENDING.path(folder), &path)
         .with_context(|| format!("cannot write {}", path.display()))
 }

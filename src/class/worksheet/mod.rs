@@ -8,7 +8,7 @@ mod placing;
 mod sheet;
 
 pub use super::sites::columns::Unchangeable;
-pub use edits::{COPY, TypedValues};
+pub use edits::TypedValues;
 pub use filling::{Concern, Filled};
-pub use history::Field;
+pub use history::{COPY, Field};
 pub use sheet::Worksheet;

@@ -30,7 +30,7 @@ pub fn write(dir: &Path, filled: Option<&Filled>) -> Result<Vec<String>> {
             "{COPY} was edited, and is kept as {name}; only the assignment's marks and comments carry over to the new one"
         ));
     }
-    filled.save(&path)?;
+    filled.save(dir)?;
     let mut names: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for (student, concern) in &filled.concerns {
         let (opening, detail) = words(concern);
