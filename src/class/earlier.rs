@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::sites;
 use super::download::HandIn;
 use super::enrolment::Enrolled;
 use super::out_dir::OutDir;
@@ -44,13 +45,9 @@ fn login_in(
     }: &HandIn,
 ) -> Option<Range<usize>> {
     let login = &identity.name;
-    let start = match identity.site {
-        CourseSite::None => source.strip_suffix(login)?.len(),
-        CourseSite::Blackboard if identity.id == *login => {
-            source.find(&format!("_{login}_attempt_"))? + 1
-        }
-        _ => return None,
-    };
+    let start = match sites::site(identity.site) {
+Some(site) => site.login_start(identity, source)?,
+None => source.strip_suffix(login)?.len(), };
     Some(start..start + login.len())
 }
 

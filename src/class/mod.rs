@@ -54,6 +54,7 @@ pub use roster::{Roster, StudentIndex};
 pub use seed::{record_seed, settle_seed};
 pub use setup::Setup;
 pub use shard::{Shard, ShardRecord};
+pub use sites::SITES;
 pub use store::Store;
 pub use stored::StateFile;
 #[cfg(test)]

@@ -61,6 +61,7 @@ pub struct Identity {
     pub is_other_id_unlikely: bool,
 }
 
+/// The name under which a site's students are stored. All else about a site is in `sites/`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CourseSite {
@@ -82,11 +83,6 @@ pub enum IdKind {
 }
 
 impl CourseSite {
-    /// The sites that take a zip of files named as [`Student::feedback_path`] says, and its name.
-    pub const FEEDBACK_ZIPS: [(Self, &str); 2] = [
-        (Self::Canvas, "canvas-feedback.zip"),
-        (Self::Brightspace, "brightspace-feedback.zip"),
-    ];
 
     pub fn id_kind(self) -> IdKind {
         match self {

@@ -139,7 +139,7 @@ impl Publisher<'_> {
         };
         LastRun::forget(&self.out)?;
         for warning in folder::write(self.out.path(), results, &options)? {
-            console::warn(&warning);
+            console::warn(&warning.to_string());
         }
         self.flags.last_run(results).save(&self.out)?;
         self.in_force.history.save(&self.out)

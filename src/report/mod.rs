@@ -31,3 +31,4 @@ pub mod style;
 pub mod summary;
 pub mod terminal;
 pub mod verify;
+pub mod warning;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use crate::report::warning::Warning;
 use super::last_run::LastRun;
 use super::session::{Session, SharedSession, stamp};
 use super::status::Status;
@@ -16,8 +17,6 @@ use crate::report::folder;
 const PAUSE: Duration = Duration::from_millis(200);
 /// Writing a large class keeps every core busy, and the teacher's next save must not wait for one.
 const NICENESS: i32 = 15;
-/// Two warnings that start with this many of the same characters differ only in whom they list.
-const WARNING_START: usize = 60;
 
 pub struct Follower<'a> {
     session: SharedSession,
@@ -26,7 +25,7 @@ pub struct Follower<'a> {
     /// The choices that `grade` was last run for, so that a failure is not repeated without end.
     tried: Vec<(String, String)>,
     /// The warnings that the terminal has shown.
-    said: Vec<String>,
+    said: Vec<Warning>,
 }
 
 impl<'a> Follower<'a> {
@@ -49,7 +48,7 @@ impl<'a> Follower<'a> {
         (0..3).for_each(|_| self.step());
         let session = self.session.lock();
         let unsaid = session.warnings.iter().filter(|it| !self.said.contains(it));
-        unsaid.for_each(|it| (self.say)(it));
+        unsaid.for_each(|it| (self.say)(&it.to_string()));
         match &Status::of(&session).problems[..] {
             [] if session.written == session.version => Ok(()),
             [] => bail!(
@@ -139,9 +138,7 @@ impl<'a> Follower<'a> {
         drop(session);
         // A list of students that shrinks with each save is shown again only at the end.
         for warning in warnings {
-            let start = &warning[..warning.floor_char_boundary(WARNING_START)];
-            if !self.said.iter().any(|it| it.starts_with(start)) {
-                (self.say)(&warning);
+            if !self.said.iter().any(|said| warning.repeats(said)) { (self.say)(&warning.to_string());
                 self.said.push(warning);
             }
         }
@@ -170,7 +167,7 @@ fn write_folder(
     out: &OutDir,
     results: &ClassResults,
     last_run: &LastRun,
-) -> Result<(Vec<String>, Option<anyhow::Error>)> {
+) -> Result<(Vec<Warning>, Option<anyhow::Error>)> {
     let typed = TypedValues::of(last_run.overwrites_marks);
     let fill = |path: &String| {
         let sheet = Worksheet::read(Path::new(path), last_run.worksheet_column.as_deref())?;

@@ -39,7 +39,7 @@ enum Question {
     Decide(Change),
 }
 
-struct Site {
+struct Handler {
     session: SharedSession,
     token: String,
     port: u16,
@@ -56,12 +56,12 @@ pub fn serve(session: SharedSession, port: u16) -> Result<String> {
         .map_err(|error| anyhow::anyhow!("cannot make a token: {error}"))?;
     let token = format!("{:032x}", u128::from_le_bytes(secret));
     let address = format!("http://{socket}/{token}/");
-    let site = Site {
+    let handler = Handler {
         session,
         token,
         port: socket.port(),
     };
-    oxhttp::Server::new(move |request| site.respond(request))
+    oxhttp::Server::new(move |request| handler.respond(request))
         .bind(socket)
         .with_global_timeout(LONGEST_SILENCE)
         .with_max_concurrent_connections(MOST_CONNECTIONS)
@@ -70,7 +70,7 @@ pub fn serve(session: SharedSession, port: u16) -> Result<String> {
     Ok(address)
 }
 
-impl Site {
+impl Handler {
     fn respond(&self, request: &mut Request<Body>) -> Response<Body> {
         let path = request.uri().path().trim_start_matches('/');
         let (token, rest) = path.split_once('/').unwrap_or((path, "?"));

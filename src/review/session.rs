@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail, ensure};
 
+use crate::report::warning::Warning;
 use super::change::Change;
 use super::last_run::LastRun;
 use super::saved::SavedCells;
@@ -57,7 +58,7 @@ pub struct Session {
     pub(super) written: u64,
     pub(super) is_judging: bool,
     /// From the last writing of the folder.
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
     pub(super) writing_error: Option<String>,
     pub(super) judging_error: Option<String>,
 }
@@ -287,19 +288,13 @@ impl Session {
     }
 
     /// What the teacher should know of the decisions as they are now.
-    pub(super) fn decision_warnings(&self) -> Vec<String> {
+    pub(super) fn decision_warnings(&self) -> Vec<Warning> {
         if self.file_error.is_some() {
             return Vec::new();
         }
-        let mut warnings = self.saved.undone(&self.decisions, &self.results.scheme);
-        warnings.extend(
-            self.decisions
-                .warnings(&self.results)
-                .into_iter()
-                .map(String::from),
-        );
-        warnings
-    }
+        let undone = self.saved.undone(&self.decisions, &self.results.scheme);
+let doubts = self.decisions.warnings(&self.results).into_iter();
+(undone.into_iter().map(Warning::new)).chain(doubts.map(Warning::new)).collect() }
 
     /// The students whose `entry` or `use` is not the one that was judged, and a digest of each's.
     pub(super) fn unjudged_choices(&self) -> Vec<(String, String)> {

@@ -37,7 +37,7 @@ impl<'a> Status<'a> {
         };
         let left = session.results.students.iter().filter(|row| is_left(row));
         let warnings = (session.read_only_reason().into_iter())
-            .chain(session.warnings.iter().cloned())
+            .chain(session.warnings.iter().map(ToString::to_string))
             .chain(open_in_spreadsheet(session));
         Self {
             version: session.version,

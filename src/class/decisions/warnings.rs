@@ -2,30 +2,16 @@
 
 use super::by_student::Decisions;
 use crate::class::results::ClassResults;
-use crate::class::student::CourseSite;
+use crate::class::sites;
 
 impl Decisions {
     /// `results` has the marks that these decisions give.
     pub fn warnings(&self, results: &ClassResults) -> Vec<&'static str> {
-        let deducts_on_canvas = results.students.iter().any(|row| {
-            let is_deducted = row
-                .breakdown
-                .lateness
-                .is_some_and(|late| late.percent > 0.0);
-            is_deducted && row.student.site() == CourseSite::Canvas
-        });
-        let warnings = [
-            (
-                self.gives_times() && results.scheme.late.is_none(),
-                "`submitted` and `deadline` in the decisions change no mark, as there is no [late] in an assignment.toml",
-            ),
-            (
-                deducts_on_canvas,
-                "lateness was deducted for the times that you gave; switch Canvas's own late policy off, or it deducts again",
-            ),
-        ];
-        (warnings.into_iter())
-            .filter_map(|(holds, warning)| holds.then_some(warning))
-            .collect()
+        let unused_times = (self.gives_times() && results.scheme.late.is_none()).then_some(
+"`submitted` and `deadline` in the decisions change no mark, as there is no [late] in an assignment.toml");
+let of_site = results.students.iter().find_map(|row| {
+row.breakdown.lateness.filter(|late| late.percent > 0.0)?;
+sites::site(row.student.site())?.lateness_warning() });
+unused_times.into_iter().chain(of_site).collect()
     }
 }

@@ -1,8 +1,7 @@
 //! What is particular to each course site: the names in its download, and its sheet of marks.
 //!
-//! To add a site, write a [`Site`] in a folder here, list it in [`SITES`], and give it a
-//! [`CourseSite`] under which its students are stored. Attempts, matching, filling the sheet and
-//! the zip of feedback are the same for all.
+//! Attempts, matching, filling the sheet and the zip of feedback are the same for all. To add a
+//! site, see docs/architecture.md.
 
 mod blackboard;
 mod brightspace;

@@ -1,6 +1,7 @@
 //! Writes a graded class's folder: the sheets, the page, the feedback and `results.json`.
 
 mod feedback_files;
+mod feedback_zip;
 mod moodle_zip;
 mod site_zip;
 mod worksheet;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::warning::Warning;
 use super::feedback::Level;
 use super::{grades, html, json};
 use crate::atomic;
@@ -23,7 +25,7 @@ pub struct Options<'a> {
 /// Writes everything into `dir`, and returns warnings for the teacher.
 ///
 /// `results.json` goes last: once it is new, so is all the rest.
-pub fn write(dir: &Path, results: &ClassResults, options: &Options) -> Result<Vec<String>> {
+pub fn write(dir: &Path, results: &ClassResults, options: &Options) -> Result<Vec<Warning>> {
     let mut warnings = worksheet::write(dir, options.worksheet)?;
     atomic::replace(&dir.join("grades.csv"), |out| {
         Ok(grades::write(out, results)?)

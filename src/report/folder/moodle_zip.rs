@@ -8,26 +8,25 @@ use anyhow::Result;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::feedback_files;
+use crate::report::warning::Warning;
+use super::feedback_zip;
 use crate::atomic;
 use crate::class::{ClassResults, CourseSite, Owner, Student};
 use crate::report::figures::some_of;
 use crate::report::terminal::layout::one_line;
 
 const FILE: &str = "moodle-feedback.zip";
-const MOST_NAMES: usize = 25;
 
-/// Returns a warning for the teacher, if there is one.
-pub fn write(dir: &Path, results: &ClassResults, has_worksheet: bool) -> Result<Option<String>> {
-    let path = dir.join(FILE);
+
+pub fn write(dir: &Path, results: &ClassResults, has_worksheet: bool) -> Result<Option<Warning>> {
+    
     let rows = (results.students.iter()).filter(|row| row.student.site() == CourseSite::Moodle);
     let students = || rows.clone().map(|row| &row.student);
     if students().any(|student| student.owner == Owner::Group) {
-        atomic::remove_if_present(&path)?;
-        return Ok(Some(format!(
+        atomic::remove_if_present(&dir.join(FILE))?; return Ok(Some(Warning::new(format!(
             "this is group work, so there is no zip of feedback; do not upload {FILE} from an \
              earlier run, as some versions of Moodle take a group's id for a student's"
-        )));
+))));
     }
     let has_list = has_worksheet || students().any(|it| it.unmatched || it.owner == Owner::Person);
     let mut holders: HashMap<&str, usize> = HashMap::new();
@@ -40,41 +39,22 @@ pub fn write(dir: &Path, results: &ClassResults, has_worksheet: bool) -> Result<
     // A judge error is for the teacher to settle before the student hears of it.
     let marked = rows.clone().filter(|row| row.mark().score.is_some());
     let (sure, unsure): (Vec<_>, Vec<_>) = marked.map(|row| &row.student).partition(is_sure);
-    match sure.is_empty() {
-        true => atomic::remove_if_present(&path)?,
-        false => atomic::replace(&path, |out| pack(out, dir, &sure))?,
-    }
-    Ok(if !unsure.is_empty() {
-        let names = Vec::from_iter(unsure.iter().map(|student| one_line(&student.name)));
-        let names = some_of(&names, MOST_NAMES);
-        Some(format!(
-            "{FILE} leaves out those whose id is not surely one student's: {names}"
-        ))
+    feedback_zip::write(dir, FILE, &sure, |student, files| {
+Ok(match &student.moodle_folder { Some(folder) => feedback_zip::prefixed(&(harmless(folder) + "/"), files), None => Vec::new(), })
+})?;
+Ok(if !unsure.is_empty() {
+let statement = format!("{FILE} leaves out those whose id is not surely one student's:");
+Some(Warning::new(statement).naming(unsure.iter().map(|student| &student.name)))
     } else {
         (!has_list && !sure.is_empty()).then(|| {
-            format!(
-                "upload {FILE} only if this is not group work, as Moodle can take a group's id \
+            Warning::new(format!(
+"upload {FILE} only if this is not group work, as Moodle can take a group's id \
                  for a student's; with --worksheet the grader checks that"
-            )
+))
         })
     })
 }
 
-fn pack(out: &mut atomic::Writer, dir: &Path, students: &[&Student]) -> Result<()> {
-    let mut zip = ZipWriter::new(out);
-    // Starting a compressor costs more than a page of text is worth.
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for student in students {
-        if let Some(folder) = &student.moodle_folder {
-            for (name, bytes) in feedback_files::read(dir, student)? {
-                zip.start_file(format!("{}/{name}", harmless(folder)), options)?;
-                zip.write_all(&bytes)?;
-            }
-        }
-    }
-    zip.finish()?;
-    Ok(())
-}
 
 /// One folder, in whose name the first `_` is the one before the id: Moodle looks for it there.
 fn harmless(folder: &str) -> String {

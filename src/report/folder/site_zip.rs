@@ -1,79 +1,47 @@
 //! The zip of feedback for a site that finds each student by a name from its own download.
 
-use std::io::{Cursor, Seek, Write};
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::Result;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use zip::ZipWriter;
 
-use super::feedback_files;
-use crate::atomic;
-use crate::class::{ClassResults, CourseSite, Student};
-use crate::report::figures::some_of;
-use crate::report::terminal::layout::one_line;
+use super::feedback_zip::{self, Files};
+use crate::class::{ClassResults, SITES, Student};
+use crate::report::warning::Warning;
 
-const MOST_NAMES: usize = 25;
-
-/// Returns warnings for the teacher.
-pub fn write(dir: &Path, results: &ClassResults) -> Result<Vec<String>> {
+pub fn write(dir: &Path, results: &ClassResults) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
-    for (site, file) in CourseSite::FEEDBACK_ZIPS {
+    for site in SITES {
+        let Some(zip) = site.feedback_zip() else { continue; };
         // A student without a mark is for the teacher to settle before they hear of it.
         let marked = (results.students.iter()).filter(|row| row.mark().score.is_some());
-        let students = marked
-            .map(|row| &row.student)
-            .filter(|it| it.site() == site);
-        let (named, unnamed): (Vec<_>, Vec<_>) =
-            students.partition(|it| it.feedback_path.is_some());
-        match named.is_empty() {
-            true => atomic::remove_if_present(&dir.join(file))?,
-            false => atomic::replace(&dir.join(file), |out| pack(out, dir, &named))?,
-        }
+        let students = marked.map(|row| &row.student).filter(|it| it.site() == site.kind());
+        let (named, unnamed): (Vec<_>, Vec<_>) = students.partition(|it| it.feedback_path.is_some());
+        feedback_zip::write(dir, zip.name, &named, |student, files| placed(student, files, zip.takes_one_file))?;
         if !unnamed.is_empty() {
-            let names = Vec::from_iter(unnamed.iter().map(|student| one_line(&student.name)));
-            warnings.push(format!(
-                "{file} leaves out those who uploaded no source file or zip that feedback could stand in for: {}",
-                some_of(&names, MOST_NAMES)
+            let warning = Warning::new(format!(
+                "{} leaves out those who uploaded no source file or zip that feedback could stand in for:",
+                zip.name
             ));
+            warnings.push(warning.naming(unnamed.iter().map(|student| &student.name)));
         }
     }
     Ok(warnings)
 }
 
-fn pack(out: &mut atomic::Writer, dir: &Path, students: &[&Student]) -> Result<()> {
-    let mut zip = ZipWriter::new(out);
-    for student in students {
-        let path = harmless(student.feedback_path.as_deref().unwrap_or_default());
-        let files = feedback_files::read(dir, student)?;
-        let [(text_name, text), _] = &files;
-        if path.ends_with(".zip") {
-            let mut inner = ZipWriter::new(Cursor::new(Vec::new()));
-            for (name, bytes) in &files {
-                add(&mut inner, name, bytes)?;
-            }
-            add(&mut zip, &path, &inner.finish()?.into_inner())?;
-        } else if student.site() == CourseSite::Canvas {
-            // Canvas takes one file in place of an upload, and gives it that upload's name.
-            add(&mut zip, &path, text)?;
-        } else {
-            let start = path.trim_end_matches(text_name);
-            for (name, bytes) in &files {
-                add(&mut zip, &format!("{start}{name}"), bytes)?;
-            }
-        }
-    }
-    zip.finish()?;
-    Ok(())
-}
-
-fn add(zip: &mut ZipWriter<impl Write + Seek>, path: &str, bytes: &[u8]) -> Result<()> {
-    // Starting a compressor costs more than a page of text is worth.
-    zip.start_file(
-        path,
-        SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
-    )?;
-    Ok(zip.write_all(bytes)?)
+/// The first of `files` is the text.
+fn placed(student: &Student, mut files: Files, takes_one_file: bool) -> Result<Files> {
+    let path = harmless(student.feedback_path.as_deref().unwrap_or_default());
+    Ok(if path.ends_with(".zip") {
+        let mut inner = ZipWriter::new(Cursor::new(Vec::new()));
+        feedback_zip::add(&mut inner, files)?;
+        vec![(path, inner.finish()?.into_inner())]
+    } else if takes_one_file {
+        vec![(path, files.remove(0).1)]
+    } else {
+        feedback_zip::prefixed(path.trim_end_matches(&*files[0].0), files)
+    })
 }
 
 /// Merged results come from files, so a path is checked before anybody unpacks it.

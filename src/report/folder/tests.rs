@@ -5,7 +5,7 @@ use tempfile::{TempDir, tempdir};
 use super::*;
 use crate::report::examples;
 
-fn write_at(dir: &TempDir, class: &ClassResults, feedback: Level) -> Result<Vec<String>> {
+fn write_at(dir: &TempDir, class: &ClassResults, feedback: Level) -> Result<Vec<Warning>> {
     let worksheet = None;
     write(
         dir.path(),

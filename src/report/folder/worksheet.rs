@@ -7,50 +7,43 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::report::warning::Warning;
 use crate::class::worksheet::{COPY, Concern, Field, Filled, Unchangeable};
 use crate::finding::Finding;
 use crate::report::figures::some_of;
 use crate::report::terminal::layout::one_line;
 use crate::{atomic, text};
 
-const MOST_NAMES: usize = 25;
 const LONGEST_VALUE: usize = 40;
 
 /// Returns the warnings.
-pub fn write(dir: &Path, filled: Option<&Filled>) -> Result<Vec<String>> {
+pub fn write(dir: &Path, filled: Option<&Filled>) -> Result<Vec<Warning>> {
     let path = dir.join(COPY);
     let Some(filled) = filled else {
         let stale = format!("{COPY} has the marks of an earlier run; --worksheet renews it");
-        return Ok(Vec::from_iter(path.exists().then_some(stale)));
+        return Ok(Vec::from_iter(path.exists().then(|| Warning::new(stale))));
     };
     let mut warnings = Vec::new();
     if filled.replaces_edited_copy {
         let name = set_aside(dir)?;
-        warnings.push(format!(
+        warnings.push(Warning::new(format!(
             "{COPY} was edited, and is kept as {name}; only the assignment's marks and comments carry over to the new one"
-        ));
+)));
     }
     filled.save(dir)?;
     let mut names: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for (student, concern) in &filled.concerns {
         let (opening, detail) = words(concern);
         let is_typed = matches!(concern, Concern::Kept { .. } | Concern::Overwritten { .. });
-        let most = if is_typed { usize::MAX } else { MOST_NAMES };
-        names
-            .entry((opening, most, remedy(concern)))
-            .or_default()
-            .push(match &*detail {
-                "" => one_line(student),
-                _ => one_line(&format!("{student} ({detail})")),
-            });
-    }
-    for ((opening, most, remedy), names) in names {
-        warnings.push(format!(
-            "{COPY} {opening} {}{remedy}",
-            some_of(&names, most)
-        ));
-    }
-    Ok(warnings)
+        let students = names.entry((opening, is_typed, remedy(concern))).or_default();
+students.push(match &*detail { "" => student.clone(), _ => format!("{student} ({detail})"), });
+}
+for ((opening, is_typed, remedy), names) in names {
+let warning = Warning::new(format!("{COPY} {opening}"));
+let warning = warning.naming(names).with_remedy(remedy);
+warnings.push(if is_typed { warning.unabridged() } else { warning });
+}
+Ok(warnings)
 }
 
 /// Copies the edited sheet to a name that is free, and returns that.
@@ -111,10 +104,10 @@ fn words(concern: &Concern) -> (&'static str, String) {
 fn remedy(concern: &Concern) -> &'static str {
     match concern {
         Concern::Kept { .. } => {
-            ". Put yours in decisions.csv to have it in the feedback too, or give --overwrite-marks to use the grader's"
+            "Put yours in decisions.csv to have it in the feedback too, or give --overwrite-marks to use the grader's"
         }
         Concern::NoCommentColumn => {
-            ". Download the sheet with feedback comments, or hand out feedback/"
+            "Download the sheet with feedback comments, or hand out feedback/"
         }
         _ => "",
     }

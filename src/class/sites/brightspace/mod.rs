@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::site::{SheetFormat, Site, Upload, renamed};
+use super::site::{FeedbackZip, SheetFormat, Site, Upload, renamed};
 use crate::class::student::{CourseSite, Identity};
 use crate::submission::intake::{self, Entry};
 use crate::time::Time;
@@ -76,8 +76,9 @@ impl Site for Brightspace {
     }
 
     fn sheet(&self) -> Option<SheetFormat> {
-        Some(sheet::FORMAT)
-    }
+        Some(sheet::FORMAT) }
+
+fn feedback_zip(&self) -> Option<FeedbackZip> { Some(FeedbackZip { name: "brightspace-feedback.zip", takes_one_file: false }) }
 }
 
 fn upload(entry: &Entry) -> Option<Upload> {

@@ -9,7 +9,7 @@ mod suffixes;
 use std::collections::{HashMap, HashSet};
 
 use super::files::could_be_program;
-use super::site::{SheetFormat, Site, Upload, renamed};
+use super::site::{FeedbackZip, SheetFormat, Site, Upload, renamed};
 use crate::class::student::{CourseSite, Identity};
 use crate::submission::intake::{self, Entry, Intake};
 
@@ -37,8 +37,12 @@ impl Site for Canvas {
     }
 
     fn sheet(&self) -> Option<SheetFormat> {
-        Some(sheet::FORMAT)
-    }
+        Some(sheet::FORMAT) }
+
+fn feedback_zip(&self) -> Option<FeedbackZip> { Some(FeedbackZip { name: "canvas-feedback.zip", takes_one_file: true }) }
+
+fn lateness_warning(&self) -> Option<&'static str> {
+Some("lateness was deducted for the times that you gave; switch Canvas's own late policy off, or it deducts again") }
 }
 
 pub struct Reading {
