@@ -4,17 +4,13 @@ use std::fs::{self, File};
 
 use crate::bench::{Bench, at_most, medians, seconds, show, time, time_and_memory};
 use crate::class::{C, cores};
+use crate::lab::{self, CASES, PARTS};
 
 const STUDENTS: usize = 300;
-const PARTS: usize = 10;
-const CASES: usize = 4;
 
 fn write_settings(bench: &Bench, day: usize) {
-    let parts = (0..PARTS).map(|part| format!("[[part]]\nname = \"ex{part}\"\npoints = 2\n"));
     let late = format!("[late]\ndeadline = 2027-03-0{day}T23:59:00\npercent_per_day = 10\n");
-    let manual = "[[manual]]\nname = \"style\"\npoints = 4\n";
-    let settings = format!("format = 1\n{}{manual}{late}", String::from_iter(parts));
-    bench.write("lab/assignment.toml", settings);
+    lab::write_settings(bench, &late);
 }
 
 fn write_decisions(bench: &Bench, first_style: usize) {
@@ -29,23 +25,12 @@ fn write_decisions(bench: &Bench, first_style: usize) {
     bench.write("decisions.csv", sheet);
 }
 
-/// Part `n` adds `n` to the largest of some numbers. Every program is right, and no two are equal.
+///  Every program is right, and no two are equal.
 fn write_lab(bench: &Bench) {
+    lab::write_tests(bench);
     for part in 0..PARTS {
-        for case in 0..CASES {
-            bench.write(
-                &format!("lab/ex{part}/{case}.in"),
-                format!("3\n-1 {case} -7\n"),
-            );
-            bench.write(
-                &format!("lab/ex{part}/{case}.out"),
-                format!("{}\n", case + part),
-            );
-        }
         for student in 0..STUDENTS {
-            let source =
-                include_str!("../programs/largest.c").replace("ADDED 0", &format!("ADDED {part}"));
-            let marked = format!("{source}\nchar mark[] = \"{student}\";\n");
+            let marked = lab::program(part, student);
             bench.write(&format!("class/student{student}/ex{part}.c"), marked);
         }
     }

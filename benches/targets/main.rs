@@ -13,6 +13,7 @@ mod description;
 mod diagnosis;
 mod dialogue;
 mod java;
+mod lab;
 mod made_up;
 mod problems;
 mod review;

@@ -8,9 +8,8 @@ use serde_json::json;
 
 use crate::bench::{Bench, at_most, medians, seconds, show, time};
 use crate::chromium::Chromium;
+use crate::lab::{self, PARTS};
 
-const PARTS: usize = 10;
-const CASES: usize = 4;
 /// Of each part. Students share them, which saves judging and makes the pages no smaller.
 const PROGRAMS: usize = 10;
 const SAVES: usize = 21;
@@ -25,33 +24,15 @@ const UNTIL: &str = "window.until = (condition, start) => new Promise(resolve =>
 
 /// Three programs in ten fail. A file of notes makes each student's hand-in of each part their own.
 fn write_class(bench: &Bench, students: usize) {
-    let parts = (0..PARTS).map(|part| format!("[[part]]\nname = \"ex{part}\"\npoints = 2\n"));
-    let manual = "[[manual]]\nname = \"style\"\npoints = 4\n";
-    bench.write(
-        "lab/assignment.toml",
-        format!("format = 1\n{}{manual}", String::from_iter(parts)),
-    );
+    lab::write_settings(bench, "");
+    lab::write_tests(bench);
     for part in 0..PARTS {
-        for case in 0..CASES {
-            bench.write(
-                &format!("lab/ex{part}/{case}.in"),
-                format!("3\n-1 {case} -7\n"),
-            );
-            bench.write(
-                &format!("lab/ex{part}/{case}.out"),
-                format!("{}\n", case + part),
-            );
-        }
         for student in 0..students {
             let program = (student + 3 * part) % PROGRAMS;
             let added = part + if program < 3 { 100 * (program + 1) } else { 0 };
-            let source =
-                include_str!("../programs/largest.c").replace("ADDED 0", &format!("ADDED {added}"));
+
             let folder = format!("class/student{student}/ex{part}");
-            bench.write(
-                &format!("{folder}/main.c"),
-                format!("{source}\nchar mark[] = \"{program}\";\n"),
-            );
+            bench.write(&format!("{folder}/main.c"), lab::program(added, program));
             bench.write(
                 &format!("{folder}/README.md"),
                 format!("Exercise {part} of student {student}\n"),

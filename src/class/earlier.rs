@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::sites;
 use super::download::HandIn;
 use super::enrolment::Enrolled;
 use super::out_dir::OutDir;
 use super::results::ClassResults;
+use super::sites;
 use super::store::Store;
 use super::stored::StateFile;
 use super::student::CourseSite;
@@ -46,8 +46,9 @@ fn login_in(
 ) -> Option<Range<usize>> {
     let login = &identity.name;
     let start = match sites::site(identity.site) {
-Some(site) => site.login_start(identity, source)?,
-None => source.strip_suffix(login)?.len(), };
+        Some(site) => site.login_start(identity, source)?,
+        None => source.strip_suffix(login)?.len(),
+    };
     Some(start..start + login.len())
 }
 

@@ -83,7 +83,6 @@ pub enum IdKind {
 }
 
 impl CourseSite {
-
     pub fn id_kind(self) -> IdKind {
         match self {
             Self::Moodle | Self::Canvas => IdKind::Id,

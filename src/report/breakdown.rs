@@ -2,7 +2,7 @@
 
 use super::style::{self, paint};
 use super::terminal::layout::{Align, block, heading, table};
-use crate::assignment::{Lateness, Scheme};
+use crate::assignment::{LatePolicy, Lateness, Scheme};
 use crate::class::StudentResult;
 use crate::marks;
 use crate::text::counted;
@@ -79,13 +79,13 @@ pub fn lines(scheme: &Scheme, row: &StudentResult) -> Vec<Line> {
         let note = format!("{SET_BY_HAND}, in place of the above");
         lines.push(line("Whole", out_of(decided.score, scheme.points()), note));
     }
-    if let Some(late) = &breakdown.lateness {
+    if let Some((late, policy)) = breakdown.lateness.as_ref().zip(scheme.late.as_ref()) {
         let taken = if late.percent > 0.0 {
             format!("-{}%", marks::percent(late.percent))
         } else {
             String::new()
         };
-        lines.push(line("Lateness", taken, lateness(late)));
+        lines.push(line("Lateness", taken, lateness(late, policy)));
     } else if breakdown.is_time_unknown {
         let note = "the time of hand-in is not known, so nothing was deducted here";
         lines.push(line("Lateness", String::new(), note.into()));
@@ -93,8 +93,16 @@ pub fn lines(scheme: &Scheme, row: &StudentResult) -> Vec<Line> {
     lines
 }
 
-fn lateness(late: &Lateness) -> String {
+fn lateness(late: &Lateness, policy: &LatePolicy) -> String {
+    let strict = LatePolicy {
+        grace_minutes: 0,
+        ..policy.clone()
+    };
     let how_late = match late.days {
+        0 if strict.lateness(late.submitted, late.deadline).days > 0 => {
+            let grace = counted(policy.grace_minutes as usize, "minute");
+            format!("in time, within the grace of {grace}")
+        }
         0 => "in time".to_owned(),
         days => format!("{} late", counted(days as usize, "day")),
     };

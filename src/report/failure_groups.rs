@@ -8,21 +8,21 @@ use crate::judge::CaseResult;
 use crate::verdict::Verdict;
 
 /// Cases that went wrong in the same way.
-pub struct SimilarFailures<'a> {
+pub struct FailureGroup<'a> {
     pub first: &'a CaseResult,
     pub others: Vec<&'a CaseResult>,
 }
 
 pub fn group_failures<'a>(
     cases: impl IntoIterator<Item = &'a CaseResult>,
-) -> Vec<SimilarFailures<'a>> {
-    let mut groups: Vec<SimilarFailures> = Vec::new();
+) -> Vec<FailureGroup<'a>> {
+    let mut groups: Vec<FailureGroup> = Vec::new();
     let mut places = HashMap::new();
     for case in cases.into_iter().filter(|case| case.lost_marks()) {
         let place = *places.entry(signature(case)).or_insert(groups.len());
         match groups.get_mut(place) {
             Some(group) => group.others.push(case),
-            None => groups.push(SimilarFailures {
+            None => groups.push(FailureGroup {
                 first: case,
                 others: Vec::new(),
             }),

@@ -4,12 +4,17 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::finding::{BuildFinding, Finding, Kind};
 use crate::report::listing::grammar_of;
+use crate::similarity::is_source_name;
 use crate::submission::Contents;
 
 const MOST_FILES: usize = 20;
 
 /// Each source's name and text. Those with a finding on a line come first.
 pub fn of(files: &Contents, findings: &[Finding]) -> Vec<(String, String)> {
+    let has_grammar = |name: &String| grammar_of(name).is_some();
+    // Beside a program that has a grammar, a script in another language is only a helper.
+    let is_any_coloured = files.keys().any(has_grammar);
+    let is_source = |name: &String| has_grammar(name) || (!is_any_coloured && is_source_name(name));
     let mut sources = Vec::new();
     for (name, bytes) in files {
         let (mut name, mut encoding, mut is_set_aside) = (name, UTF_8, false);
@@ -29,7 +34,7 @@ pub fn of(files: &Contents, findings: &[Finding]) -> Vec<(String, String)> {
         let has_finding = findings
             .iter()
             .any(|it| it.line.is_some() && it.file.as_ref() == Some(name));
-        if has_finding || (grammar_of(name).is_some() && !is_set_aside) {
+        if has_finding || (is_source(name) && !is_set_aside) {
             sources.push((!has_finding, name, encoding, bytes));
         }
     }
@@ -38,4 +43,20 @@ pub fn of(files: &Contents, findings: &[Finding]) -> Vec<(String, String)> {
     shown
         .map(|(_, name, encoding, bytes)| (name.clone(), encoding.decode(bytes).0.into_owned()))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_in_a_language_without_a_grammar_is_listed_and_a_helper_is_not() {
+        let listed = |names: &[&str]| {
+            let files =
+                Contents::from_iter(names.iter().map(|name| (name.to_string(), Vec::new())));
+            Vec::from_iter(of(&files, &[]).into_iter().map(|(name, _)| name))
+        };
+        assert_eq!(listed(&["Main.kt", "notes.txt"]), ["Main.kt"]);
+        assert_eq!(listed(&["main.c", "run.sh"]), ["main.c"]);
+    }
 }

@@ -19,7 +19,7 @@ pub struct Note {
     pub text: String,
 }
 
-/// The grammar that a file's name suggests. Files without one are not source code.
+/// The grammar that a file's name suggests.
 pub fn grammar_of(name: &str) -> Option<Grammar> {
     Some(
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {

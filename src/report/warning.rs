@@ -18,18 +18,29 @@ pub struct Warning {
 
 impl Warning {
     pub fn new(statement: impl Into<String>) -> Self {
-        Self { statement: statement.into(), students: Vec::new(), most_names: MOST_NAMES, remedy: "" }
+        Self {
+            statement: statement.into(),
+            students: Vec::new(),
+            most_names: MOST_NAMES,
+            remedy: "",
+        }
     }
 
     /// The `students` follow the statement.
     pub fn naming(self, students: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let students = students.into_iter().map(|name| one_line(name.as_ref()));
-        Self { students: students.collect(), ..self }
+        Self {
+            students: students.collect(),
+            ..self
+        }
     }
 
     /// For a list that the teacher needs in full.
     pub fn unabridged(self) -> Self {
-        Self { most_names: usize::MAX, ..self }
+        Self {
+            most_names: usize::MAX,
+            ..self
+        }
     }
 
     pub fn with_remedy(self, remedy: &'static str) -> Self {

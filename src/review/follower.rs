@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::report::warning::Warning;
 use super::last_run::LastRun;
 use super::session::{Session, SharedSession, stamp};
 use super::status::Status;
 use crate::class::worksheet::{TypedValues, Worksheet};
 use crate::class::{ClassResults, OutDir, results};
 use crate::report::folder;
+use crate::report::warning::Warning;
 
 const PAUSE: Duration = Duration::from_millis(200);
 /// Writing a large class keeps every core busy, and the teacher's next save must not wait for one.
@@ -138,7 +138,8 @@ impl<'a> Follower<'a> {
         drop(session);
         // A list of students that shrinks with each save is shown again only at the end.
         for warning in warnings {
-            if !self.said.iter().any(|said| warning.repeats(said)) { (self.say)(&warning.to_string());
+            if !self.said.iter().any(|said| warning.repeats(said)) {
+                (self.say)(&warning.to_string());
                 self.said.push(warning);
             }
         }

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::report::warning::Warning;
 use super::change::Change;
 use super::last_run::LastRun;
 use super::saved::SavedCells;
@@ -15,6 +14,7 @@ use crate::class::decisions::{self, Decisions, DecisionsFile, GroupValues, Histo
 use crate::class::mistakes::Mistakes;
 use crate::class::{ClassResults, OutDir, ShardRecord, StudentIndex, results};
 use crate::report::html::Pages;
+use crate::report::warning::Warning;
 use crate::table;
 
 /// A spreadsheet that is saving, or a run that clears temporary files, can spoil one try.
@@ -293,8 +293,11 @@ impl Session {
             return Vec::new();
         }
         let undone = self.saved.undone(&self.decisions, &self.results.scheme);
-let doubts = self.decisions.warnings(&self.results).into_iter();
-(undone.into_iter().map(Warning::new)).chain(doubts.map(Warning::new)).collect() }
+        let doubts = self.decisions.warnings(&self.results).into_iter();
+        (undone.into_iter().map(Warning::new))
+            .chain(doubts.map(Warning::new))
+            .collect()
+    }
 
     /// The students whose `entry` or `use` is not the one that was judged, and a digest of each's.
     pub(super) fn unjudged_choices(&self) -> Vec<(String, String)> {

@@ -48,6 +48,14 @@ fn moodles_times_cost_marks_and_a_new_deadline_judges_nobody_again() {
         "8.00"
     );
     assert!(dir.read("out/feedback/Days-4.txt").contains("2 days late"));
+    assert!(
+        dir.read("out/feedback/Early-1.txt")
+            .contains("in time: handed in")
+    );
+    assert!(
+        dir.read("out/feedback/Grace-2.txt")
+            .contains("in time, within the grace of 15 minutes: handed in")
+    );
 
     dir.write(
         "lab/assignment.toml",

@@ -1,7 +1,7 @@
 //! Reviewing a class in a real browser.
 
 use crate::browser::Browser;
-use crate::class_support::{HALF, classroom, graded};
+use crate::class_support::{HALF, RIGHT, classroom, graded};
 use crate::lab_support::{Sheet, grade_lab, lab, write_right};
 use crate::mistakes::program;
 use crate::report_page::{go_back, wait_for_page};
@@ -163,4 +163,33 @@ fn what_is_typed_while_the_next_page_loads_goes_to_the_next_student() {
         saved.ends_with("\nalpha,,8,\nbeta,,7,\ngamma,,55,\n"),
         "{saved}"
     );
+}
+
+#[test]
+fn the_page_of_a_group_that_a_regrade_dissolves_says_so() {
+    if !have("gcc") || !have("chromium") {
+        return;
+    }
+    let dir = classroom(&["alpha/a.c", "beta/a.c"].map(|name| (name, HALF)));
+    let group = graded(&dir, "class", &[])["mistakes"][0]["id"].take();
+    let review = Review::start(&dir);
+    let address = format!("{}#mistake/{}", review.address, group.as_str().unwrap());
+    let mut browser = Browser::at(&dir, &address);
+    browser.wait_for_text(".members", "beta");
+    review.settled();
+
+    dir.write("class/beta/a.c", RIGHT);
+    assert_eq!(
+        graded(&dir, "class", &[])["mistakes"],
+        serde_json::json!([])
+    );
+    browser.wait_for_text(
+        "#unknown",
+        "The groups change when programs are judged again.",
+    );
+    assert_eq!(
+        browser.evaluate("document.getElementById('unknown').hidden"),
+        false
+    );
+    browser.assert_nothing_was_thrown();
 }

@@ -9,9 +9,10 @@ impl Decisions {
     pub fn warnings(&self, results: &ClassResults) -> Vec<&'static str> {
         let unused_times = (self.gives_times() && results.scheme.late.is_none()).then_some(
 "`submitted` and `deadline` in the decisions change no mark, as there is no [late] in an assignment.toml");
-let of_site = results.students.iter().find_map(|row| {
-row.breakdown.lateness.filter(|late| late.percent > 0.0)?;
-sites::site(row.student.site())?.lateness_warning() });
-unused_times.into_iter().chain(of_site).collect()
+        let of_site = results.students.iter().find_map(|row| {
+            row.breakdown.lateness.filter(|late| late.percent > 0.0)?;
+            sites::site(row.student.site())?.lateness_warning()
+        });
+        unused_times.into_iter().chain(of_site).collect()
     }
 }

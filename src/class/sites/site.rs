@@ -37,22 +37,28 @@ pub trait Site {
     fn restore_names(&self, _files: &[Entry], _intake: &mut Intake) {}
 
     /// Where the login starts in the name `source`, if nothing but that name gave it.
-fn login_start(&self, _identity: &Identity, _source: &str) -> Option<usize> { None }
+    fn login_start(&self, _identity: &Identity, _source: &str) -> Option<usize> {
+        None
+    }
 
-fn sheet(&self) -> Option<SheetFormat>;
+    fn sheet(&self) -> Option<SheetFormat>;
 
-fn feedback_zip(&self) -> Option<FeedbackZip> { None }
+    fn feedback_zip(&self) -> Option<FeedbackZip> {
+        None
+    }
 
-/// What to tell a teacher whose marks have lateness deducted, if the site may deduct it again.
-fn lateness_warning(&self) -> Option<&'static str> { None }
+    /// What to tell a teacher whose marks have lateness deducted, if the site may deduct it again.
+    fn lateness_warning(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The zip in which a site takes feedback back, under each [`Upload::feedback_path`].
 #[derive(Clone, Copy)]
 pub struct FeedbackZip {
-pub name: &'static str,
-/// Whether a student gets just one file, which takes the name of their upload.
-pub takes_one_file: bool,
+    pub name: &'static str,
+    /// Whether a student gets just one file, which takes the name of their upload.
+    pub takes_one_file: bool,
 }
 
 /// The sheet in which a site exports and imports marks.

@@ -58,7 +58,10 @@ fn files_of(part: &PartResult, store: &Store) -> Contents {
 /// The text and the page that `write` has left in `dir`, each with the name that a student gets.
 pub fn read(dir: &Path, student: &Student) -> Result<Vec<(String, Vec<u8>)>> {
     let [text, page] = paths_of(student)?.map(|path| fs::read(dir.join(path)));
-    Ok(vec![("feedback.txt".into(), text?), ("feedback.html".into(), page?)])
+    Ok(vec![
+        ("feedback.txt".into(), text?),
+        ("feedback.html".into(), page?),
+    ])
 }
 
 /// Merged results come from files, so a key is checked before it becomes a path.

@@ -28,7 +28,10 @@ pub fn write(
     atomic::replace(&dir.join(name), |out| {
         let mut zip = ZipWriter::new(out);
         for student in students {
-            add(&mut zip, placed(student, feedback_files::read(dir, student)?)?)?;
+            add(
+                &mut zip,
+                placed(student, feedback_files::read(dir, student)?)?,
+            )?;
         }
         zip.finish()?;
         Ok(())

@@ -10,8 +10,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::warning::Warning;
 use super::feedback::Level;
+use super::warning::Warning;
 use super::{grades, html, json};
 use crate::atomic;
 use crate::class::worksheet::Filled;

@@ -13,12 +13,19 @@ use crate::report::warning::Warning;
 pub fn write(dir: &Path, results: &ClassResults) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     for site in SITES {
-        let Some(zip) = site.feedback_zip() else { continue; };
+        let Some(zip) = site.feedback_zip() else {
+            continue;
+        };
         // A student without a mark is for the teacher to settle before they hear of it.
         let marked = (results.students.iter()).filter(|row| row.mark().score.is_some());
-        let students = marked.map(|row| &row.student).filter(|it| it.site() == site.kind());
-        let (named, unnamed): (Vec<_>, Vec<_>) = students.partition(|it| it.feedback_path.is_some());
-        feedback_zip::write(dir, zip.name, &named, |student, files| placed(student, files, zip.takes_one_file))?;
+        let students = marked
+            .map(|row| &row.student)
+            .filter(|it| it.site() == site.kind());
+        let (named, unnamed): (Vec<_>, Vec<_>) =
+            students.partition(|it| it.feedback_path.is_some());
+        feedback_zip::write(dir, zip.name, &named, |student, files| {
+            placed(student, files, zip.takes_one_file)
+        })?;
         if !unnamed.is_empty() {
             let warning = Warning::new(format!(
                 "{} leaves out those who uploaded no source file or zip that feedback could stand in for:",

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::report::warning::Warning;
 use crate::class::worksheet::{COPY, Concern, Field, Filled, Unchangeable};
 use crate::finding::Finding;
 use crate::report::figures::some_of;
 use crate::report::terminal::layout::one_line;
+use crate::report::warning::Warning;
 use crate::{atomic, text};
 
 const LONGEST_VALUE: usize = 40;
@@ -35,15 +35,24 @@ pub fn write(dir: &Path, filled: Option<&Filled>) -> Result<Vec<Warning>> {
     for (student, concern) in &filled.concerns {
         let (opening, detail) = words(concern);
         let is_typed = matches!(concern, Concern::Kept { .. } | Concern::Overwritten { .. });
-        let students = names.entry((opening, is_typed, remedy(concern))).or_default();
-students.push(match &*detail { "" => student.clone(), _ => format!("{student} ({detail})"), });
-}
-for ((opening, is_typed, remedy), names) in names {
-let warning = Warning::new(format!("{COPY} {opening}"));
-let warning = warning.naming(names).with_remedy(remedy);
-warnings.push(if is_typed { warning.unabridged() } else { warning });
-}
-Ok(warnings)
+        let students = names
+            .entry((opening, is_typed, remedy(concern)))
+            .or_default();
+        students.push(match &*detail {
+            "" => student.clone(),
+            _ => format!("{student} ({detail})"),
+        });
+    }
+    for ((opening, is_typed, remedy), names) in names {
+        let warning = Warning::new(format!("{COPY} {opening}"));
+        let warning = warning.naming(names).with_remedy(remedy);
+        warnings.push(if is_typed {
+            warning.unabridged()
+        } else {
+            warning
+        });
+    }
+    Ok(warnings)
 }
 
 /// Copies the edited sheet to a name that is free, and returns that.

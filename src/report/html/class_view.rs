@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::badge::Badge;
+use super::class::Class;
 use super::grid;
 use super::mistake_view::MistakesCard;
 use super::names::Link;
-use super::pages::Class;
 use crate::class::StudentResult;
 use crate::marks;
 use crate::report::overview::{self, Attention, Spread};
@@ -45,13 +46,6 @@ pub struct ClassView<'a> {
     command: String,
 }
 
-/// A verdict in words, with a class that gives it a colour and a sign.
-#[derive(Serialize)]
-pub struct Badge {
-    tone: &'static str,
-    words: String,
-}
-
 #[derive(Serialize)]
 struct SpreadView {
     marked: usize,
@@ -73,43 +67,6 @@ struct PartView<'a> {
     name: &'a str,
     limits: String,
     tests_digest: &'a str,
-}
-
-impl From<Verdict> for Badge {
-    fn from(verdict: Verdict) -> Self {
-        let (tone, words) = (tone(verdict), verdict.words());
-        Self { tone, words }
-    }
-}
-
-pub fn tone(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Accepted => "good",
-        Verdict::Partial => "part",
-        Verdict::JudgeError => "fault",
-        Verdict::Skipped | Verdict::Missing => "none",
-        _ => "bad",
-    }
-}
-
-/// What is unusual about a student's hand-in.
-pub fn tags(student: &StudentResult) -> Vec<&'static str> {
-    let tags = [
-        (
-            student.student.late || student.breakdown.lateness.is_some_and(|late| late.days > 0),
-            "late",
-        ),
-        (
-            student.decided.score.is_some() || !student.decided.parts.is_empty(),
-            "score set by hand",
-        ),
-        (!student.breakdown.unmarked.is_empty(), "to mark"),
-        (student.student.unmatched, "not on the roster"),
-        (student.reasons_to_look().next().is_some(), "needs a look"),
-    ];
-    tags.into_iter()
-        .filter_map(|(holds, tag)| holds.then_some(tag))
-        .collect()
 }
 
 impl<'a> ClassView<'a> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::pages::Class;
+use super::class::Class;
 use crate::class::StudentResult;
 use crate::class::decisions::{Decisions, GroupValues};
 use crate::report::breakdown;

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::class_view::{Badge, tags, tone};
-use super::pages::Class;
+use super::badge::{Badge, tags, tone};
+use super::class::Class;
 use crate::class::{ClassResults, StudentResult};
 use crate::marks;
 use crate::report::figures;

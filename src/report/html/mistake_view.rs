@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::class::Class;
 use super::form::{Form, Forms};
 use super::names::Link;
-use super::pages::Class;
 use super::part_view::Judged;
 use crate::class::mistakes::Mistake;
 use crate::marks;

@@ -9,53 +9,24 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
+use super::assets::{self, STYLE, render};
+use super::class::Class;
 use super::class_view::ClassView;
 use super::grid::Row;
 use super::mistake_view::MistakeView;
 use super::names::Names;
 use super::sources::Sources;
 use super::student_view::StudentView;
-use super::{STYLE, TEMPLATES, environment, joined, policy, similar, sources};
+use super::{similar, sources};
 use crate::class::decisions::{Decisions, GroupValues};
 use crate::class::mistakes::{Mistake, Mistakes};
 use crate::class::{ClassResults, Store};
 use crate::parallel;
+use crate::report::templates::policy;
 
-const READING: [&str; 4] = [
-    include_str!("place.js"),
-    include_str!("grid.js"),
-    include_str!("pages.js"),
-    // The block keeps its names apart from the modules'.
-    concat!("{\n", include_str!("similar.js"), "}\n"),
-];
-const OFFLINE: [&str; 1] = [include_str!("offline.js")];
-const SERVED: [&str; 4] = [
-    include_str!("asking.js"),
-    include_str!("fields.js"),
-    include_str!("comments.js"),
-    include_str!("review.js"),
-];
 const END: &[u8] = b"</body>\n</html>\n";
 
-/// All that the views are made from.
-pub(super) struct Class<'a> {
-    pub results: &'a ClassResults,
-    /// An absolute path.
-    pub folder: &'a Path,
-    pub mistakes: &'a Mistakes,
-    pub names: Names,
-    pub store: Store,
-    /// With these, the pages have fields that change them.
-    pub editable: Option<(&'a Decisions, &'a GroupValues)>,
-}
-
 pub struct Pages<'a>(Class<'a>);
-
-fn render(template: &str, values: impl Into<Value>) -> Result<String> {
-    static COMPILED: LazyLock<Environment> =
-        LazyLock::new(|| environment(&TEMPLATES).expect("valid templates"));
-    Ok(COMPILED.get_template(template)?.render(values.into())?)
-}
 
 fn value(view: impl Serialize) -> Value {
     Serde(view).into()
@@ -153,14 +124,14 @@ impl<'a> Pages<'a> {
 
     fn write_class(&self, out: &mut dyn Write, version: Option<u64>) -> Result<()> {
         let is_served = version.is_some();
-        let script = joined(&[&READING[..], if is_served { &SERVED } else { &OFFLINE }].concat());
+        let script = assets::script(is_served);
         let class = value(ClassView::of(&self.0));
         let whole = context! {
             class => class.clone(),
             is_served,
             version,
             similar => similar::section(self.0.results.comparisons()),
-            policy => policy(&script) + if is_served { "; connect-src 'self'" } else { "" },
+            policy => policy(STYLE, Some(&script)) + if is_served { "; connect-src 'self'" } else { "" },
             style => Value::from_safe_string(STYLE.into()),
             script => Value::from_safe_string(script),
         };

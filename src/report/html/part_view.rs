@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::class_view::Badge;
+use super::badge::Badge;
 use super::sources::Sources;
 use crate::class::PartResult;
 use crate::judge::CaseResult;
 use crate::report::advice::{self, Topic};
+use crate::report::failure_groups::{FailureGroup, group_failures};
 use crate::report::figures::{self, Usage};
 use crate::report::findings::{self, Reader};
-use crate::report::similar_failures::{SimilarFailures, group_failures};
 use crate::verdict::Counterexample;
 
 const MOST_FAILURES: usize = 8;
@@ -144,7 +144,7 @@ impl Chart {
 }
 
 impl<'a> Failure<'a> {
-    fn of(similar: &SimilarFailures<'a>) -> Self {
+    fn of(similar: &FailureGroup<'a>) -> Self {
         let case = similar.first;
         let others: Vec<&str> = similar.others.iter().map(|case| &*case.name).collect();
         Self {

@@ -7,7 +7,9 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::assets::{STYLE, render};
 use crate::report::similar::words::{self, CAUTION, NEXT_CLOSEST, percent};
+use crate::report::templates::policy;
 use crate::similarity::{Author, BANDS, Comparison, Pair};
 
 const SCRIPT: &str = include_str!("similar.js");
@@ -100,12 +102,10 @@ pub fn write_page(out: &mut dyn Write, title: &str, found: &Comparison) -> Resul
     let values = context! {
         title,
         similar => section([("", found)].into_iter()),
-        policy => super::policy(SCRIPT),
-        style => Value::from_safe_string(super::STYLE.into()),
+        policy => policy(STYLE, Some(SCRIPT)),
+        style => Value::from_safe_string(STYLE.into()),
         script => Value::from_safe_string(SCRIPT.into()),
     };
-    let page = super::environment(&super::TEMPLATES)?
-        .get_template("similar_page.html")?
-        .render(values)?;
+    let page = render("similar_page.html", values)?;
     Ok(out.write_all(page.as_bytes())?)
 }

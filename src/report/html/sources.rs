@@ -12,8 +12,8 @@ use minijinja::HtmlEscape;
 use crate::class::{ClassResults, PartResult, Store, StudentResult};
 use crate::finding::{Finding, Kind};
 use crate::report::findings::{self, Reader};
+use crate::report::judged_sources;
 use crate::report::listing::{self, Note};
-use crate::report::student_page;
 use crate::submission::{Contents, intake};
 use crate::{parallel, text};
 
@@ -108,7 +108,7 @@ impl<'a> Sources<'a> {
     pub fn element(&self, store: &Store) -> Option<String> {
         let mut files = store.hand_in(self.hand_in).ok()?.files.contents;
         files.retain(|name, _| self.only.is_empty() || self.only.binary_search(name).is_ok());
-        let sources = student_page::sources::of(&files, self.findings);
+        let sources = judged_sources::of(&files, self.findings);
         let others = other_texts(&files, &sources);
         let (mut markup, mut bytes) = (format!("{START}{}\">", self.id), 0);
         for (at, (name, source)) in sources.iter().chain(&others).enumerate() {

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::class_view::{Badge, tags};
+use super::badge::{Badge, tags};
+use super::class::Class;
 use super::form::{Form, Forms};
 use super::mistake_view::MistakeLink;
-use super::pages::Class;
 use super::part_view::Judged;
 use super::sources::Sources;
 use crate::report::{breakdown, figures, replay};

@@ -1,7 +1,6 @@
 //! A student's feedback as one HTML file: the causes, the failed cases, and the source with the
 //! findings on its lines. It has no script and loads nothing.
 
-pub(super) mod sources;
 mod view;
 
 use std::sync::LazyLock;
@@ -14,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::feedback::Level;
 use super::findings::{self, Reader};
-use super::{breakdown, html, listing};
+use super::{breakdown, listing, templates};
 use crate::class::{ClassResults, PartResult, StudentResult};
 use crate::finding::Finding;
 use crate::judge::Judgement;
@@ -32,7 +31,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         ("parts.html", include_str!("parts.html")),
         ("section.html", include_str!("section.html")),
     ];
-    html::environment(&templates).expect("valid templates")
+    templates::environment(&templates).expect("valid templates")
 });
 
 /// `files_of` gives the hand-in of one part. `earlier` is the student's last page, or empty.
@@ -51,10 +50,7 @@ pub fn page(
     let lines = Vec::from_iter(lines.map(|line| [line.name, line.marks, line.note]));
     let shown = (row.parts.iter()).filter(|_| level != Level::Score || !has_breakdown);
     let parts = parts(&Vec::from_iter(shown), level, earlier, files_of)?;
-    let policy = format!(
-        "default-src 'none'; style-src 'sha256-{}'; base-uri 'none'; form-action 'none'",
-        BASE64_STANDARD.encode(Sha256::digest(&*STYLE))
-    );
+    let policy = templates::policy(&STYLE, None);
     let values = context! {
         title => results.title.as_str(),
         name => row.student.name.as_str(),

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::sources;
 use crate::judge::{CaseResult, Judgement};
 use crate::marks;
 use crate::report::advice::{self, Topic};
+use crate::report::failure_groups::group_failures;
 use crate::report::figures::{self, Usage};
 use crate::report::findings::{self, Reader};
+use crate::report::judged_sources;
 use crate::report::listing::{self, Note};
-use crate::report::similar_failures::group_failures;
 use crate::submission::Contents;
 use crate::verdict::{Counterexample, Verdict};
 
@@ -90,7 +90,7 @@ impl<'a> Details<'a> {
             );
             (name, markup)
         };
-        let listings = sources::of(files, &judgement.findings)
+        let listings = judged_sources::of(files, &judgement.findings)
             .into_iter()
             .map(listing)
             .collect();

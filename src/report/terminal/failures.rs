@@ -2,9 +2,9 @@
 
 use super::layout::{block, one_line, painted_block};
 use crate::judge::{CaseResult, GroupResult};
+use crate::report::failure_groups::{FailureGroup, group_failures};
 use crate::report::figures;
 use crate::report::findings::case_message;
-use crate::report::similar_failures::{SimilarFailures, group_failures};
 use crate::report::style::{self, paint};
 
 /// More than this buries the first thing to fix.
@@ -98,7 +98,7 @@ fn in_full(case: &CaseResult, groups: &[GroupResult]) -> String {
 }
 
 /// The group's other cases: by name, or with `every_case` a line for each that has its own words.
-fn other_cases(similar: &SimilarFailures, every_case: bool) -> String {
+fn other_cases(similar: &FailureGroup, every_case: bool) -> String {
     let (own, same): (Vec<&CaseResult>, Vec<_>) = (similar.others.iter())
         .partition(|case| every_case && case_message(case) != case_message(similar.first));
     let mut shown = String::new();

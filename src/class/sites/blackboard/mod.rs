@@ -91,11 +91,12 @@ impl Site for Blackboard {
     }
 
     /// Without a receipt, the username stands in for the name.
-fn login_start(&self, Identity { name, id, .. }: &Identity, source: &str) -> Option<usize> {
-let before = source.find(&format!("_{name}_attempt_"))?;
-(id == name).then_some(before + 1) }
+    fn login_start(&self, Identity { name, id, .. }: &Identity, source: &str) -> Option<usize> {
+        let before = source.find(&format!("_{name}_attempt_"))?;
+        (id == name).then_some(before + 1)
+    }
 
-fn sheet(&self) -> Option<SheetFormat> {
+    fn sheet(&self) -> Option<SheetFormat> {
         Some(sheet::FORMAT)
     }
 }

@@ -76,9 +76,15 @@ impl Site for Brightspace {
     }
 
     fn sheet(&self) -> Option<SheetFormat> {
-        Some(sheet::FORMAT) }
+        Some(sheet::FORMAT)
+    }
 
-fn feedback_zip(&self) -> Option<FeedbackZip> { Some(FeedbackZip { name: "brightspace-feedback.zip", takes_one_file: false }) }
+    fn feedback_zip(&self) -> Option<FeedbackZip> {
+        Some(FeedbackZip {
+            name: "brightspace-feedback.zip",
+            takes_one_file: false,
+        })
+    }
 }
 
 fn upload(entry: &Entry) -> Option<Upload> {

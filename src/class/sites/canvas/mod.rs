@@ -37,12 +37,21 @@ impl Site for Canvas {
     }
 
     fn sheet(&self) -> Option<SheetFormat> {
-        Some(sheet::FORMAT) }
+        Some(sheet::FORMAT)
+    }
 
-fn feedback_zip(&self) -> Option<FeedbackZip> { Some(FeedbackZip { name: "canvas-feedback.zip", takes_one_file: true }) }
+    fn feedback_zip(&self) -> Option<FeedbackZip> {
+        Some(FeedbackZip {
+            name: "canvas-feedback.zip",
+            takes_one_file: true,
+        })
+    }
 
-fn lateness_warning(&self) -> Option<&'static str> {
-Some("lateness was deducted for the times that you gave; switch Canvas's own late policy off, or it deducts again") }
+    fn lateness_warning(&self) -> Option<&'static str> {
+        Some(
+            "lateness was deducted for the times that you gave; switch Canvas's own late policy off, or it deducts again",
+        )
+    }
 }
 
 pub struct Reading {
