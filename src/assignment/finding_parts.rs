@@ -30,7 +30,7 @@ impl AssignmentJudge {
         let references = References::new(files, &self.judges[0].host.languages);
         let is_kit = |path: &str| {
             let bytes = &files.contents[path];
-            (self.judges.iter()).any(|judge| judge.build_settings.is_handed_out(bytes))
+            (self.judges.iter()).any(|judge| judge.problem.build_settings.is_handed_out(bytes))
         };
         let is_program = |path: &str| references.kind(path) != FileKind::Other && !is_kit(path);
         let is_source = |path: &str| references.kind(path) == FileKind::Source && !is_kit(path);

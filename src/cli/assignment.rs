@@ -86,11 +86,7 @@ impl JudgeFlags {
             self.cases.is_none() || assignment.folder.is_none(),
             "--cases gives the tests of one problem, and {name} is an assignment; put them in the part's folder"
         );
-        let load = |part: &Part| {
-            let mut problem = in_part(part, self.load_problem(&part.problem, &languages))?;
-            problem.build_settings.handout.extend(&assignment.kit);
-            Ok(problem)
-        };
+        let load = |part: &Part| in_part(part, self.load_problem(&part.problem, &assignment.kit, &languages));
         Ok(Loaded {
             problems: assignment.parts.iter().map(load).collect::<Result<_>>()?,
             assignment,

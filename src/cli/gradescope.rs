@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let drivers = judge
         .judges
         .iter()
-        .filter_map(|it| it.build_settings.driver.as_ref());
+        .filter_map(|it| it.problem.build_settings.driver.as_ref());
     let frameworks = drivers.filter_map(|it| it.unit_tests.as_ref()?.framework.package());
     autograder.packages.extend(frameworks.map(str::to_owned));
     autograder.write(&args.out, &setup, &more_arguments)?;
@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<Status> {
 fn packages_for(judge: &Judge) -> Vec<String> {
     let languages = judge.host.languages.all().iter();
     let languages = languages.filter(|language| !language.autograder_packages.is_empty());
-    let taken = languages.filter(|language| match &judge.build_settings.languages {
+    let taken = languages.filter(|language| match &judge.problem.build_settings.languages {
         Some(named) => named.contains(&language.key),
         None => language.is_on_the_path(),
     });

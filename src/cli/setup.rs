@@ -222,13 +222,13 @@ impl JudgeFlags {
         uses_seed && self.seed().0 == 0 && self.cases.is_none()
     }
 
-    pub fn load_problem(&self, name: &str, languages: &Languages) -> Result<Problem> {
+    pub fn load_problem(&self, name: &str, kit: &[[u8; 32]], languages: &Languages) -> Result<Problem> {
         let source = find_source(name)?;
         let overrides = Overrides {
             time: self.limits.time_limit,
             memory: self.limits.memory_limit.map(ByteSize::mib),
             repairs_off: self.no_repair.clone(),
-            encoding: self.encoding,
+            encoding: self.encoding, kit: kit.to_vec(),
         };
         let problem = problem::load(source, languages, bundled::BUILTINS, &overrides)?;
         for warning in &problem.notes().warnings {
@@ -267,7 +267,7 @@ impl JudgeFlags {
         Ok(judge::Options {
             seed: self.seed(),
             limits,
-            entry: None,
+            
             all: self.all,
             shrink: !self.no_shrink,
             recheck: !self.no_recheck,

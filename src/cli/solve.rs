@@ -88,14 +88,7 @@ fn read_input(path: Option<&Path>) -> Result<(String, Vec<u8>)> {
 
 fn play(opened: Opened, case: Case, args: &Args) -> Result<Status> {
     let options = Options {
-        seed: Seed(args.seed),
-        limits: opened.problem.limits,
-        entry: None,
-        all: false,
-        shrink: true,
-        recheck: false,
-        diagnose: false,
-        keep_dialogue: true,
+        shrink: true, keep_dialogue: true, ..Options::plain(Seed(args.seed), opened.problem.limits)
     };
     let judgement = opened
         .judge(TestSet::of_one(case), options)?

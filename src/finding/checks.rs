@@ -1,4 +1,4 @@
-//! What a problem's own demands find: files, exit statuses, layout, warnings and forbidden names.
+//! What a problem's own checks find: files, exit statuses, layout, warnings and forbidden names.
 
 use serde::{Deserialize, Serialize};
 

@@ -68,11 +68,7 @@ fn of(problem: &Problem, case: &Case, run: &CaseRun) -> Excerpts {
 
 /// At most `most` bytes. What cannot be read is a judge error elsewhere, and is left out here.
 pub fn beginning(blob: &Blob, most: usize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if let Ok(stream) = blob.open() {
-        stream.take(most as u64).read_to_end(&mut bytes).ok();
-    }
-    bytes
+    blob.beginning(most as u64).unwrap_or_default()
 }
 
 /// Some lines after the `skipped` ones, with `…` where more follow, and how many they are.

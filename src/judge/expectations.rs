@@ -82,8 +82,7 @@ pub fn given(case: &Case) -> Result<Option<CheckFinding>> {
 }
 
 fn first_lines(file: &Blob) -> Result<String> {
-    let mut bytes = Vec::new();
-    (file.open()?.take(1 << 16)).read_to_end(&mut bytes)?;
+    let bytes = file.beginning(1 << 16)?;
     let mut lines = bytes.split_inclusive(|byte| *byte == b'\n');
     let shown = lines.by_ref().take(LINES_SHOWN);
     let shown =

@@ -74,7 +74,7 @@ impl Judge {
             submission::digest(&(
                 env!("CARGO_PKG_VERSION"),
                 problem.rules_digest(),
-                &self.build_settings,
+                &self.problem.build_settings,
                 self.seed(),
                 scoring,
                 cases,

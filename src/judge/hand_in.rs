@@ -42,9 +42,9 @@ impl Judge {
     ) -> Prepared {
         let chosen = entry.map(|entry| BuildSettings {
             entry: Some(entry),
-            ..self.build_settings.clone()
+            ..self.problem.build_settings.clone()
         });
-        let settings = chosen.as_ref().unwrap_or(&self.build_settings);
+        let settings = chosen.as_ref().unwrap_or(&self.problem.build_settings);
         let plan = || guarded(|| self.builder()?.plan(&files, settings))?;
         let mut plan = (!files.contents.is_empty()).then(plan);
         if let Some(Ok(plan)) = &mut plan {
@@ -165,7 +165,7 @@ impl Judge {
     fn with_language(&self, judgement: Judgement, plan: &Plan) -> Judgement {
         let language = plan.language.as_ref();
         let toolchain = language.and_then(|language| self.builder().ok()?.toolchain(language).ok());
-        let flags = language.and_then(|language| self.build_settings.flags.get(&language.key));
+        let flags = language.and_then(|language| self.problem.build_settings.flags.get(&language.key));
         Judgement {
             flags: flags.map(|flags| flags.words.clone()).unwrap_or_default(),
             warnings_cost: flags.map(|flags| flags.warnings_cost),

@@ -1,4 +1,4 @@
-//! Checking a problem's own demands before anybody is marked: its flags, and its written tests.
+//! Checking a problem's own settings before anybody is marked: its flags, and its written tests.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::verdict::Verdict;
 impl Judge {
     /// Fails, with the file and line, on whatever would cost every student marks.
     pub fn checked(self) -> Result<Self> {
-        self.builder()?.check_flags(&self.build_settings)?;
+        self.builder()?.check_flags(&self.problem.build_settings)?;
         let has_written = self
             .tests
             .cases

@@ -41,16 +41,7 @@ pub fn derive(
         ..problem.limits
     };
     let judge_with = |time| {
-        let options = Options {
-            seed: Seed::default(),
-            limits: limits_with(time),
-            entry: None,
-            all: false,
-            shrink: false,
-            recheck: false,
-            diagnose: false,
-            keep_dialogue: false,
-        };
+        let options = Options::plain(Seed::default(), limits_with(time));
         Judge::new(host.clone(), problem.clone(), tests.clone(), options)
     };
     let judge = judge_with(TimeRule::WHILE_MEASURING)?;

@@ -8,13 +8,6 @@ use super::{Blob, Case, Task};
 use crate::syntax::Grammar;
 use crate::text;
 
-const LANGUAGES: [(&str, &str, Grammar); 5] = [
-    ("python", "Python", Grammar::Python),
-    ("c", "C", Grammar::C),
-    ("cpp", "C++", Grammar::Cpp),
-    ("java", "Java", Grammar::Java),
-    ("rust", "Rust", Grammar::Rust),
-];
 
 impl Problem {
     /// The files that show the calls among `cases`. The calls are in the format of Python's doctest.
@@ -63,10 +56,7 @@ impl Problem {
             return String::new();
         };
         let mut declarations = String::new();
-        for (key, name, grammar) in LANGUAGES {
-            let is_allowed =
-                (settings.languages.as_ref()).is_none_or(|keys| keys.iter().any(|it| it == key));
-            if is_allowed && driver.only_language().is_none_or(|only| only == grammar) {
+        for grammar in Grammar::ALL { let (key, name) = grammar.key_and_name(); if settings.allows_language(key) && driver.only_language().is_none_or(|only| only == grammar) {
                 declarations += &format!("{name}\n");
                 for function in &driver.functions {
                     declarations += &format!("    {}\n", function.declaration(grammar));

@@ -82,9 +82,7 @@ fn is_compiled_program(path: &str, file: &Blob) -> Result<bool> {
     if path.rsplit('/').next() != Some("a.out") {
         return Ok(false);
     }
-    let mut start = Vec::new();
-    file.open()?.take(4).read_to_end(&mut start)?;
-    Ok(ELF_AND_MACH_O.contains(&&start[..]))
+    Ok(ELF_AND_MACH_O.contains(&&file.beginning(4)?[..]))
 }
 
 /// Fills in a case's input and answer. Each file comes with its path for a message.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::case_files::{self, FOLDERS_OF_A_CASE, case_folder};
 use super::described::FAMILY;
 use super::external::Tool;
-use super::grouping::{folder_of, group_of, vocabulary_of};
+use super::grouping::{folder_of, group_of};
 use super::model::{Data, Problem};
 use super::plan::{PlannedCase, PlannedGroup, SAMPLE};
 use super::roles::InputRequest;
@@ -33,7 +33,7 @@ impl Problem {
         };
         let mut cases = self.stored_cases(host, &self.source, folder)?;
         let mut written = self.written_cases(host, |_| true)?;
-        super::calls::settle_printing(&mut written, self.comparison.ignores_prompts)?;
+        super::call_printing::settle_printing(&mut written, self.comparison.ignores_prompts)?;
         cases.extend(written);
         cases.extend(self.unit_test_cases(host)?);
         let planned = self.planned_cases();
@@ -210,14 +210,6 @@ impl Problem {
         Ok(Case { answer, ..case })
     }
 
-    /// A further case is ruled on as one of the `tests`, whose answers tell a label from a value.
-    pub fn as_one_of(&self, tests: &[Case], mut case: Case) -> Result<Case> {
-        if self.comparison.is_lenient() {
-            let all = [tests, std::slice::from_ref(&case)].concat();
-            case.vocabulary = vocabulary_of(&all)?.into();
-        }
-        Ok(case)
-    }
 
     /// An input in the form that programs are promised. `shown` names it in an error.
     pub fn clean_input(&self, shown: &str, input: Blob) -> Result<Blob> {

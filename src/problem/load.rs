@@ -9,7 +9,8 @@ use encoding_rs::Encoding;
 use super::case_files::case_folder;
 use super::compare::Comparison;
 use super::kattis::{self, Package};
-use super::model::{Data, Notes, Problem};
+use super::model::{Data, Problem};
+use super::notes::Notes;
 use super::native::{self, Builtins};
 use super::programs::{Programs, Rules};
 use super::{Limits, Source, WorkingFiles};
@@ -17,7 +18,7 @@ use crate::settings;
 use crate::submission::{self, BuildSettings, Languages, Repair};
 use crate::units::ByteSize;
 
-/// What the command line sets in place of the problem's own settings.
+/// What the command line and an assignment set over the problem's own settings.
 #[derive(Clone, Default)]
 pub struct Overrides {
     pub time: Option<Duration>,
@@ -25,7 +26,8 @@ pub struct Overrides {
     /// Switched off beside those that the problem switches off.
     pub repairs_off: Vec<Repair>,
     pub encoding: Option<&'static Encoding>,
-}
+/// Digests of the files that the assignment hands out for all its parts.
+pub kit: Vec<[u8; 32]>, }
 
 /// Runs nothing: a problem's programs are built when they are first needed.
 pub fn load(
@@ -38,8 +40,8 @@ pub fn load(
     let mut build_settings = stated.build_settings;
     build_settings.repairs_off.extend(&overrides.repairs_off);
     build_settings.encoding = overrides.encoding.or(build_settings.encoding);
-    Ok(Problem {
-        build_settings,
+    build_settings.handout.extend(&overrides.kit);
+Ok(Problem { build_settings,
         limits: Limits {
             time: overrides.time.unwrap_or(stated.limits.time),
             memory: overrides.memory.unwrap_or(stated.limits.memory),

@@ -3,7 +3,9 @@
 mod blob;
 mod call_answers;
 mod call_handout;
+mod call_printing;
 pub mod calls;
+mod notes;
 mod case_files;
 pub mod compare;
 mod data;

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::notes::Notes;
 use super::Source;
 use super::calls::UnitTestPlan;
 use super::compare::Comparison;
@@ -45,14 +46,6 @@ pub(super) enum Data {
     Package(Box<Package>, TestSet),
 }
 
-/// What loading noticed, a sentence each.
-#[derive(Default)]
-pub struct Notes {
-    /// For everybody who uses the problem.
-    pub warnings: Vec<String>,
-    /// The checks that the problem asks for and that cannot be made here.
-    pub unchecked: Vec<String>,
-}
 
 impl Problem {
     pub fn is_interactive(&self) -> bool {

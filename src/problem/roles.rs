@@ -5,8 +5,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use anyhow::Context;
 use anyhow::Result;
 
+use super::compare::Comparison;
 use super::{Blob, Case, Stream};
 use crate::measure::Measure;
 use crate::random::Seed;
@@ -176,4 +178,25 @@ pub struct Builtin {
     pub reference_main: fn(),
     /// The reference's source.
     pub reference_source: &'static str,
+}
+
+impl Checker for Comparison {
+    fn check(
+        &self,
+        _: &Host,
+        case: &Case,
+        _: &Contents,
+        output: &mut dyn Stream,
+    ) -> Result<Ruling> {
+        self.with_flags(&case.checker_args)?
+            .rule(&mut *case.answer.open()?, output)
+            .with_context(|| format!("cannot compare the output of {}", case.name))
+    }
+
+    fn is_comparison(&self) -> bool {
+        true
+    }
+
+fn inexact_integer(&self, case: &Case) -> Result<Option<i128>> {
+self.with_flags(&case.checker_args)?.first_inexact_integer(&case.answer) }
 }

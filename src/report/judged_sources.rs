@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::finding::{BuildFinding, Finding, Kind};
-use crate::report::listing::grammar_of;
+use crate::syntax::Grammar;
 use crate::similarity::is_source_name;
 use crate::submission::Contents;
 
@@ -11,7 +11,7 @@ const MOST_FILES: usize = 20;
 
 /// Each source's name and text. Those with a finding on a line come first.
 pub fn of(files: &Contents, findings: &[Finding]) -> Vec<(String, String)> {
-    let has_grammar = |name: &String| grammar_of(name).is_some();
+    let has_grammar = |name: &String| Grammar::of_file(name).is_some();
     // Beside a program that has a grammar, a script in another language is only a helper.
     let is_any_coloured = files.keys().any(has_grammar);
     let is_source = |name: &String| has_grammar(name) || (!is_any_coloured && is_source_name(name));

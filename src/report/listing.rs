@@ -19,19 +19,6 @@ pub struct Note {
     pub text: String,
 }
 
-/// The grammar that a file's name suggests.
-pub fn grammar_of(name: &str) -> Option<Grammar> {
-    Some(
-        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "c" => Grammar::C,
-            "cpp" | "cc" | "cxx" | "c++" | "cp" | "h" | "hpp" | "hh" => Grammar::Cpp,
-            "java" => Grammar::Java,
-            "py" | "py3" => Grammar::Python,
-            "rs" => Grammar::Rust,
-            _ => return None,
-        },
-    )
-}
 
 /// A line that has notes gets the id `{id}-{line}`, for links.
 pub fn html(id: &str, name: &str, source: &str, notes: &[Note]) -> String {
@@ -58,7 +45,7 @@ pub fn html(id: &str, name: &str, source: &str, notes: &[Note]) -> String {
 
 /// Each line's markup. A comment or string of several lines is closed and opened again on each.
 fn highlighted(name: &str, source: &str) -> Vec<String> {
-    let syntax = grammar_of(name).and_then(|grammar| Syntax::parse(grammar, source.as_bytes()));
+    let syntax = Grammar::of_file(name).and_then(|grammar| Syntax::parse(grammar, source.as_bytes()));
     let (mut lines, mut done) = (vec![String::new()], 0);
     let mut push = |piece: &str, highlight: Option<Highlight>| {
         for (at, part) in piece.split('\n').enumerate() {

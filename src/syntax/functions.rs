@@ -4,7 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use serde::Serialize;
 
-use super::tree::{Grammar, Syntax, TokenKind};
+use super::grammar::Grammar;
+use super::tree::{Syntax, TokenKind};
 
 /// Between a function's parameters and its body, such as `throws` or a result's type.
 const MOST_TOKENS_BEFORE_BODY: usize = 60;

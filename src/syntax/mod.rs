@@ -5,6 +5,7 @@
 
 mod flow;
 mod functions;
+mod grammar;
 mod highlight;
 mod lexemes;
 mod mutations;
@@ -22,5 +23,6 @@ pub use highlight::Highlight;
 pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
 pub use mutations::Mutation;
 pub use outline::{Import, Named};
-pub use tree::{Grammar, Syntax, TokenKind};
+pub use grammar::Grammar;
+pub use tree::{Syntax, TokenKind};
 pub use uses::{LibraryUses, Use};

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::tree::{Grammar, Syntax, is_text};
+use super::grammar::Grammar;
+use super::tree::{Syntax, is_text};
 
 /// The kinds of node whose own tokens are operators.
 const OPERATIONS: [&str; 9] = [

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use tree_sitter::{Node, TreeCursor};
 
-use super::tree::Grammar;
+use super::grammar::Grammar;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum NodeKind {

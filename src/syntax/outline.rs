@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use tree_sitter::Node;
 
-use super::tree::{Grammar, Syntax, Token, TokenKind};
+use super::grammar::Grammar;
+use super::tree::{Syntax, Token, TokenKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {

@@ -6,6 +6,8 @@ use std::ops::{ControlFlow, Range};
 use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
+use super::grammar::Grammar;
+
 /// A tree takes about fifty times the size of its source.
 const LARGEST_SOURCE: usize = 2 << 20;
 /// The parser reports progress every hundred steps, and ordinary code takes under two steps a byte.
@@ -17,15 +19,6 @@ const PIECE: usize = 256;
 const MOST_PASSES: usize = 8;
 const SPARE_BYTES: usize = 32 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Grammar {
-    C,
-    Cpp,
-    Java,
-    Python,
-    Rust,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TokenKind {

@@ -126,7 +126,7 @@ pub fn score_unoptimised(
         judge
             .builder()
             .ok()?
-            .build_unoptimised(plan, &judge.build_settings)
+            .build_unoptimised(plan, &judge.problem.build_settings)
     };
     let program = judge.host.slots.with_one(build)?;
     let attempt = Attempt {

@@ -48,12 +48,7 @@ pub fn find(
     }
     let mut answers = Vec::new();
     for case in tests.cases.iter().take(ANSWERS_READ).chain([case]) {
-        case.answer
-            .open()
-            .ok()?
-            .take(ANSWER_BYTES)
-            .read_to_end(&mut answers)
-            .ok()?;
+        answers.extend(case.answer.beginning(ANSWER_BYTES).ok()?);
     }
     let answers = text::decode(&answers).to_lowercase();
     prompts.retain(|prompt| !answers.contains(&prompt.text.trim().to_lowercase()));

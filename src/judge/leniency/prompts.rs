@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::reads::{Wait, Waits};
 use super::removal::{joined_closely, locate, pattern, replaced};
-use super::wording::{Known, asks, has_number, is_framed_by_words, is_request, last_line, words};
+use super::wording::{EarlierPrompts, asks, has_number, is_framed_by_words, is_request, last_line, words};
 use crate::problem::compare::{Atom, AtomKind, Vocabulary, atoms};
 
 /// A longer line asks for nothing.
@@ -42,11 +42,11 @@ impl Prompts {
                 }
         };
         let asks_for_each_line = asks_for_each_line(&waits.all, may_be_prompt);
-        let mut known = Known::default();
+        let mut earlier = EarlierPrompts::default();
         let prompt_start = |(index, wait): (usize, &Wait)| {
             let is_prompt = |line: &str, is_last: bool| {
                 let is_likely = || {
-                    let shares_a_word = known.shares_a_word(line);
+                    let shares_a_word = earlier.shares_a_word(line);
                     // A line with a number may be a result, so it takes more to call it a prompt.
                     let fits_in = match has_number(line) {
                         false => asks_for_each_line || shares_a_word,
@@ -55,14 +55,14 @@ impl Prompts {
                                 && (shares_a_word || is_framed_by_words(line) || is_request(line))
                         }
                     };
-                    asks(line) || known.starts_alike(line) || (fits_in && !wait.typed.is_empty())
+                    asks(line) || earlier.starts_alike(line) || (fits_in && !wait.typed.is_empty())
                 };
-                may_be_prompt(line) && (index == 0 || known.has(line) || (is_last && is_likely()))
+                may_be_prompt(line) && (index == 0 || earlier.has(line) || (is_last && is_likely()))
             };
-            let start = (known.unfinished_prompt_start(&wait.printed))
+            let start = (earlier.unfinished_prompt_start(&wait.printed))
                 .filter(|start| !may_be_prompt(last_line(&wait.printed[..*start]).1))
                 .unwrap_or_else(|| start_of_last_lines(&wait.printed, index == 0, is_prompt));
-            known.add(&wait.printed[start..]);
+            earlier.add(&wait.printed[start..]);
             start
         };
         Self::from_starts(
@@ -74,15 +74,15 @@ impl Prompts {
     /// The reference's prompts, which come out of the answer. A value lost here would let any
     /// value pass, so only wording that every answer has is a prompt.
     pub fn of_reference(waits: &Waits, vocabulary: &Vocabulary) -> Self {
-        let mut known = Known::default();
+        let mut earlier = EarlierPrompts::default();
         let mut typed = "";
         let mut starts = Vec::new();
         for (index, wait) in waits.all.iter().enumerate() {
             let (start, line) = last_line(&wait.printed);
             let clause =
                 [". ", "! ", ", "].map(|stop| line.trim_end().rfind(stop).map(|at| at + 2));
-            let start = (known.unfinished_prompt_start(&wait.printed)).unwrap_or_else(|| {
-                let is_whole = index == 0 || known.has(line);
+            let start = (earlier.unfinished_prompt_start(&wait.printed)).unwrap_or_else(|| {
+                let is_whole = index == 0 || earlier.has(line);
                 start
                     + clause
                         .into_iter()
@@ -92,7 +92,7 @@ impl Prompts {
                         .unwrap_or(0)
             });
             let line = &wait.printed[start..];
-            let count = known.count(line);
+            let count = earlier.count(line);
             let is_fixed = |atom: Atom| {
                 // A number may also count the prompts, or repeat the size that was just read.
                 let counts = [count, count + 1]
@@ -103,11 +103,11 @@ impl Prompts {
                     || (atom.is_number() && (counts || (index == 1 && atom.text == typed)))
             };
             let has_words = atoms(line).any(|atom| atom.is_word());
-            let is_prompt = (asks(line) || (has_words && (index == 0 || known.starts_alike(line))))
+            let is_prompt = (asks(line) || (has_words && (index == 0 || earlier.starts_alike(line))))
                 && line.len() <= LONGEST_PROMPT
                 && atoms(line).all(is_fixed);
             starts.push(if is_prompt { start } else { wait.printed.len() });
-            known.add(if is_prompt { line } else { "" });
+            earlier.add(if is_prompt { line } else { "" });
             typed = wait.typed.trim();
         }
         Self::from_starts(waits, starts)

@@ -135,8 +135,7 @@ fn may_hold_prompts(output: &str) -> bool {
 
 /// More than is ever typed, with the line end that a person would type last.
 fn first_input(case: &Case) -> Result<Vec<u8>> {
-    let mut input = Vec::new();
-    case.input.open()?.take(LONGEST.0).read_to_end(&mut input)?;
+    let mut input = case.input.beginning(LONGEST.0)?;
     if input.last().is_some_and(|last| *last != b'\n') {
         input.push(b'\n');
     }
@@ -149,7 +148,7 @@ fn given_text(case: &Case) -> Result<String> {
     given.extend(case.args.join("\n").bytes());
     for (_, file) in &case.files {
         given.push(b'\n');
-        file.open()?.take(LONGEST.0).read_to_end(&mut given)?;
+        given.extend(file.beginning(LONGEST.0)?);
     }
     Ok(text::decode(&given).into_owned())
 }

@@ -11,7 +11,7 @@ const REQUESTS: &str = "please enter input type give insert provide write choose
 
 /// The lines of the prompts so far.
 #[derive(Default)]
-pub struct Known {
+pub struct EarlierPrompts {
     /// How often each was seen, whatever its numbers.
     counts: BTreeMap<String, usize>,
     words: BTreeSet<String>,
@@ -20,7 +20,7 @@ pub struct Known {
     unfinished: String,
 }
 
-impl Known {
+impl EarlierPrompts {
     pub fn add(&mut self, prompt: &str) {
         for line in prompt.lines().filter(|line| !line.trim().is_empty()) {
             *self.counts.entry(shape(line)).or_default() += 1;

@@ -7,7 +7,7 @@ use crate::judge::Judge;
 
 impl Judge {
     pub(super) fn check_libraries(&self, programs: &[&ProgramCheck]) -> Result<Vec<LibraryCheck>> {
-        let (builder, settings) = (self.builder()?, &self.build_settings);
+        let (builder, settings) = (self.builder()?, &self.problem.build_settings);
         let right = programs.iter().filter(|program| program.is_right());
         let right_languages = Vec::from_iter(right.filter_map(|program| program.language.as_ref()));
         let check = |key: &String| {

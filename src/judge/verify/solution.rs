@@ -78,7 +78,7 @@ impl Judge {
         }
         for known in self.problem.known_submissions()? {
             if known.is_filed_as_accepted() && known.foreign.is_none() {
-                let settings = known.build_settings(&self.build_settings);
+                let settings = known.build_settings(&self.problem.build_settings);
                 sources.push((true, known.name, known.files, settings));
             }
         }

@@ -3,7 +3,6 @@
 mod call;
 mod compare;
 mod literal;
-mod printing;
 mod reply;
 #[cfg(test)]
 mod tests;
@@ -12,7 +11,6 @@ mod value;
 
 pub use call::Call;
 pub use compare::Tolerance;
-pub use printing::settle_printing;
 pub use reply::{CallReply, TestReply};
 pub use unit_test::{GroupPattern, ListedTest, UnitTestPlan, safe_message, token};
 pub use value::Value;

@@ -21,7 +21,7 @@ pub fn read_block(stream: &mut dyn Stream, most: usize, block: &mut Vec<u8>) -> 
 
 /// The same place in the stream and in its rewritten form.
 #[derive(Clone, Copy)]
-struct Landmark {
+struct Offsets {
     raw: u64,
     rewritten: u64,
     after_space: bool,
@@ -34,8 +34,8 @@ pub struct Canonical<'a> {
     /// Rewritten bytes, which reach `LONGEST_NUMBER` to either side of `cursor` where they can.
     text: Vec<u8>,
     cursor: usize,
-    block_starts: Vec<Landmark>,
-    next: Landmark,
+    block_starts: Vec<Offsets>,
+    next: Offsets,
     ended: bool,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Canonical<'a> {
             text: Vec::new(),
             cursor: 0,
             block_starts: Vec::new(),
-            next: Landmark {
+            next: Offsets {
                 raw: start,
                 rewritten: 0,
                 after_space: true,

@@ -5,7 +5,7 @@
 
 mod atoms;
 mod canonical;
-mod checker;
+mod ruling;
 mod comparison;
 mod describe;
 mod excerpt;

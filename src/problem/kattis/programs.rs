@@ -13,7 +13,7 @@ use crate::description::Description;
 use crate::problem::compare::Comparison;
 use crate::problem::described::Described;
 use crate::problem::external::{AllOf, Convention, Interactor, OutputValidator, Tool, Validator};
-use crate::problem::model::Notes;
+use crate::problem::notes::Notes;
 use crate::problem::programs::Programs;
 use crate::problem::{Limits, Rules};
 use crate::settings;

@@ -1,7 +1,7 @@
 //! Loading a problem in the grader's own format: a folder with `problem.toml`.
 
 mod calls;
-mod demands;
+mod source_checks;
 mod environment;
 mod loader;
 mod manifest;
@@ -15,7 +15,8 @@ use anyhow::Result;
 
 use super::Source;
 use super::case_files::warning_of_strays;
-use super::model::{Data, Notes, Problem};
+use super::model::{Data, Problem};
+use super::notes::Notes;
 use crate::settings;
 use crate::submission::{self, Languages};
 use loader::Loader;

@@ -9,9 +9,6 @@ use crate::submission::{
     BuildSettings, Contents, Language, Languages, Library, Repair, command_flags,
 };
 
-pub(super) fn is_allowed(build: &BuildSettings, key: &str) -> bool {
-    (build.languages.as_ref()).is_none_or(|keys| keys.iter().any(|it| it == key))
-}
 
 /// Adds to `notes` each language whose library is secret.
 pub(super) fn all(
@@ -28,7 +25,7 @@ pub(super) fn all(
             .flat_map(|it| it.files.iter().chain(&it.link));
         let secret = files.find(|(_, bytes)| !build.is_handed_out(bytes));
         let refusal = match secret {
-            _ if !is_allowed(build, &language.key) => {
+            _ if !build.allows_language( &language.key) => {
                 Some(format!("this problem does not take {name}"))
             }
             Some((file, _)) => {

@@ -76,7 +76,7 @@ pub fn kit(
             "memory_mb": limits.memory.as_mib(),
             "output_bytes": limits.output.0,
         },
-        "takes_executables": languages::is_allowed(build, "executable"),
+        "takes_executables": build.allows_language( "executable"),
         "make": build.make,
         "input_file": problem.working_files.input_name,
         "adds_final_line_end": build.allows(Repair::FinalLineEnd),

@@ -74,8 +74,7 @@ impl<'a> Draft<'a> {
 
     /// Whether the teacher chose this file among several programs.
     pub fn is_entry(&self, path: &str) -> bool {
-        let names = [path, file_name(path), stem(path)];
-        (self.settings.entry.as_deref()).is_some_and(|entry| names.contains(&entry))
+        (self.settings.entry.as_deref()).is_some_and(|entry| is_called(path, entry))
     }
 
     pub fn put(&mut self, name: &str, role: Role, bytes: Vec<u8>) {
@@ -162,4 +161,9 @@ impl<'a> Draft<'a> {
                 .push(Finding::in_file(BuildFinding::Renamed { to, reason }, name));
         }
     }
+}
+
+/// Whether `entry` is the file's path, its name, or its name as a class or module.
+pub fn is_called(path: &str, entry: &str) -> bool {
+    [path, file_name(path), stem(path)].contains(&entry)
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::draft::{Draft, Role};
-use super::patterns::is_called;
+use super::draft::{Draft, Role, is_called};
 use crate::finding::{BuildFinding, Finding, Programs};
 use crate::submission::build_settings::{BuildError, Repair};
 use crate::submission::files::{file_name, stem};
@@ -18,10 +17,8 @@ pub fn choose(draft: &mut Draft, language: &Language) -> Result<(String, Vec<Str
     }
     let own = draft.sources(language, &[Role::Own]);
     let is_script = language.entry == StartRule::Script;
-    let may_start = |name: &&String| {
-        (language.never_entry.as_ref()).is_none_or(|never| !never.0.is_match(file_name(name)))
-    };
-    let candidates = || sources.iter().filter(may_start);
+    
+    let candidates = || sources.iter().filter(|name| may_start(language, name));
     let imported: BTreeSet<_> = candidates()
         .flat_map(|name| draft.imports(language, name))
         .collect();
@@ -32,12 +29,7 @@ pub fn choose(draft: &mut Draft, language: &Language) -> Result<(String, Vec<Str
             file_name(name)
         })
     };
-    let is_conventional = |name: &&String| {
-        language
-            .default_entry
-            .iter()
-            .any(|usual| usual == file_name(name))
-    };
+    let is_conventional = |name: &&String| has_usual_name(language, name);
     let has_main = |name: &str| draft.has_main(language, name);
 
     let mut mains: Vec<&String> = candidates()
@@ -125,3 +117,10 @@ pub fn choose(draft: &mut Draft, language: &Language) -> Result<(String, Vec<Str
     sources.retain(|name| !left_out.contains(name));
     Ok((main, sources))
 }
+
+pub fn may_start(language: &Language, name: &str) -> bool {
+(language.never_entry.as_ref()).is_none_or(|never| !never.0.is_match(file_name(name))) }
+
+/// Whether the file has a name that programs usually start from, such as `main.py`.
+pub fn has_usual_name(language: &Language, name: &str) -> bool {
+language.default_entry.iter().any(|usual| usual == file_name(name)) }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::uses::{Uses, definitions};
+use super::entry::has_usual_name;
 use super::draft::{Draft, Role};
 use crate::finding::{RenameReason, SetAsideReason};
 use crate::submission::executable::{self, Binary};
@@ -64,10 +66,7 @@ pub fn set_aside_unused_kit(draft: &mut Draft, language: &Language) {
         let own = draft.sources(language, &[Role::Own]);
         let is_script = language.entry == StartRule::Script;
         let is_main = |name: &String| match is_script {
-            true => language
-                .default_entry
-                .iter()
-                .any(|usual| usual == file_name(name)),
+            true => has_usual_name(language, name),
             false => draft.has_main(language, name),
         };
         let driver = (unused.iter().filter(|_| !own.iter().any(is_main))).position(|name| {
@@ -101,67 +100,8 @@ pub fn set_aside_unused_kit(draft: &mut Draft, language: &Language) {
     draft.set_aside(unused, SetAsideReason::KitFile);
 }
 
-pub fn definitions(draft: &Draft, name: &str) -> BTreeSet<String> {
-    let defined = draft
-        .syntax(name)
-        .map(Syntax::definitions)
-        .unwrap_or_default();
-    defined.into_iter().filter(|name| name != "main").collect()
-}
 
-/// What one source refers to.
-pub struct Uses {
-    imports: Vec<String>,
-    pub words: BTreeSet<String>,
-}
 
-impl Uses {
-    pub fn of(draft: &Draft, language: &Language, name: &str) -> Self {
-        let header = (language.grammar.filter(|_| is_header(name)))
-            .and_then(|grammar| Syntax::parse(grammar, draft.bytes(name)));
-        let words = header
-            .as_ref()
-            .or_else(|| draft.syntax(name))
-            .map(Syntax::words);
-        let mut imports = draft.imports(language, name);
-        let included = header.iter().flat_map(Syntax::imports);
-        imports.extend(included.map(|import| file_name(&import.name).to_owned()));
-        Self {
-            imports,
-            words: words.unwrap_or_default().into_keys().collect(),
-        }
-    }
-
-    /// Windows finds a header in any letter case.
-    pub fn includes(&self, name: &str) -> bool {
-        (self.imports.iter()).any(|import| import.eq_ignore_ascii_case(file_name(name)))
-    }
-
-    /// A Python package and a Rust module are imported by their folder's name.
-    pub fn imports(&self, name: &str) -> bool {
-        let module = match stem(name) {
-            "__init__" | "mod" => file_name(folder_of(name).trim_end_matches('/')),
-            stem => stem,
-        };
-        self.imports.iter().any(|import| stem(import) == module)
-    }
-
-    /// Whether it needs the source `name`. Linking that must not define any of `defined` twice.
-    pub fn needs(
-        &self,
-        draft: &Draft,
-        language: &Language,
-        name: &str,
-        defined: &BTreeSet<String>,
-    ) -> bool {
-        let is_imported = self.imports(name);
-        if matches!(language.entry, StartRule::Script | StartRule::File) {
-            return is_imported;
-        }
-        let offered = definitions(draft, name);
-        offered.is_disjoint(defined) && (is_imported || !offered.is_disjoint(&self.words))
-    }
-}
 
 /// Gives each source the extension, and in Java the name, that its compiler insists on.
 pub fn rename_for_compiler(draft: &mut Draft, language: &Language) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::entry::may_start;
 use super::draft::{Draft, Role};
 use super::{entry, unit_tests};
 use crate::finding::{CallFinding, SetAsideReason};
@@ -27,7 +28,7 @@ pub fn check_language(driver: &Driver, language: Option<&Language>) -> Result<Gr
         .ok_or_else(|| {
             BuildError::unsupported(CallFinding::LanguageNotTested {
                 language: language.map(|language| language.name.clone()),
-                only: only.map(|grammar| format!("{grammar:?}")),
+                only: only.map(|grammar| grammar.key_and_name().1.to_owned()),
             })
         })
 }
@@ -73,13 +74,13 @@ fn locate(
     }
     let (mut main, mut sources) = started.unwrap_or_else(|| {
         let mut sources = draft.sources(language, &[Role::Own, Role::Kit, Role::Library]);
-        let hosts = Vec::from_iter(
+        let defining = Vec::from_iter(
             functions
                 .iter()
                 .filter_map(|it| Some(&it.definition.as_ref()?.source)),
         );
-        sources.retain(|name| !left_out.contains(name) || hosts.contains(&name));
-        without_entry_point(draft, language, sources, &hosts)
+        sources.retain(|name| !left_out.contains(name) || defining.contains(&name));
+        without_entry_point(draft, language, sources, &defining)
     });
     let (mut test_classes, mut added_package) = (Vec::new(), None);
     match &driver.unit_tests {
@@ -136,9 +137,6 @@ fn definitions(draft: &Draft, language: &Language, grammar: Grammar) -> (Defined
     (defined.collect(), copies)
 }
 
-fn may_start(language: &Language, name: &str) -> bool {
-    (language.never_entry.as_ref()).is_none_or(|never| !never.0.is_match(file_name(name)))
-}
 
 /// Where several files define it, nothing is guessed. Those that `--entry` rules out are `left_out`.
 fn choose(
@@ -235,12 +233,12 @@ fn similar_name(defined: &Defined, wanted: &Wanted, driver: &Driver) -> Option<S
     (similarity >= SIMILAR).then(|| crate::text::one_line(name, 80))
 }
 
-/// The main file and the sources of a hand-in that is never started. `hosts` hold its functions.
+/// The main file and the sources of a hand-in that is never started. `defining` are the files of its functions.
 fn without_entry_point(
     draft: &Draft,
     language: &Language,
     mut sources: Vec<String>,
-    hosts: &[&String],
+    defining: &[&String],
 ) -> (String, Vec<String>) {
     let imported = BTreeSet::from_iter(
         sources
@@ -257,7 +255,7 @@ fn without_entry_point(
         let is_own = draft.files[*name].role == Role::Own;
         (
             is_module(name),
-            !hosts.contains(name),
+            !defining.contains(name),
             !draft.is_entry(name),
             !is_own,
             !may_start(language, name),

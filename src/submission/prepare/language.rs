@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::draft::{Draft, Role};
-use super::patterns::is_called;
+use super::draft::{Draft, Role, is_called};
 use super::plan::Plan;
 use crate::finding::{BuildFinding, Finding, Programs, SetAsideReason};
 use crate::submission::build_settings::{BuildError, BuildSettings, Repair};
@@ -90,7 +89,7 @@ pub fn refuse_unless_allowed(
 ) -> Result<(), BuildError> {
     let key = language.map_or("executable", |language| &language.key);
     match &settings.languages {
-        Some(allowed) if !allowed.iter().any(|allowed| allowed == key) => {
+        Some(allowed) if !settings.allows_language(key) => {
             Err(BuildError::rejected(BuildFinding::LanguageNotAllowed {
                 language: language.map(|language| language.name.clone()),
                 allowed: allowed.clone(),

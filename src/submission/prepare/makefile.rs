@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::plan::Make;
 use super::draft::{Draft, Role};
 use super::language::refuse_unless_allowed;
 use crate::finding::{BuildFinding, Finding, Programs, RenameReason, SetAsideReason};
@@ -18,15 +19,6 @@ const NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// What an earlier build leaves beside its programs.
 const STALE_ENDINGS: [&str; 6] = [".o", ".obj", ".a", ".so", ".d", ".gch"];
 
-#[derive(Clone, Serialize)]
-pub struct Make {
-    /// Where `make` runs, with its closing slash; empty for the top.
-    pub folder: String,
-    /// The name of the program that it must make.
-    pub program: String,
-    /// Whether the Makefile has that name as a word, and so may have a target of it.
-    pub names_program: bool,
-}
 
 /// Also as Windows users save it.
 pub fn is_makefile(path: &str) -> bool {

@@ -17,9 +17,10 @@ mod references;
 mod source_passes;
 mod stray;
 mod unit_tests;
+mod uses;
 
-pub use makefile::{Make, is_makefile};
-pub use plan::Plan;
+pub use makefile::is_makefile;
+pub use plan::{Make, Plan};
 pub use references::{FileKind, References};
 pub use source_passes::VOID_PREFIX;
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use super::draft::Draft;
+use super::draft::{Draft, is_called};
 use crate::submission::files::{file_name, stem};
 use crate::submission::languages::{Language, StartRule};
 use crate::text;
@@ -66,7 +66,3 @@ impl Draft<'_> {
     }
 }
 
-/// Whether `entry` is the file's path, its name, or its name as a class or module.
-pub fn is_called(path: &str, entry: &str) -> bool {
-    [path, file_name(path), stem(path)].contains(&entry)
-}

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::draft::{Draft, Role};
-use super::makefile::Make;
+
 use crate::finding::Finding;
 use crate::submission::cache;
 use crate::submission::driver::DriverPlan;
@@ -76,4 +78,14 @@ impl Plan {
         );
         cache::digest(&(self.files.digest().as_bytes(), names, &self.link))
     }
+}
+
+#[derive(Clone, Serialize)]
+pub struct Make {
+    /// Where `make` runs, with its closing slash; empty for the top.
+    pub folder: String,
+    /// The name of the program that it must make.
+    pub program: String,
+    /// Whether the Makefile has that name as a word, and so may have a target of it.
+    pub names_program: bool,
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use memchr::memmem;
 
 use super::draft::Draft;
-use super::file_passes::{Uses, definitions};
+use super::uses::{Uses, definitions, module};
 use crate::submission::build_settings::BuildSettings;
 use crate::submission::executable::{self, Binary};
 use crate::submission::files::{Files, file_name, folder_of, is_header, stem};
@@ -171,13 +171,6 @@ impl<'a> References<'a> {
     }
 }
 
-/// The name by which a file is imported. A Python package and a Rust module go by their folder's.
-fn module(path: &str) -> &str {
-    match stem(path) {
-        "__init__" | "mod" => path.rsplit('/').nth(1).unwrap_or_default(),
-        stem => stem,
-    }
-}
 
 /// `lib/util` for `src/lib/util.h`, as an include or an import would spell it.
 fn with_folder(path: &str) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::draft::{Draft, Role};
-use super::patterns::is_called;
+
 use crate::finding::{BuildFinding, Finding};
 use crate::submission::executable;
 use crate::submission::languages::{Language, Languages, Yields};
@@ -12,9 +12,7 @@ use crate::text;
 /// The languages that count in this hand-in, and a doubt if one that is passed over holds a program.
 pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
     let (all, settings) = (draft.languages, draft.settings);
-    let is_allowed = |key: &str| {
-        (settings.languages.as_ref()).is_none_or(|allowed| allowed.iter().any(|it| it == key))
-    };
+    let is_allowed = |key: &str| settings.allows_language(key);
     let (own, kit) = (draft.names(&[Role::Own]), draft.names(&[Role::Kit]));
     let mut sources = sources_among(draft, &own);
     if sources.is_empty() {
@@ -22,9 +20,9 @@ pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
     }
     let (yielding, usual): (Vec<_>, Vec<_>) =
         sources.into_iter().partition(|(_, it)| it.yields.is_some());
-    let is_entry = |name: &str| (settings.entry.as_ref()).is_some_and(|it| is_called(name, it));
+    
     let has_other = !usual.is_empty() || has_executable(draft, &own);
-    if yielding.iter().any(|(name, _)| is_entry(name)) && settings.make.is_none() {
+    if yielding.iter().any(|(name, _)| draft.is_entry(name)) && settings.make.is_none() {
         return (all.clone(), None);
     }
     let is_program = |(name, language): &&(&String, &Arc<Language>)| {

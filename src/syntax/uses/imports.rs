@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::leaves::{Leaf, Leaves};
 use super::roles::Role;
-use crate::syntax::tree::Grammar;
+use crate::syntax::grammar::Grammar;
 
 /// No module is nested deeper.
 const LONGEST_PATH: usize = 32;

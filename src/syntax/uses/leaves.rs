@@ -3,7 +3,8 @@
 use tree_sitter::Node;
 
 use super::roles::{self, Role, Step};
-use crate::syntax::tree::{Grammar, Syntax, TokenKind};
+use crate::syntax::grammar::Grammar;
+use crate::syntax::tree::{Syntax, TokenKind};
 
 const IMPORTS: [&str; 6] = [
     "import_statement",

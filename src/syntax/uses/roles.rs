@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use tree_sitter::Node;
 
-use crate::syntax::tree::Grammar;
+use crate::syntax::grammar::Grammar;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {

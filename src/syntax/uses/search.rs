@@ -6,7 +6,8 @@ use super::imports::Path;
 use super::receivers::{self, Holds};
 use super::roles::{Defined, Definition, Role};
 use super::source::{ITSELF, Source};
-use crate::syntax::tree::{Grammar, Syntax};
+use crate::syntax::grammar::Grammar;
+use crate::syntax::tree::{Syntax};
 
 #[derive(Debug, PartialEq)]
 pub struct Use<'a> {

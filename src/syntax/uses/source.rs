@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::imports::{Imports, Path};
 use super::leaves::{Leaf, Leaves};
 use super::roles::{Defined, Role};
-use crate::syntax::tree::{Grammar, Syntax};
+use crate::syntax::grammar::Grammar;
+use crate::syntax::tree::{Syntax};
 
 /// No qualified name has more parts.
 const LONGEST_PATH: usize = 8;

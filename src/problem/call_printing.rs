@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::call::Call;
-use crate::problem::{Case, Task};
+use super::calls::Call;
+use super::{Case, Task};
 
 /// Whether any function of that name would pass `case`, even an empty one.
 fn checks_nothing(case: &Case, call: &Call) -> Result<bool> {

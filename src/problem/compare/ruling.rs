@@ -1,4 +1,4 @@
-//! A comparison in the role of a problem's checker.
+//! Ruling on an output, and finding a whole number in an answer that a tolerance leaves inexact.
 
 use std::io::{BufReader, Read};
 
@@ -6,9 +6,7 @@ use anyhow::{Context, Result};
 
 use super::comparison::{Comparison, is_space};
 use super::lines;
-use crate::problem::roles::Checker;
-use crate::problem::{Case, Stream};
-use crate::submission::{Contents, Host};
+use crate::problem::{Blob, Stream};
 use crate::verdict::Ruling;
 
 impl Comparison {
@@ -39,42 +37,23 @@ impl Comparison {
             Some(mismatch) => lenient.describe(mismatch, answer, output),
             None => self.describe(mismatch, answer, output),
         }
-    }
-}
+    } 
 
-impl Checker for Comparison {
-    fn check(
-        &self,
-        _: &Host,
-        case: &Case,
-        _: &Contents,
-        output: &mut dyn Stream,
-    ) -> Result<Ruling> {
-        self.with_flags(&case.checker_args)?
-            .rule(&mut *case.answer.open()?, output)
-            .with_context(|| format!("cannot compare the output of {}", case.name))
-    }
-
-    fn is_comparison(&self) -> bool {
-        true
-    }
-
-    fn inexact_integer(&self, case: &Case) -> Result<Option<i128>> {
+pub fn first_inexact_integer(&self, answer: &Blob) -> Result<Option<i128>> {
         /// No `i128` has more digits.
         const LONGEST: usize = 40;
-        let comparison = self.with_flags(&case.checker_args)?;
-        if !comparison.has_tolerance() {
+        
+        if !self.has_tolerance() {
             return Ok(None);
         }
         let inexact = |token: &[u8]| {
             let integer: i128 = str::from_utf8(token).ok()?.parse().ok()?;
             let next = integer.checked_add(1)?.to_string();
-            comparison
-                .is_close(token, next.as_bytes())
+            self.is_close(token, next.as_bytes())
                 .then_some(integer)
         };
         let mut token = Vec::new();
-        for byte in BufReader::new(case.answer.open()?.chain(&b" "[..])).bytes() {
+        for byte in BufReader::new(answer.open()?.chain(&b" "[..])).bytes() {
             match byte? {
                 byte if !is_space(byte) => token.extend((token.len() <= LONGEST).then_some(byte)),
                 _ if let Some(integer) = inexact(&token) => return Ok(Some(integer)),

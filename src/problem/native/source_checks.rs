@@ -1,4 +1,4 @@
-//! What a problem demands of the source: `[language.KEY]` and `forbid`.
+//! A problem's checks of the source: `[language.KEY]` and `forbid`.
 
 use std::collections::BTreeMap;
 
