@@ -42,18 +42,18 @@ struct Manifest {
     /// Of a hand-in: the file that the teacher chose to start from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     entry: Option<String>,
-    /// Of a setup.
+    /// Of a setup: the arguments that open it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     call: Option<Call>,
 }
 
 pub struct StoredSetup {
     pub(super) name: String,
-    /// Of the stored tests, the problem's or those of `--cases`.
+    /// Covers the stored tests, the problem's or those of `--cases`.
     pub(super) test_files_digest: String,
-    /// Of the problem's other files.
+    /// Covers the problem's files that are no tests.
     pub(super) problem_digest: String,
-    /// Of the flags, apart from the seed and the limits.
+    /// Covers the flags, apart from the seed and the limits.
     pub(super) flags_digest: String,
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::setup::{JudgeFlags, Opened};
+use super::flags::JudgeFlags;
+use super::opening::Opened;
 use crate::assignment::{Assignment, AssignmentJudge, Part};
 use crate::judge::{Judge, Options};
 use crate::problem::Problem;
@@ -86,7 +87,12 @@ impl JudgeFlags {
             self.cases.is_none() || assignment.folder.is_none(),
             "--cases gives the tests of one problem, and {name} is an assignment; put them in the part's folder"
         );
-        let load = |part: &Part| in_part(part, self.load_problem(&part.problem, &assignment.kit, &languages));
+        let load = |part: &Part| {
+            in_part(
+                part,
+                self.load_problem(&part.problem, &assignment.kit, &languages),
+            )
+        };
         Ok(Loaded {
             problems: assignment.parts.iter().map(load).collect::<Result<_>>()?,
             assignment,

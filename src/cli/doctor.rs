@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::console;
-use super::setup::HostFlags;
+use super::flags::HostFlags;
 use super::status::Status;
 use crate::parallel;
 use crate::report::doctor::{self, Checkup, FeatureCheck, FrameworkCheck, LanguageCheck};

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::assignment::in_part;
 use super::console;
-use super::setup::HostFlags;
+use super::flags::HostFlags;
 use super::status::Status;
 use crate::problem::{Blob, PlannedCase};
 use crate::random::Seed;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Parser;
 
+use super::flags::JudgeFlags;
 use super::recorded_flags::RecordedFlags;
-use super::setup::JudgeFlags;
 use super::status::Status;
 use super::{console, judge};
 use crate::assignment::AssignmentJudge;

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use encoding_rs::Encoding;
 
 use super::assignment::in_part;
-use super::setup::{HostFlags, JudgeFlags, LimitFlags, MOST_JOBS, parse_seconds};
+use super::flags::{HostFlags, JudgeFlags, LimitFlags, MOST_JOBS, RepairFlags, parse_seconds};
 use super::status::Status;
 use super::{console, progress};
 use crate::assignment::{AssignmentJudge, PartFiles};
@@ -17,8 +16,6 @@ use crate::parallel;
 use crate::problem::Case;
 use crate::report::harden::{self, HardenedPart};
 use crate::report::own_files;
-use crate::settings;
-use crate::submission::Repair;
 use crate::submission::intake::Intake;
 
 const MOST_INPUTS: u64 = 10_000;
@@ -56,12 +53,8 @@ pub struct Args {
     /// Programs to run at once [default: one a core, as far as memory allows]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_JOBS))]
     jobs: Option<u64>,
-    /// Switch off this repair of students' sources; may be repeated
-    #[arg(long, value_name = "NAME")]
-    no_repair: Vec<Repair>,
-    /// The encoding of sources that are not UTF-8, such as windows-1252 [default: the problem's]
-    #[arg(long, value_name = "NAME", value_parser = settings::encoding)]
-    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    repairs: RepairFlags,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -74,8 +67,7 @@ pub fn run(args: &Args) -> Result<Status> {
         seed: args.seed,
         jobs: args.jobs,
         limits: args.limits.clone(),
-        no_repair: args.no_repair.clone(),
-        encoding: args.encoding,
+        repairs: args.repairs.clone(),
         ..args.host.judge_flags()
     };
     let loaded = flags.load(&args.problem)?;

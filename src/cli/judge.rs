@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::assignment::in_part;
 use super::console;
-use super::setup::JudgeFlags;
+use super::flags::JudgeFlags;
 use super::status::Status;
 use crate::assignment::{AssignmentJudge, Choice, Split};
 use crate::class::StudentResult;

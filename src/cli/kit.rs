@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::assignment::in_part;
 use super::console;
-use super::setup::{HostFlags, JudgeFlags, Opened};
+use super::flags::{HostFlags, JudgeFlags};
+use super::opening::Opened;
 use super::status::Status;
 use crate::problem::Blob;
 use crate::report::{own_files, practice};

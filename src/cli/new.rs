@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use super::setup::unknown_problem;
+use super::opening::unknown_problem;
 use super::status::Status;
 use super::{console, new_assignment};
 use crate::bundled;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::setup::JudgeFlags;
+use super::flags::JudgeFlags;
 use crate::assignment::{self, Assignment};
 use crate::problem::{Blob, Source};
 use crate::submission::intake;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use super::setup::JudgeFlags;
+use super::flags::JudgeFlags;
 use crate::assignment::{AssignmentJudge, Part};
 use crate::class::Setup;
 use crate::judge::Judge;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 
 use super::console;
-use super::setup::JudgeFlags;
+use super::flags::JudgeFlags;
 use super::status::Status;
 use crate::class::{self, Basis, ClassResults, Inputs, Replay, Store, StudentResult};
 use crate::judge::Judgement;

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::console;
-use super::setup::HostFlags;
+use super::flags::HostFlags;
 use super::status::Status;
 use crate::assignment::Part;
-use crate::atomic;
 use crate::class::similar::{Background, programs};
 use crate::class::{self, Download, Layout, Roster};
 use crate::report::{html, similar};
 use crate::similarity::{Comparison, Corpus};
+use crate::{atomic, parallel};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -108,7 +108,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ..HostFlags::default()
     };
     let languages = host.languages()?;
-    let jobs = args.jobs.map_or_else(num_cpus::get, usize::from);
+    let jobs = args.jobs.map_or_else(parallel::cores, usize::from);
     if let Some(page) = &args.page {
         // A slip of the hand must not replace a student's file.
         let is_page = page

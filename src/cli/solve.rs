@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::console;
+use super::flags::{HostFlags, JudgeFlags};
 use super::judge::status_of;
-use super::setup::{HostFlags, JudgeFlags, Opened};
+use super::opening::Opened;
 use super::status::Status;
 use crate::judge::Options;
 use crate::problem::{self, Case, TestSet};
@@ -88,7 +89,9 @@ fn read_input(path: Option<&Path>) -> Result<(String, Vec<u8>)> {
 
 fn play(opened: Opened, case: Case, args: &Args) -> Result<Status> {
     let options = Options {
-        shrink: true, keep_dialogue: true, ..Options::plain(Seed(args.seed), opened.problem.limits)
+        shrink: true,
+        keep_dialogue: true,
+        ..Options::plain(Seed(args.seed), opened.problem.limits)
     };
     let judgement = opened
         .judge(TestSet::of_one(case), options)?

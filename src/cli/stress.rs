@@ -1,22 +1,17 @@
 //! `grader stress`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use super::console;
-use super::setup::{HostFlags, JudgeFlags, LimitFlags, parse_seconds};
+use super::flags::{HostFlags, JudgeFlags, LimitFlags, parse_seconds};
 use super::status::Status;
-use crate::judge::Judge;
-use crate::judge::stress::Search;
 use crate::problem::{Case, TestSet};
 use crate::report;
 use crate::report::own_files;
 use crate::submission::intake;
-use crate::text::{counted, printable};
-use crate::verdict::Verdict;
 
 /// Search fresh inputs for a failure, and shrink it
 #[derive(clap::Args)]
@@ -102,63 +97,13 @@ pub fn run(args: &Args) -> Result<Status> {
         )?;
     }
     if args.json {
-        console::print_json(&as_json(&judge, &search))?;
+        console::print_json(&report::stress::json(&judge, &search))?;
     } else {
-        console::print(&as_text(&judge, &search, args.out.as_deref()))?;
+        console::print(&report::stress::text(&judge, &search, args.out.as_deref()))?;
     }
     Ok(if search.failure.is_some() {
         Status::Failure
     } else {
         Status::Success
     })
-}
-
-fn as_json(judge: &Judge, search: &Search) -> serde_json::Value {
-    let failure = search.failure.as_ref();
-    json!({
-        "format": 1,
-        "problem": judge.problem.name,
-        "isolation": judge.isolation(),
-        "inputs": search.tried,
-        "verdict": failure.map_or(Verdict::Accepted, |failure| failure.result.verdict),
-        "seed": failure.map(|failure| failure.seed),
-        "case": failure.map(|failure| report::json::case(&failure.result)),
-        "counterexample": failure.and_then(|failure| failure.counterexample.as_ref()),
-    })
-}
-
-fn as_text(judge: &Judge, search: &Search, saved_in: Option<&Path>) -> String {
-    let (inputs, isolation) = (counted(search.tried as usize, "input"), judge.isolation());
-    let Some(failure) = &search.failure else {
-        return format!("No failure in {inputs} (isolation: {isolation}).\n");
-    };
-    let result = &failure.result;
-    let (seed, name) = (failure.seed, &result.name);
-    let replay = match failure.is_extra {
-        true => format!("To make the input again, gen with --family {name} --seed {seed}"),
-        false => format!("To replay it, judge with --seed {seed} --case {name}"),
-    };
-    let mut text = format!(
-        "Found a failure after {inputs} (isolation: {isolation}): {}.\n{}\n{replay}\n",
-        result.verdict.words(),
-        format!(
-            "{}\n{}",
-            report::findings::case_message(result),
-            result.stderr
-        )
-        .trim(),
-    );
-    if let Some(folder) = saved_in {
-        // The seed too, as it picks an interactive problem's draw.
-        text += &format!(
-            "To replay the smallest failure, judge with --seed {} --cases {}\n",
-            failure.seed,
-            folder.display()
-        );
-    }
-    let example = failure.counterexample.as_ref();
-    printable(&text)
-        + &example
-            .map(report::terminal::counterexample)
-            .unwrap_or_default()
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::assignment::in_part;
-use super::setup::{JudgeFlags, Opened};
+use super::flags::JudgeFlags;
+use super::opening::Opened;
 use super::status::Status;
 use super::{console, progress};
 use crate::judge::verify::{self, Verification};

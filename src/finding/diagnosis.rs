@@ -69,7 +69,7 @@ pub enum Cause {
     NoReturnValue {
         function: Option<String>,
     },
-    /// A called Python function did, where a value is expected.
+    /// A called Python function returned `None`, where a value is expected.
     ReturnedNone {
         function: String,
     },

@@ -87,7 +87,7 @@ pub enum Category {
     UncertainMark,
     /// How the program failed.
     Failure,
-    /// Why it failed, for its author.
+    /// Why the program failed, for its author.
     Diagnosis,
     /// Why there is no score, through no fault of the student's.
     Fault,

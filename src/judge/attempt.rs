@@ -52,7 +52,7 @@ pub struct Played {
     pub conclusion: Conclusion,
     /// Where a dialogue stood at the end, such as "ball 3 of 32".
     pub position: Option<String>,
-    /// See [`CaseRun::output`].
+    /// The start of what a failed batch run printed, or the log that makes an answer.
     pub output: Vec<u8>,
 }
 

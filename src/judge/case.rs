@@ -1,34 +1,24 @@
 //! Running one program once on one case.
 
-use std::io::{Read, Seek, SeekFrom};
-use std::time::Duration;
+use std::io::{Read, SeekFrom};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::attempt::{Attempt, CaseRun, Conclusion, Played, draw_of};
 use super::dialogue::{Transcript, interactor, referee, typist};
 use super::expectations::{self, clean_if_expected};
-use super::failure;
-use super::result::CaseResult;
-use crate::finding::{CheckFinding, Finding, RunFinding};
+use crate::finding::{CheckFinding, Finding};
 use crate::problem::external::Interactor;
 use crate::problem::roles::Checker;
 use crate::problem::{Case, Reference, Rules, Stream, Task};
-use crate::run::{self, Ending, Job, Outcome};
+use crate::run::{self, Ending, Outcome};
 use crate::sandbox::Phase;
-use crate::submission::Repair;
-use crate::units::milliseconds;
-use crate::verdict::{Counterexample, Ruling, Verdict};
+use crate::verdict::Ruling;
 
 /// How much of a failed run's output is kept, to shrink and explain the failure from.
 const OUTPUT_KEPT: u64 = 1 << 18;
 
 impl Attempt<'_> {
-
-
-
-
-
     pub(super) fn run_once(&self, case: &Case) -> Result<CaseRun> {
         match &case.task {
             Task::Call(call) => return self.run_call(case, call),
@@ -185,5 +175,4 @@ impl Attempt<'_> {
             ..case.clone()
         }))
     }
-
 }

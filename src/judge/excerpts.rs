@@ -1,7 +1,5 @@
 //! The parts of a failed case's data that a report shows.
 
-use std::io::Read;
-
 use super::attempt::CaseRun;
 use super::result::{CaseResult, Excerpts};
 use crate::finding::{CheckFinding, Finding, Kind};

@@ -1,7 +1,5 @@
 //! What a written test expects beside its output: an exit status, and files.
 
-use std::io::Read;
-
 use anyhow::Result;
 
 use super::attempt::{Attempt, Conclusion, Played};

@@ -27,7 +27,7 @@ impl Fingerprint {
 }
 
 impl Judge {
-    /// Of the tests, the rules, the seed and the limits. It is the same on every machine.
+    /// A digest of the tests, the rules, the seed and the limits. It is the same on every machine.
     pub fn tests_digest(&self) -> &str {
         self.tests_digest.get_or_init(|| {
             let problem = &self.problem;

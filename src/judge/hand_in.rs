@@ -165,7 +165,8 @@ impl Judge {
     fn with_language(&self, judgement: Judgement, plan: &Plan) -> Judgement {
         let language = plan.language.as_ref();
         let toolchain = language.and_then(|language| self.builder().ok()?.toolchain(language).ok());
-        let flags = language.and_then(|language| self.problem.build_settings.flags.get(&language.key));
+        let flags =
+            language.and_then(|language| self.problem.build_settings.flags.get(&language.key));
         Judgement {
             flags: flags.map(|flags| flags.words.clone()).unwrap_or_default(),
             warnings_cost: flags.map(|flags| flags.warnings_cost),

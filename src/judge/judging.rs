@@ -4,30 +4,22 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::attempt::{Attempt, CaseRun};
-use super::result::{self, CaseResult, Judgement, LimitsInForce};
+use super::result::LimitsInForce;
 use super::scoring::{self, Skips};
-use super::{calls, penalties, schedule, shrink};
 
-use crate::finding::{Finding, HabitFinding};
 use crate::problem::compare::Vocabulary;
 use crate::problem::known::KnownSubmission;
-use crate::problem::{Case, Limits, Problem, Reference, Rules, TestSet};
+use crate::problem::{Limits, Problem, Rules, TestSet};
 use crate::random::Seed;
 
-use crate::submission::{BuildError, BuildSettings, Builder, Host, Plan, Program};
-use crate::verdict::Verdict;
-
-/// The first argument that makes the grader's binary run the built-in reference named by the second.
-pub const REFERENCE_ARGUMENT: &str = "--internal-reference";
-
+use crate::submission::{BuildError, Builder, Host, Plan, Program};
 
 #[derive(Clone, Debug)]
 pub struct Options {
     pub seed: Seed,
     /// The problem's, with the time limit derived if it states none.
     pub limits: Limits,
-    
+
     /// Whether to run the cases that can no longer change the score.
     pub all: bool,
     pub shrink: bool,
@@ -39,9 +31,18 @@ pub struct Options {
 }
 
 impl Options {
-/// For the verdict and the score, and nothing more.
-pub fn plain(seed: Seed, limits: Limits) -> Self {
-Self { seed, limits, all: false, shrink: false, recheck: false, diagnose: false, keep_dialogue: false } }
+    /// For the verdict and the score, and nothing more.
+    pub fn plain(seed: Seed, limits: Limits) -> Self {
+        Self {
+            seed,
+            limits,
+            all: false,
+            shrink: false,
+            recheck: false,
+            diagnose: false,
+            keep_dialogue: false,
+        }
+    }
 }
 
 /// A problem with its tests made, ready to judge any number of submissions from any thread.
@@ -51,7 +52,7 @@ pub struct Judge {
     pub tests: TestSet,
     pub options: Options,
     pub(super) isolation: &'static str,
-    
+
     pub(super) skips: Skips,
     pub(super) tests_digest: OnceLock<String>,
     vocabulary: OnceLock<Vocabulary>,
@@ -69,7 +70,7 @@ impl Judge {
             // Not while a program's clock is running.
             interactor.program.tool.program(&host)?;
         }
-        
+
         let skips = Skips::new(&tests);
         Ok(Self {
             host,
@@ -124,30 +125,21 @@ impl Judge {
         self.host.builder()
     }
 
-
-
-
     pub(super) fn build_known(&self, known: &KnownSubmission) -> Result<Program, BuildError> {
         if let Some(why) = &known.foreign {
             return Err(BuildError::NoToolchain(why.clone()));
         }
-        let (builder, build_settings) =
-            (self.builder()?, known.build_settings(&self.problem.build_settings));
+        let (builder, build_settings) = (
+            self.builder()?,
+            known.build_settings(&self.problem.build_settings),
+        );
         self.build(&builder.plan(&known.files, &build_settings)?)
     }
 
     pub fn build(&self, plan: &Plan) -> Result<Program, BuildError> {
-        self.host
-            .slots
-            .with_one(|| self.builder()?.build_checked(plan, &self.problem.build_settings))
+        self.host.slots.with_one(|| {
+            self.builder()?
+                .build_checked(plan, &self.problem.build_settings)
+        })
     }
-
-
-
-
-
-
-
-
-
 }

@@ -82,7 +82,7 @@ impl Attempt<'_> {
         }
     }
 
-    /// The same with just one run, for a build that decides no mark.
+    /// As [`Self::run_again`] with just one run, for a build that decides no mark.
     pub fn run_again_once(&self, case: &Case, earlier: &CaseRun) -> CaseRun {
         if case.task != Task::Program {
             return self.run(case);

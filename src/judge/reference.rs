@@ -1,15 +1,18 @@
-//! Checking a problem's own settings before anybody is marked: its flags, and its written tests.
+//! The reference as a program, and checking the problem's flags and written tests before anybody is marked.
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::attempt::{Attempt, CaseRun};
-use super::judging::{Judge, REFERENCE_ARGUMENT};
+use super::judging::Judge;
 use crate::parallel;
 use crate::problem::{Case, Reference, Task};
 use crate::submission::Program;
 use crate::verdict::Verdict;
+
+/// The first argument that makes the grader's binary run the built-in reference named by the second.
+pub const REFERENCE_ARGUMENT: &str = "--internal-reference";
 
 impl Judge {
     /// Fails, with the file and line, on whatever would cost every student marks.

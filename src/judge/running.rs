@@ -3,33 +3,25 @@
 use anyhow::Result;
 
 use super::attempt::{Attempt, CaseRun};
-use super::judging::{Judge, REFERENCE_ARGUMENT};
+use super::judging::Judge;
 use super::result::Judgement;
 use super::schedule;
-use crate::problem::{Case, Reference};
+use crate::problem::Case;
 use crate::submission::Program;
 use crate::verdict::Verdict;
 
 /// Beside other runs, a program may go on this far past its time limit. If it then finishes, the
 /// others may have slowed it, and it is run again alone.
 const OVERRUN: f64 = 1.5;
-/// Alone it may go on this far. If it then finishes, the machine's speed decided the verdict.
+/// Run alone, a program may go on this far past its limit. If it then finishes, the machine's speed decided the verdict.
 const OVERRUN_ALONE: f64 = 1.15;
 
 impl Judge {
     pub fn judge_reference(&self) -> Result<Judgement> {
-        let reference = self.problem.programs.reference(&self.host);
-        Ok(
-            match reference.ok_or_else(|| self.problem.no_reference())? {
-                Reference::Program(tool) => {
-                    self.judge_program(&*tool.program(&self.host)?, self.jobs())
-                }
-                Reference::Builtin { name, .. } => self.judge_program(
-                    &self.builder()?.own_binary(&[REFERENCE_ARGUMENT, &name])?,
-                    self.jobs(),
-                ),
-            },
-        )
+        let program = self
+            .reference_program()?
+            .ok_or_else(|| self.problem.no_reference())?;
+        Ok(self.judge_program(&program, self.jobs()))
     }
 
     pub fn judge_program(&self, program: &Program, parallel_cases: usize) -> Judgement {

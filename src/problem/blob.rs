@@ -67,17 +67,21 @@ impl Blob {
     }
 
     /// At most `most` bytes.
-pub fn beginning(&self, most: u64) -> Result<Vec<u8>> {
-let mut bytes = Vec::new();
-self.open()?.take(most).read_to_end(&mut bytes)?;
-Ok(bytes) }
+    pub fn beginning(&self, most: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open()?.take(most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
 
-pub fn last_byte(&self) -> Result<Option<u8>> {
-let Some(place) = self.size()?.checked_sub(1) else { return Ok(None); };
-let (mut stream, mut last) = (self.open()?, [0]);
-stream.seek(SeekFrom::Start(place))?;
-stream.read_exact(&mut last)?;
-Ok(Some(last[0])) }
+    pub fn last_byte(&self) -> Result<Option<u8>> {
+        let Some(place) = self.size()?.checked_sub(1) else {
+            return Ok(None);
+        };
+        let (mut stream, mut last) = (self.open()?, [0]);
+        stream.seek(SeekFrom::Start(place))?;
+        stream.read_exact(&mut last)?;
+        Ok(Some(last[0]))
+    }
 }
 
 impl From<Vec<u8>> for Blob {

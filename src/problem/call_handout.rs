@@ -8,7 +8,6 @@ use super::{Blob, Case, Task};
 use crate::syntax::Grammar;
 use crate::text;
 
-
 impl Problem {
     /// The files that show the calls among `cases`. The calls are in the format of Python's doctest.
     pub(super) fn call_files(&self, cases: &[Case]) -> Result<Vec<(String, Blob)>> {
@@ -56,7 +55,11 @@ impl Problem {
             return String::new();
         };
         let mut declarations = String::new();
-        for grammar in Grammar::ALL { let (key, name) = grammar.key_and_name(); if settings.allows_language(key) && driver.only_language().is_none_or(|only| only == grammar) {
+        for grammar in Grammar::ALL {
+            let (key, name) = grammar.key_and_name();
+            if settings.allows_language(key)
+                && driver.only_language().is_none_or(|only| only == grammar)
+            {
                 declarations += &format!("{name}\n");
                 for function in &driver.functions {
                     declarations += &format!("    {}\n", function.declaration(grammar));

@@ -210,7 +210,6 @@ impl Problem {
         Ok(Case { answer, ..case })
     }
 
-
     /// An input in the form that programs are promised. `shown` names it in an error.
     pub fn clean_input(&self, shown: &str, input: Blob) -> Result<Blob> {
         case_files::clean_input(shown, input, self.programs.tidy)

@@ -11,17 +11,17 @@ use super::plan::SAMPLE;
 use super::{Case, Group, Member, Task, TestSet};
 
 impl Problem {
-        /// A further case is ruled on as one of the `tests`, whose answers tell a label from a value.
+    /// A further case is ruled on as one of the `tests`, whose answers tell a label from a value.
     pub fn as_one_of(&self, tests: &[Case], mut case: Case) -> Result<Case> {
         if self.comparison.is_lenient() {
             let shared = tests.first().map(|test| (*test.vocabulary).clone());
-let own = std::slice::from_ref(&case);
-case.vocabulary = with_answers_of(shared.unwrap_or_default(), own)?.into();
+            let own = std::slice::from_ref(&case);
+            case.vocabulary = with_answers_of(shared.unwrap_or_default(), own)?.into();
         }
         Ok(case)
     }
 
-/// The samples first, then the plan's groups in its order, then the rest.
+    /// The samples first, then the plan's groups in its order, then the rest.
     pub(super) fn arrange(&self, mut cases: Vec<Case>, place: &str) -> Result<TestSet> {
         ensure!(
             !cases.is_empty()
@@ -100,7 +100,9 @@ fn share_vocabulary(cases: &mut [Case]) -> Result<()> {
     Ok(())
 }
 
-pub fn vocabulary_of(cases: &[Case]) -> Result<Vocabulary> { with_answers_of(Vocabulary::default(), cases) }
+pub fn vocabulary_of(cases: &[Case]) -> Result<Vocabulary> {
+    with_answers_of(Vocabulary::default(), cases)
+}
 
 fn with_answers_of(earlier: Vocabulary, cases: &[Case]) -> Result<Vocabulary> {
     let printing = cases

@@ -10,8 +10,8 @@ use super::case_files::case_folder;
 use super::compare::Comparison;
 use super::kattis::{self, Package};
 use super::model::{Data, Problem};
-use super::notes::Notes;
 use super::native::{self, Builtins};
+use super::notes::Notes;
 use super::programs::{Programs, Rules};
 use super::{Limits, Source, WorkingFiles};
 use crate::settings;
@@ -26,8 +26,9 @@ pub struct Overrides {
     /// Switched off beside those that the problem switches off.
     pub repairs_off: Vec<Repair>,
     pub encoding: Option<&'static Encoding>,
-/// Digests of the files that the assignment hands out for all its parts.
-pub kit: Vec<[u8; 32]>, }
+    /// Digests of the files that the assignment hands out for all its parts.
+    pub kit: Vec<[u8; 32]>,
+}
 
 /// Runs nothing: a problem's programs are built when they are first needed.
 pub fn load(
@@ -41,7 +42,8 @@ pub fn load(
     build_settings.repairs_off.extend(&overrides.repairs_off);
     build_settings.encoding = overrides.encoding.or(build_settings.encoding);
     build_settings.handout.extend(&overrides.kit);
-Ok(Problem { build_settings,
+    Ok(Problem {
+        build_settings,
         limits: Limits {
             time: overrides.time.unwrap_or(stated.limits.time),
             memory: overrides.memory.unwrap_or(stated.limits.memory),

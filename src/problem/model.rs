@@ -2,13 +2,13 @@
 
 use anyhow::{Result, bail};
 
-use super::notes::Notes;
 use super::Source;
 use super::calls::UnitTestPlan;
 use super::compare::Comparison;
 use super::kattis::Package;
 use super::known::{self, KnownSubmission};
 use super::limits::{Limits, TimeRule};
+use super::notes::Notes;
 use super::plan::PlannedGroup;
 use super::programs::{Programs, Rules};
 use super::roles::Generator;
@@ -45,7 +45,6 @@ pub(super) enum Data {
     /// A Kattis package lays out its own groups.
     Package(Box<Package>, TestSet),
 }
-
 
 impl Problem {
     pub fn is_interactive(&self) -> bool {

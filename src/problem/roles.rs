@@ -5,8 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::Context;
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::compare::Comparison;
 use super::{Blob, Case, Stream};
@@ -197,6 +196,8 @@ impl Checker for Comparison {
         true
     }
 
-fn inexact_integer(&self, case: &Case) -> Result<Option<i128>> {
-self.with_flags(&case.checker_args)?.first_inexact_integer(&case.answer) }
+    fn inexact_integer(&self, case: &Case) -> Result<Option<i128>> {
+        self.with_flags(&case.checker_args)?
+            .first_inexact_integer(&case.answer)
+    }
 }

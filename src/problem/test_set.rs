@@ -38,7 +38,7 @@ pub struct Case {
     pub expected: Expected,
     /// Such as `problem.toml, line 12`, for a case that the reference must pass before anybody is marked.
     pub written_at: Option<String>,
-    /// Of all the answers of its test set, if the comparison is lenient.
+    /// The words of all the answers of its test set, if the comparison is lenient.
     pub vocabulary: Arc<Vocabulary>,
 }
 

@@ -155,12 +155,12 @@ fn is_padding(letter: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::examples;
+    use crate::report::made_up;
 
     #[test]
     fn a_student_without_a_mark_has_empty_scores() {
         let mut sheet = Vec::new();
-        write(&mut sheet, &examples::class()).unwrap();
+        write(&mut sheet, &made_up::class()).unwrap();
         insta::assert_snapshot!(text::decode(&sheet));
     }
 

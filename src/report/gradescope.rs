@@ -30,7 +30,7 @@ pub fn results(judgement: &Judgement, points: f64) -> Value {
     results
 }
 
-/// The same for an assignment: each part's tests have its number and its name.
+/// The results for an assignment of parts: each part's tests have its number and its name.
 pub fn results_of_parts(scheme: &Scheme, row: &StudentResult, points: f64) -> Value {
     let mut output =
         breakdown::text(scheme, row) + &parts::hand_in_notes(&row.findings, Reader::Student);
@@ -120,11 +120,11 @@ fn test(group: &GroupResult, cases: &[&CaseResult], points: f64) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::examples;
+    use crate::report::made_up;
 
     #[test]
     fn secret_groups_are_hidden_and_marks_are_scaled() {
-        let mut results = results(&examples::wrong(), 20.0);
+        let mut results = results(&made_up::wrong(), 20.0);
         assert_eq!(results["score"], 5.0);
         assert!(
             results["output"]
@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_compile_error_is_a_zero_told_as_text() {
-        let results = results(&examples::uncompiled(), 20.0);
+        let results = results(&made_up::uncompiled(), 20.0);
         assert_eq!(results["score"], 0.0);
         assert_eq!(results["output_format"], "text");
         assert!(results["output"].as_str().unwrap().contains("'<b>'"));
@@ -153,7 +153,7 @@ mod tests {
 
     #[test]
     fn a_judge_error_records_no_mark() {
-        let results = results(&examples::unjudged(), 20.0);
+        let results = results(&made_up::unjudged(), 20.0);
         assert!(results.get("score").is_none() && results.get("tests").is_none());
         assert!(!results.to_string().contains("SECRET"));
     }

@@ -3,9 +3,9 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::finding::{BuildFinding, Finding, Kind};
-use crate::syntax::Grammar;
 use crate::similarity::is_source_name;
 use crate::submission::Contents;
+use crate::syntax::Grammar;
 
 const MOST_FILES: usize = 20;
 

@@ -19,7 +19,6 @@ pub struct Note {
     pub text: String,
 }
 
-
 /// A line that has notes gets the id `{id}-{line}`, for links.
 pub fn html(id: &str, name: &str, source: &str, notes: &[Note]) -> String {
     let shown = &source[..source.floor_char_boundary(MOST_BYTES)];
@@ -45,7 +44,8 @@ pub fn html(id: &str, name: &str, source: &str, notes: &[Note]) -> String {
 
 /// Each line's markup. A comment or string of several lines is closed and opened again on each.
 fn highlighted(name: &str, source: &str) -> Vec<String> {
-    let syntax = Grammar::of_file(name).and_then(|grammar| Syntax::parse(grammar, source.as_bytes()));
+    let syntax =
+        Grammar::of_file(name).and_then(|grammar| Syntax::parse(grammar, source.as_bytes()));
     let (mut lines, mut done) = (vec![String::new()], 0);
     let mut push = |piece: &str, highlight: Option<Highlight>| {
         for (at, part) in piece.split('\n').enumerate() {

@@ -5,8 +5,6 @@ pub mod autograder;
 mod breakdown;
 pub mod doctor;
 mod example;
-#[cfg(test)]
-mod examples;
 mod failure_groups;
 pub mod feedback;
 mod figures;
@@ -18,7 +16,10 @@ pub mod harden;
 pub mod html;
 pub mod json;
 mod judged_sources;
+pub mod list;
 mod listing;
+#[cfg(test)]
+mod made_up;
 mod mistakes;
 pub mod moves;
 mod overview;
@@ -27,6 +28,7 @@ pub mod parts;
 pub mod practice;
 pub mod replay;
 pub mod similar;
+pub mod stress;
 mod student_page;
 pub mod style;
 pub mod summary;

@@ -143,16 +143,16 @@ fn listed<'a>(title: &str, names: impl Iterator<Item = &'a String>) -> String {
 mod tests {
     use super::*;
     use crate::finding::{Finding, HabitFinding};
-    use crate::report::examples;
+    use crate::report::made_up;
 
     #[test]
     fn the_summary_names_everybody_who_needs_the_teacher() {
-        insta::assert_snapshot!(style::unpainted(&class_summary(&examples::class())));
+        insta::assert_snapshot!(style::unpainted(&class_summary(&made_up::class())));
     }
 
     #[test]
     fn a_cause_that_students_share_is_listed_once_whatever_its_line() {
-        let mut class = examples::class();
+        let mut class = made_up::class();
         for (line, row) in (1..).zip(&mut class.students[1..4]) {
             let kind = HabitFinding::MissingPackage {
                 name: "numpy".into(),
@@ -172,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_class_without_marks_has_no_spread() {
-        let mut class = examples::class();
+        let mut class = made_up::class();
         class
             .students
             .retain(|student| student.mark().score.is_none());

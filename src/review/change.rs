@@ -13,7 +13,7 @@ use crate::text::{self, counted};
 
 #[derive(Deserialize)]
 pub struct Change {
-    /// Keys. With more than one, it is a group's change.
+    /// The students' keys. With more than one, it is a group's change.
     students: Vec<String>,
     /// The group's id.
     #[serde(default)]

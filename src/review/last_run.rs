@@ -43,7 +43,7 @@ pub struct GradeCommand {
     working_folder: String,
     /// The real path of `--out`.
     out: String,
-    /// Those after `grade`.
+    /// The arguments after the word `grade`.
     arguments: Vec<String>,
 }
 

@@ -34,7 +34,7 @@ pub(super) fn stamp(path: &Path) -> Stamp {
 }
 
 pub struct Session {
-    /// A real path.
+    /// The graded folder, with every link resolved.
     pub(super) folder: PathBuf,
     pub(super) results: ClassResults,
     pub(super) results_stamp: Stamp,
@@ -57,7 +57,7 @@ pub struct Session {
     /// The version that the folder has, or that could not be written.
     pub(super) written: u64,
     pub(super) is_judging: bool,
-    /// From the last writing of the folder.
+    /// The warnings from the last writing of the folder.
     pub(super) warnings: Vec<Warning>,
     pub(super) writing_error: Option<String>,
     pub(super) judging_error: Option<String>,

@@ -37,7 +37,7 @@ pub struct Authors {
 struct Sketch {
     length: usize,
     keys: Vec<u64>,
-    /// Of all its code.
+    /// A digest of all the program's code.
     digest: u64,
     is_short: bool,
 }

@@ -128,7 +128,7 @@ fn ends(lexemes: &[Lexeme]) -> Vec<usize> {
     ends
 }
 
-struct Settler<'a> {
+struct ConditionReader<'a> {
     source: &'a str,
     lexemes: &'a [Lexeme],
     ends: Vec<usize>,
@@ -136,7 +136,7 @@ struct Settler<'a> {
     skips: Vec<Option<usize>>,
 }
 
-impl Settler<'_> {
+impl ConditionReader<'_> {
     /// The index of the first word among `places`, if it is `wanted`.
     fn word(&self, places: impl Iterator<Item = usize>, wanted: &str) -> Option<usize> {
         let is_word = |it: &Lexeme| !it.range.is_empty() && it.kind != LexemeKind::Comment;
@@ -181,7 +181,7 @@ impl Settler<'_> {
 }
 
 pub fn settled(source: &str, lexemes: &[Lexeme]) -> Vec<Lexeme> {
-    let mut settler = Settler {
+    let mut settler = ConditionReader {
         source,
         lexemes,
         ends: ends(lexemes),

@@ -48,7 +48,7 @@ impl Shared {
 }
 
 #[derive(Clone, Default)]
-struct Entry {
+struct IndexedProgram {
     /// Indices into `Index::shared`, ascending.
     shared: Vec<u32>,
     /// The weight of its code, shared or not.
@@ -63,7 +63,7 @@ pub struct Index {
     /// The heaviest first.
     shared: Vec<Shared>,
     holders: Vec<u32>,
-    entries: Vec<Entry>,
+    entries: Vec<IndexedProgram>,
     /// How much a pair must share. In a handful of programs, much that is usual looks rare.
     least_evidence: [f32; 2],
 }
@@ -107,7 +107,7 @@ impl Index {
         }
         all.sort_unstable();
         let mut rarities = [&authors.of_groups, &authors.of].map(|of| Rarities::new(programs, of));
-        let mut entries = vec![Entry::default(); programs.len()];
+        let mut entries = vec![IndexedProgram::default(); programs.len()];
         let (mut shared, mut holders) = (Vec::new(), Vec::new());
         let mut held_by = Vec::new();
         for holdings in all.chunk_by(|a, b| a >> PROGRAM_BITS == b >> PROGRAM_BITS) {

@@ -14,7 +14,7 @@ use crate::text;
 const LONGEST_GAP: usize = 12;
 /// A run that a program repeats is matched only this often.
 const MOST_REPEATS: usize = 32;
-/// In tokens.
+/// A shared passage has at least this many tokens.
 const SHORTEST_PASSAGE: usize = 6;
 const MOST_DETAILS: usize = 8;
 const DETAIL_LETTERS: usize = 60;

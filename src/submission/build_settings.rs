@@ -94,9 +94,11 @@ impl BuildSettings {
     }
 
     /// `key` is a language's, or `executable`.
-pub fn allows_language(&self, key: &str) -> bool { (self.languages.as_ref()).is_none_or(|keys| keys.iter().any(|it| it == key)) }
+    pub fn allows_language(&self, key: &str) -> bool {
+        (self.languages.as_ref()).is_none_or(|keys| keys.iter().any(|it| it == key))
+    }
 
-pub fn is_handed_out(&self, bytes: &[u8]) -> bool {
+    pub fn is_handed_out(&self, bytes: &[u8]) -> bool {
         !self.handout.is_empty() && self.handout.contains(&handout::digest(bytes))
     }
 

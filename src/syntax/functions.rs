@@ -18,7 +18,7 @@ pub struct Function {
     pub scope: Vec<String>,
     /// As written, on one line.
     pub header: String,
-    /// The tokens of each.
+    /// The tokens of each parameter.
     pub parameters: Vec<Vec<String>>,
     pub is_generic: bool,
     /// The bytes between its braces. Empty in Python.

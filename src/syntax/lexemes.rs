@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::node_kinds::{Field, NodeKind, NodeKinds};
 use super::grammar::Grammar;
-use super::tree::{Syntax};
+use super::node_kinds::{Field, NodeKind, NodeKinds};
+use super::tree::Syntax;
 
 /// Of the parser's progress. It keeps what junk takes of memory near what the largest sources take.
 const MOST_REPORTS: usize = 10_000;

@@ -19,10 +19,10 @@ mod uses;
 
 pub use flow::UnsetRead;
 pub use functions::Function;
+pub use grammar::Grammar;
 pub use highlight::Highlight;
 pub use lexemes::{Lexeme, LexemeKind, NameRole, lexemes};
 pub use mutations::Mutation;
 pub use outline::{Import, Named};
-pub use grammar::Grammar;
 pub use tree::{Syntax, TokenKind};
 pub use uses::{LibraryUses, Use};

@@ -31,7 +31,7 @@ impl Syntax {
             (at..at + LONGEST_STATEMENT).find(|&at| self.reads(at, &[";"]))?
         } else if is_one_of(at, &WITH_FORMAT) || is_one_of(at, &OTHERS) || is_one_of(at, &["input"])
         {
-            // Rust's are macros.
+            // Rust prints with macros, whose names end in `!`.
             let open = at + 1 + usize::from(self.reads(at + 1, &["!"]));
             self.closing(open).filter(|_| self.reads(open, &["("]))?
         } else {

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 
-use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::grammar::Grammar;
@@ -18,7 +17,6 @@ const BYTES_PER_REPORT: usize = 4;
 const PIECE: usize = 256;
 const MOST_PASSES: usize = 8;
 const SPARE_BYTES: usize = 32 << 20;
-
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TokenKind {

@@ -174,7 +174,7 @@ impl Decisions {
         choices
     }
 
-    /// Of the student's `entry` and `use` cells; empty if there are none.
+    /// A digest of the student's `entry` and `use` cells; empty if there are none.
     pub fn choices_digest(&self, student: &Student, scheme: &Scheme) -> String {
         let cells = self
             .cells_of(student)
@@ -190,7 +190,7 @@ impl Decisions {
 }
 
 impl Choices {
-    /// Of the files that are judged in place of the download's; empty if there are none.
+    /// A digest of the files that are judged in place of the download's; empty if there are none.
     pub fn replacements_digest(&self) -> String {
         let all = [&self.replacement].into_iter();
         let all = all.chain(self.parts.iter().map(|choice| &choice.replacement));

@@ -21,7 +21,7 @@ pub const NEW_FILE: &str = "\u{feff}student,part,score,comment\n";
 /// One student's value under `column`. An empty one takes the decision back.
 pub struct Edit<'a> {
     pub student: &'a Student,
-    /// As in a [`super::cells::Cell`].
+    /// The part's place in the scheme; `None` for the whole.
     pub part: Option<usize>,
     pub column: &'a str,
     pub value: String,

@@ -21,7 +21,7 @@ pub struct GroupValues {
 #[derive(Serialize, Deserialize)]
 struct Given {
     value: String,
-    /// Keys.
+    /// The keys of the students who were given it.
     students: BTreeSet<String>,
 }
 

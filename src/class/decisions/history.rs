@@ -53,7 +53,7 @@ impl Digests {
         }
     }
 
-    /// Of the files that `cell` speaks of.
+    /// The digest of the files that `cell` speaks of.
     fn concerning(&self, cell: &Cell, scheme: &Scheme) -> String {
         match (&cell.value, cell.part) {
             (Value::Deadline(_), _) => String::new(),

@@ -38,7 +38,7 @@ pub struct Comparer<'a> {
     store: &'a Store,
     starters: Vec<Program>,
     earlier: Vec<(&'a Path, &'a Student, Intake)>,
-    /// Of the table of languages, and of the earlier downloads and how they are split into parts.
+    /// Covers the table of languages, and the earlier downloads and how they are split into parts.
     shared_digest: String,
     earlier_by_part: OnceCell<Vec<Vec<Program>>>,
 }

@@ -50,7 +50,7 @@ pub fn unread(student: &Student, findings: &[Finding]) -> Vec<(String, Reason)> 
     findings.iter().flat_map(of_finding).collect()
 }
 
-/// It is in no group yet.
+/// The caller adds the student's group.
 pub fn of_student(student: &Student, hand_in: &Intake, languages: &Languages) -> Program {
     let mut program = of_files(&hand_in.files.contents, languages);
     program.left_out.extend(unread(student, &hand_in.findings));

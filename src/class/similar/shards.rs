@@ -9,6 +9,7 @@ use super::programs;
 use crate::class::out_dir::OutDir;
 use crate::class::results::ClassResults;
 use crate::class::stored::StateFile;
+use crate::parallel;
 use crate::similarity::Comparison;
 use crate::submission::digest;
 
@@ -65,7 +66,7 @@ impl ShardsPrograms {
             .enumerate()
             .map(|part| digest(&part))
             .collect();
-        cached(out, digests, num_cpus::get(), |part| {
+        cached(out, digests, parallel::cores(), |part| {
             Ok(std::mem::take(&mut self.0[part]))
         })
     }

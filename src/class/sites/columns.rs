@@ -33,7 +33,7 @@ pub enum CommentColumn {
 /// One student's row.
 #[derive(Debug)]
 pub struct Row {
-    /// In `Table::rows`.
+    /// Its place among the table's rows.
     pub index: usize,
     pub maximum: f64,
     /// The mark that it holds, without any word of the site's for the state of the attempt.

@@ -26,7 +26,7 @@ pub(super) fn outcomes(results: &[StudentResult]) -> Vec<Outcome<'_>> {
 }
 
 pub(super) struct Place {
-    /// In `Worksheet::rows`.
+    /// The places of the student's rows in `Worksheet::rows`.
     pub rows: Vec<usize>,
     pub doubts: Vec<Finding>,
     owner: Owner,

@@ -29,7 +29,7 @@ pub struct Worksheet {
 
 /// A student's mark or comment, as it stands in the sheet.
 pub(super) struct Value<'a> {
-    /// In `Worksheet::rows`.
+    /// The place of its row in `Worksheet::rows`.
     pub row: usize,
     /// The same for the student in every download of the sheet.
     pub id: String,

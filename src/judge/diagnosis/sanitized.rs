@@ -10,7 +10,8 @@ use crate::verdict::Verdict;
 
 pub fn build(subject: &Subject, plan: &Plan) -> Result<Option<Program>> {
     let judge = subject.judge;
-    let build = || (judge.builder()?).build_for_diagnosis(plan, &judge.problem.build_settings, None);
+    let build =
+        || (judge.builder()?).build_for_diagnosis(plan, &judge.problem.build_settings, None);
     judge.host.slots.with_one(build)
 }
 

@@ -56,7 +56,10 @@ pub fn find(subject: &Subject, tested: Tested) -> anyhow::Result<Option<Finding>
 }
 
 fn with_probe(subject: &Subject, task: &Task, delay: Duration) -> anyhow::Result<Option<Program>> {
-    let (builder, settings) = (subject.judge.builder()?, &subject.judge.problem.build_settings);
+    let (builder, settings) = (
+        subject.judge.builder()?,
+        &subject.judge.problem.build_settings,
+    );
     let mut plan: Plan = subject.plan.clone();
     let Some(grammar) = plan.language.as_ref().and_then(|language| language.grammar) else {
         return Ok(None);

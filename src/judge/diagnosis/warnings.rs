@@ -17,7 +17,12 @@ static SLIP_OF_ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The compiler's messages, if the language has a command for them.
 pub fn of(judge: &Judge, plan: &Plan) -> Option<String> {
-    let warnings = || judge.builder().ok()?.warnings(plan, &judge.problem.build_settings);
+    let warnings = || {
+        judge
+            .builder()
+            .ok()?
+            .warnings(plan, &judge.problem.build_settings)
+    };
     judge.host.slots.with_one(warnings)
 }
 

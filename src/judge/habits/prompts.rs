@@ -1,7 +1,7 @@
 //! Output that is right once the program's own prompts and labels are taken out.
 
 use std::collections::BTreeSet;
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;

@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 
 use super::reads::{Wait, Waits};
 use super::removal::{joined_closely, locate, pattern, replaced};
-use super::wording::{EarlierPrompts, asks, has_number, is_framed_by_words, is_request, last_line, words};
+use super::wording::{
+    EarlierPrompts, asks, has_number, is_framed_by_words, is_request, last_line, words,
+};
 use crate::problem::compare::{Atom, AtomKind, Vocabulary, atoms};
 
 /// A longer line asks for nothing.
@@ -103,7 +105,8 @@ impl Prompts {
                     || (atom.is_number() && (counts || (index == 1 && atom.text == typed)))
             };
             let has_words = atoms(line).any(|atom| atom.is_word());
-            let is_prompt = (asks(line) || (has_words && (index == 0 || earlier.starts_alike(line))))
+            let is_prompt = (asks(line)
+                || (has_words && (index == 0 || earlier.starts_alike(line))))
                 && line.len() <= LONGEST_PROMPT
                 && atoms(line).all(is_fixed);
             starts.push(if is_prompt { start } else { wait.printed.len() });

@@ -1,6 +1,6 @@
 //! Ruling again on an output that the plain comparison has found wrong.
 
-use std::io::{Cursor, Read, SeekFrom};
+use std::io::{Cursor, SeekFrom};
 
 use anyhow::Result;
 

@@ -24,7 +24,9 @@ fn run(session: &str) -> (Waits, String) {
 
 fn vocabulary(answers: &[&str]) -> Vocabulary {
     let blobs = Vec::from_iter(answers.iter().map(|it| Blob::from((*it).to_owned())));
-    Vocabulary::of(&Vec::from_iter(blobs.iter().map(|blob| (blob, true)))).unwrap()
+    Vocabulary::default()
+        .with(&Vec::from_iter(blobs.iter().map(|blob| (blob, true))))
+        .unwrap()
 }
 
 fn bare_output(answers: &[&str], session: &str) -> String {

@@ -56,9 +56,9 @@ pub struct Inputs {
     pub cases: usize,
     /// Whether every case is a call or a unit test, which no validator reads.
     pub are_only_calls: bool,
-    /// How many ran.
+    /// How many validators ran.
     pub validators: usize,
-    /// Why each of the others could not.
+    /// Why each of the other validators could not run.
     pub skipped_validators: Vec<String>,
     pub invalid: Vec<InvalidInput>,
 }

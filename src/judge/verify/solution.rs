@@ -27,7 +27,7 @@ pub(super) struct Solution {
     /// Its longest run on a test.
     pub slowest: Duration,
     files: Files,
-    /// Each with its file.
+    /// Each possible change, after the name of its file.
     mutations: Vec<(String, Mutation)>,
 }
 

@@ -5,12 +5,12 @@
 
 mod atoms;
 mod canonical;
-mod ruling;
 mod comparison;
 mod describe;
 mod excerpt;
 mod flags;
 mod lines;
+mod ruling;
 mod scan;
 #[cfg(test)]
 mod tests;

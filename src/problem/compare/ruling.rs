@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Read};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::comparison::{Comparison, is_space};
 use super::lines;
@@ -37,20 +37,19 @@ impl Comparison {
             Some(mismatch) => lenient.describe(mismatch, answer, output),
             None => self.describe(mismatch, answer, output),
         }
-    } 
+    }
 
-pub fn first_inexact_integer(&self, answer: &Blob) -> Result<Option<i128>> {
+    pub fn first_inexact_integer(&self, answer: &Blob) -> Result<Option<i128>> {
         /// No `i128` has more digits.
         const LONGEST: usize = 40;
-        
+
         if !self.has_tolerance() {
             return Ok(None);
         }
         let inexact = |token: &[u8]| {
             let integer: i128 = str::from_utf8(token).ok()?.parse().ok()?;
             let next = integer.checked_add(1)?.to_string();
-            self.is_close(token, next.as_bytes())
-                .then_some(integer)
+            self.is_close(token, next.as_bytes()).then_some(integer)
         };
         let mut token = Vec::new();
         for byte in BufReader::new(answer.open()?.chain(&b" "[..])).bytes() {

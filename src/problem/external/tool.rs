@@ -62,7 +62,7 @@ impl Tool {
 
     /// How many tools run at once to make or check data. Each may take 2 GB.
     pub fn threads() -> usize {
-        num_cpus::get().min(4)
+        crate::parallel::cores().min(4)
     }
 
     pub fn is_scripted(files: &Files) -> bool {

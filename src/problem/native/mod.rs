@@ -1,13 +1,13 @@
 //! Loading a problem in the grader's own format: a folder with `problem.toml`.
 
 mod calls;
-mod source_checks;
 mod environment;
 mod loader;
 mod manifest;
 mod plan;
 mod programs;
 mod rules;
+mod source_checks;
 mod unit_tests;
 mod written;
 

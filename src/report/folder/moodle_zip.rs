@@ -1,18 +1,13 @@
 //! The zip of feedback that Moodle takes back. Moodle goes by the id in a folder's name alone.
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 use super::feedback_zip;
 use crate::atomic;
 use crate::class::{ClassResults, CourseSite, Owner, Student};
-use crate::report::figures::some_of;
-use crate::report::terminal::layout::one_line;
 use crate::report::warning::Warning;
 
 const FILE: &str = "moodle-feedback.zip";

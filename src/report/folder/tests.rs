@@ -3,7 +3,7 @@ use std::fs::{self, File};
 use tempfile::{TempDir, tempdir};
 
 use super::*;
-use crate::report::examples;
+use crate::report::made_up;
 
 fn write_at(dir: &TempDir, class: &ClassResults, feedback: Level) -> Result<Vec<Warning>> {
     let worksheet = None;
@@ -28,7 +28,7 @@ fn names(folder: &Path) -> Vec<String> {
 
 #[test]
 fn each_level_of_feedback_shows_more_and_only_the_last_shows_secrets() {
-    let (dir, mut class) = (tempdir().unwrap(), examples::class());
+    let (dir, mut class) = (tempdir().unwrap(), made_up::class());
     let judged = &mut class.students[2].parts[0].judgement;
     let example = judged.counterexample.as_mut().unwrap();
     (example.secret, example.input) = (true, "SECRET".into());
@@ -53,7 +53,7 @@ fn each_level_of_feedback_shows_more_and_only_the_last_shows_secrets() {
 
 #[test]
 fn feedback_of_a_student_who_left_goes_and_the_teachers_notes_stay() {
-    let (dir, mut class) = (tempdir().unwrap(), examples::class());
+    let (dir, mut class) = (tempdir().unwrap(), made_up::class());
     write_at(&dir, &class, Level::Public).unwrap();
     fs::write(dir.path().join("feedback/notes.txt"), "mine").unwrap();
     class.students.truncate(1);
@@ -68,7 +68,7 @@ fn feedback_of_a_student_who_left_goes_and_the_teachers_notes_stay() {
 
 #[test]
 fn moodles_zip_has_a_folder_for_each_marked_student() {
-    let (dir, mut class) = (tempdir().unwrap(), examples::class());
+    let (dir, mut class) = (tempdir().unwrap(), made_up::class());
     class.students[0].student.moodle_folder = Some("../É_2_1_assignsubmission_file_".into());
     write_at(&dir, &class, Level::Public).unwrap();
     let file = File::open(dir.path().join("moodle-feedback.zip")).unwrap();
@@ -81,8 +81,8 @@ fn moodles_zip_has_a_folder_for_each_marked_student() {
 
 #[test]
 fn a_failed_write_keeps_the_old_results_and_leaves_no_temporary_file() {
-    let (dir, mut class) = (tempdir().unwrap(), examples::class());
-    class.students[1].parts[0].judgement = examples::game();
+    let (dir, mut class) = (tempdir().unwrap(), made_up::class());
+    class.students[1].parts[0].judgement = made_up::game();
     class.derive_marks();
     write_at(&dir, &class, Level::Public).unwrap();
     let stored = || fs::read(dir.path().join("results.json")).unwrap();

@@ -9,8 +9,6 @@ use anyhow::{Context, Result};
 
 use crate::class::worksheet::{COPY, Concern, Field, Filled, Unchangeable};
 use crate::finding::Finding;
-use crate::report::figures::some_of;
-use crate::report::terminal::layout::one_line;
 use crate::report::warning::Warning;
 use crate::{atomic, text};
 

@@ -14,7 +14,6 @@ use crate::marks;
 use crate::report::overview::{self, Attention, Spread};
 use crate::report::{figures, replay};
 use crate::text::counted;
-use crate::verdict::Verdict;
 
 const HARDEST_TESTS: usize = 8;
 

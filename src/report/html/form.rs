@@ -15,7 +15,7 @@ const MOST_CHOICES: usize = 200;
 
 #[derive(Serialize)]
 pub struct Form {
-    /// Their keys, as JSON.
+    /// The keys of the students whom it is for, as JSON.
     students: String,
     /// The id of their group; empty for one student.
     group: String,
@@ -33,7 +33,7 @@ struct Field {
     value: String,
     /// What holds while the field is empty.
     placeholder: String,
-    /// Of a number.
+    /// The largest value that a number may have.
     most: String,
     choices: Vec<String>,
     /// Whether the mark waits for it.

@@ -34,7 +34,7 @@ pub fn write(out: &mut dyn Write, results: &ClassResults, folder: &Path) -> Resu
 mod tests {
     use super::*;
     use crate::finding::StudentFinding;
-    use crate::report::examples;
+    use crate::report::made_up;
 
     fn page(class: &ClassResults) -> String {
         let mut page = Vec::new();
@@ -45,10 +45,10 @@ mod tests {
     #[test]
     fn no_text_of_a_student_or_problem_becomes_markup() {
         const HOSTILE: &str = "\"'></script><x-evil>\u{202e}";
-        let mut class = examples::class();
-        let judged = examples::with_every_text(HOSTILE);
+        let mut class = made_up::class();
+        let judged = made_up::with_every_text(HOSTILE);
         class.tests[0].groups = judged.groups.iter().map(|g| g.name.clone()).collect();
-        let mut row = examples::student(HOSTILE, 9, Some(judged));
+        let mut row = made_up::student(HOSTILE, 9, Some(judged));
         let (student, source) = (&mut row.student, HOSTILE.into());
         (student.id, student.key, student.unmatched) = (HOSTILE.into(), HOSTILE.into(), true);
         student.findings = vec![StudentFinding::PossibleHandIn { source }.into()];
@@ -61,12 +61,8 @@ mod tests {
 
     #[test]
     fn a_game_is_charted_and_an_empty_class_has_a_page() {
-        let mut class = examples::class();
-        class.students = vec![examples::student(
-            "Student Alpha",
-            1,
-            Some(examples::game()),
-        )];
+        let mut class = made_up::class();
+        class.students = vec![made_up::student("Student Alpha", 1, Some(made_up::game()))];
         assert!(page(&class).contains("71 asked, 63 optimal"));
         class.students.clear();
         assert!(page(&class).contains("0 students"));

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::class::{Student, StudentResult};
 
 pub struct Names {
-    /// In lower case.
+    /// The names that several students have, in lower case.
     shared: HashSet<String>,
 }
 

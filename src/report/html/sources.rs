@@ -9,13 +9,13 @@ use std::path::Path;
 use anyhow::Result;
 use minijinja::HtmlEscape;
 
-use crate::syntax::Grammar;
 use crate::class::{ClassResults, PartResult, Store, StudentResult};
 use crate::finding::{Finding, Kind};
 use crate::report::findings::{self, Reader};
 use crate::report::judged_sources;
 use crate::report::listing::{self, Note};
 use crate::submission::{Contents, intake};
+use crate::syntax::Grammar;
 use crate::{parallel, text};
 
 const START: &str = "<script type=\"text/html\" id=\"source/";
@@ -161,8 +161,7 @@ fn other_texts(files: &Contents, sources: &[(String, String)]) -> Vec<(String, S
     let texts = files.iter().filter_map(|(name, bytes)| {
         let is_text =
             bytes.len() <= LARGEST_OTHER_FILE && !bytes.contains(&0) && !bytes.starts_with(b"%PDF");
-        let decoded =
-            (is_text && Grammar::of_file(name).is_none()).then(|| text::decode(bytes))?;
+        let decoded = (is_text && Grammar::of_file(name).is_none()).then(|| text::decode(bytes))?;
         // A repair may have given a source another name.
         let is_shown = sources.iter().any(|it| it.0 == *name || it.1 == decoded);
         (!is_shown).then(|| (name.clone(), decoded.into_owned()))

@@ -9,7 +9,6 @@ use crate::submission::{
     BuildSettings, Contents, Language, Languages, Library, Repair, command_flags,
 };
 
-
 /// Adds to `notes` each language whose library is secret.
 pub(super) fn all(
     build: &BuildSettings,
@@ -25,7 +24,7 @@ pub(super) fn all(
             .flat_map(|it| it.files.iter().chain(&it.link));
         let secret = files.find(|(_, bytes)| !build.is_handed_out(bytes));
         let refusal = match secret {
-            _ if !build.allows_language( &language.key) => {
+            _ if !build.allows_language(&language.key) => {
                 Some(format!("this problem does not take {name}"))
             }
             Some((file, _)) => {

@@ -6,10 +6,8 @@ mod view;
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
-use sha2::{Digest, Sha256};
 
 use super::feedback::Level;
 use super::findings::{self, Reader};
@@ -141,11 +139,11 @@ fn section(id: &str, judgement: &Judgement, files: &Contents, level: Level) -> R
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::examples;
+    use crate::report::made_up;
 
     #[test]
     fn the_sources_are_read_again_only_if_the_judgement_or_the_page_changed() {
-        let (class, reads) = (examples::class(), std::cell::Cell::new(0));
+        let (class, reads) = (made_up::class(), std::cell::Cell::new(0));
         let page = |row: usize, earlier: &str| {
             let files_of = |_: &PartResult| {
                 reads.set(reads.get() + 1);
@@ -173,8 +171,8 @@ mod tests {
     fn no_text_of_a_student_or_problem_becomes_markup() {
         const HOSTILE: &str = "\"'></style><x-evil>\u{202e}";
         let files = Contents::from([(format!("{HOSTILE}a.c"), HOSTILE.into())]);
-        let mut row = examples::student(HOSTILE, 1, Some(examples::with_every_text(HOSTILE)));
-        let mut class = examples::class();
+        let mut row = made_up::student(HOSTILE, 1, Some(made_up::with_every_text(HOSTILE)));
+        let mut class = made_up::class();
         (class.title, row.parts[0].name) = (HOSTILE.into(), HOSTILE.into());
         let page = page(&class, &row, Level::Full, "", |_| files.clone()).unwrap();
         assert!(page.contains("&lt;x-evil&gt;") && page.contains("class=\"noted\""));

@@ -17,7 +17,7 @@ pub fn choose(draft: &mut Draft, language: &Language) -> Result<(String, Vec<Str
     }
     let own = draft.sources(language, &[Role::Own]);
     let is_script = language.entry == StartRule::Script;
-    
+
     let candidates = || sources.iter().filter(|name| may_start(language, name));
     let imported: BTreeSet<_> = candidates()
         .flat_map(|name| draft.imports(language, name))
@@ -119,8 +119,13 @@ pub fn choose(draft: &mut Draft, language: &Language) -> Result<(String, Vec<Str
 }
 
 pub fn may_start(language: &Language, name: &str) -> bool {
-(language.never_entry.as_ref()).is_none_or(|never| !never.0.is_match(file_name(name))) }
+    (language.never_entry.as_ref()).is_none_or(|never| !never.0.is_match(file_name(name)))
+}
 
 /// Whether the file has a name that programs usually start from, such as `main.py`.
 pub fn has_usual_name(language: &Language, name: &str) -> bool {
-language.default_entry.iter().any(|usual| usual == file_name(name)) }
+    language
+        .default_entry
+        .iter()
+        .any(|usual| usual == file_name(name))
+}

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::uses::{Uses, definitions};
-use super::entry::has_usual_name;
 use super::draft::{Draft, Role};
+use super::entry::has_usual_name;
+use super::uses::{Uses, definitions};
 use crate::finding::{RenameReason, SetAsideReason};
 use crate::submission::executable::{self, Binary};
-use crate::submission::files::{file_name, folder_of, is_header, stem};
+use crate::submission::files::{folder_of, is_header, stem};
 use crate::submission::intake::is_document;
 use crate::submission::languages::{Language, StartRule};
 use crate::syntax::Syntax;
@@ -99,9 +99,6 @@ pub fn set_aside_unused_kit(draft: &mut Draft, language: &Language) {
     unused.sort();
     draft.set_aside(unused, SetAsideReason::KitFile);
 }
-
-
-
 
 /// Gives each source the extension, and in Java the name, that its compiler insists on.
 pub fn rename_for_compiler(draft: &mut Draft, language: &Language) {

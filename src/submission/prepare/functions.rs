@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::entry::may_start;
 use super::draft::{Draft, Role};
+use super::entry::may_start;
 use super::{entry, unit_tests};
 use crate::finding::{CallFinding, SetAsideReason};
 use crate::submission::build_settings::BuildError;
@@ -136,7 +136,6 @@ fn definitions(draft: &Draft, language: &Language, grammar: Grammar) -> (Defined
         .map(|name| (name.clone(), functions(name).unwrap_or_default()));
     (defined.collect(), copies)
 }
-
 
 /// Where several files define it, nothing is guessed. Those that `--entry` rules out are `left_out`.
 fn choose(

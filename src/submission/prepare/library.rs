@@ -94,7 +94,10 @@ pub fn find_mocks<'a>(
     let headers = headers.filter_map(|(_, bytes)| Syntax::parse(grammar, bytes));
     let provided: Vec<_> = headers.flat_map(|syntax| syntax.prototypes()).collect();
     for name in helpers {
-        let defined = draft.syntax(name).map(Syntax::definitions).unwrap_or_default();
+        let defined = draft
+            .syntax(name)
+            .map(Syntax::definitions)
+            .unwrap_or_default();
         if let Some(function) = defined
             .into_iter()
             .find(|function| provided.contains(function))

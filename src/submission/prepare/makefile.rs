@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::plan::Make;
 use super::draft::{Draft, Role};
 use super::language::refuse_unless_allowed;
+use super::plan::Make;
 use crate::finding::{BuildFinding, Finding, Programs, RenameReason, SetAsideReason};
 use crate::submission::build_settings::{BuildError, Repair};
 use crate::submission::executable::{self, Binary};
@@ -18,7 +16,6 @@ use crate::text;
 const NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// What an earlier build leaves beside its programs.
 const STALE_ENDINGS: [&str; 6] = [".o", ".obj", ".a", ".so", ".d", ".gch"];
-
 
 /// Also as Windows users save it.
 pub fn is_makefile(path: &str) -> bool {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use super::draft::{Draft, is_called};
-use crate::submission::files::{file_name, stem};
+use crate::submission::files::file_name;
 use crate::submission::languages::{Language, StartRule};
 use crate::text;
 
@@ -65,4 +65,3 @@ impl Draft<'_> {
         }
     }
 }
-

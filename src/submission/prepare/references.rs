@@ -171,7 +171,6 @@ impl<'a> References<'a> {
     }
 }
 
-
 /// `lib/util` for `src/lib/util.h`, as an include or an import would spell it.
 fn with_folder(path: &str) -> Option<String> {
     Some(format!("{}/{}", path.rsplit('/').nth(1)?, stem(path)))

@@ -20,7 +20,7 @@ pub fn languages_that_count(draft: &Draft) -> (Languages, Option<Finding>) {
     }
     let (yielding, usual): (Vec<_>, Vec<_>) =
         sources.into_iter().partition(|(_, it)| it.yields.is_some());
-    
+
     let has_other = !usual.is_empty() || has_executable(draft, &own);
     if yielding.iter().any(|(name, _)| draft.is_entry(name)) && settings.make.is_none() {
         return (all.clone(), None);

@@ -43,7 +43,10 @@ impl Uses {
         (self.imports.iter()).any(|import| import.eq_ignore_ascii_case(file_name(name)))
     }
 
-    pub fn imports(&self, name: &str) -> bool { self.imports.iter().any(|import| stem(import) == module(name))
+    pub fn imports(&self, name: &str) -> bool {
+        self.imports
+            .iter()
+            .any(|import| stem(import) == module(name))
     }
 
     /// Whether it needs the source `name`. Linking that must not define any of `defined` twice.

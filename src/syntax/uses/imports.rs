@@ -14,7 +14,7 @@ pub type Path = Vec<String>;
 
 #[derive(Default)]
 pub struct Imports {
-    /// Each with its line.
+    /// Every import, with its line.
     pub all: Vec<(Path, u32)>,
     pub by_name: HashMap<String, Path>,
     /// The modules all of whose names can be used alone.

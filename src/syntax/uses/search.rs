@@ -7,7 +7,7 @@ use super::receivers::{self, Holds};
 use super::roles::{Defined, Definition, Role};
 use super::source::{ITSELF, Source};
 use crate::syntax::grammar::Grammar;
-use crate::syntax::tree::{Syntax};
+use crate::syntax::tree::Syntax;
 
 #[derive(Debug, PartialEq)]
 pub struct Use<'a> {

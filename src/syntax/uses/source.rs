@@ -6,7 +6,7 @@ use super::imports::{Imports, Path};
 use super::leaves::{Leaf, Leaves};
 use super::roles::{Defined, Role};
 use crate::syntax::grammar::Grammar;
-use crate::syntax::tree::{Syntax};
+use crate::syntax::tree::Syntax;
 
 /// No qualified name has more parts.
 const LONGEST_PATH: usize = 8;

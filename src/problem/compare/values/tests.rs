@@ -3,7 +3,12 @@ use super::*;
 /// Whether `output` earns credit for the first of a problem's `answers`.
 fn earns(input: &str, answers: &[&str], output: &str) -> bool {
     let texts = Vec::from_iter(answers.iter().map(|answer| ((*answer).to_owned(), true)));
-    Comparison::of_lines().has_same_values(&Vocabulary::default().with_texts(&texts), input, answers[0], output)
+    Comparison::of_lines().has_same_values(
+        &Vocabulary::default().with_texts(&texts),
+        input,
+        answers[0],
+        output,
+    )
 }
 
 #[track_caller]
