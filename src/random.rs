@@ -29,10 +29,12 @@ impl Seed {
     }
 }
 
+#[derive(Clone)]
 pub struct Random(ChaCha8Rng);
 
 impl Random {
     /// A uniform value in `0..bound`; 0 if `bound` is 0.
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         // The bias is under bound / 2^64, which no test could notice.
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize

@@ -16,7 +16,7 @@ impl State<'_> {
             Expression::Variable(place) => {
                 let index = self.index(place)?;
                 match self.variables[place.slot].get(&index) {
-                    Some(value) => Ok(value.clone()),
+                    Some(value) => Ok(value),
                     None => self.no_value(place.slot, &index),
                 }
             }
@@ -53,7 +53,7 @@ impl State<'_> {
             && place.indices.is_empty()
             && let Some(Value::Integer(integer)) = self.variables[place.slot].get(&Index::None)
         {
-            return Ok(integer.clone());
+            return Ok(integer);
         }
         match expression {
             Expression::Constant(Value::Integer(integer)) => Ok(integer.clone()),
@@ -134,7 +134,7 @@ impl State<'_> {
                 let Some(value) = array.get(&index) else {
                     return unlike();
                 };
-                self.spend_on([value], true)?;
+                self.spend_on([&value], true)?;
                 tuples.push(value);
             }
         }

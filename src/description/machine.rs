@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::fault::{Cause, Outcome};
 use super::integer::{Integer, Range};
+use super::list;
 use super::pattern::Pattern;
 use super::program::{Command, Expression, Place, Program, Slot, Test, Token};
 use super::state::{Rounds, State};
@@ -17,10 +18,15 @@ pub trait Side<'a> {
     /// Reads or writes a token, and returns its value if it has one.
     fn token(&mut self, state: &mut State, token: &'a Token) -> Outcome<Option<Value>>;
 
-    /// As `token` does in a plain list, where no value is kept.
+    /// As `token` does, in a list.
     fn byte(&mut self, byte: u8) -> Outcome<()>;
 
-    fn plain_integer(&mut self, state: &State, range: &Range) -> Outcome<()>;
+    fn listed_integer(&mut self, state: &State, range: &Range) -> Outcome<Integer>;
+
+    /// Whether a list may store the values of `step` without `token` and `storing`.
+    fn may_hurry(&self, _step: usize) -> bool {
+        true
+    }
 
     fn assert(&mut self, state: &mut State, test: &'a Test) -> Outcome<()>;
 
@@ -81,7 +87,7 @@ pub fn run<'a>(program: &'a Program, state: &mut State, side: &mut impl Side<'a>
             } => {
                 let Rounds { done, total } = state.rounds[state.at - 1];
                 if done == 1 && total > SHORT_LIST && condition.is_none() {
-                    work += finish_plain_list(program, state, side, *body..*exit - 1)?;
+                    list::finish(program, state, side, *body..*exit - 1, &mut work)?;
                 }
                 state.bytes = side.bytes();
                 state.spend(std::mem::take(&mut work))?;
@@ -121,58 +127,6 @@ pub fn run<'a>(program: &'a Program, state: &mut State, side: &mut impl Side<'a>
         state.at = next;
     }
     Ok(())
-}
-
-/// Runs the other rounds of a loop that holds only integers, spaces and line ends, and sets nothing
-/// that is read. Its bounds cannot change, so they are worked out once. Returns the work done.
-fn finish_plain_list<'a>(
-    program: &Program,
-    state: &mut State,
-    side: &mut impl Side<'a>,
-    body: std::ops::Range<usize>,
-) -> Outcome<u64> {
-    enum Piece {
-        Byte(u8),
-        Integer(Range),
-    }
-
-    let (enter, check) = (state.at - 1, state.at);
-    let is_kept = |step: usize| {
-        program.steps[step]
-            .command
-            .place()
-            .is_some_and(|place| state.names[place.slot].is_used)
-    };
-    if body.is_empty() || (enter..body.end).any(is_kept) {
-        return Ok(0);
-    }
-    let mut pieces = Vec::new();
-    for step in check + 1..body.end {
-        pieces.push(match &program.steps[step].command {
-            Command::Token(Token::Byte(byte), _) => Piece::Byte(*byte),
-            Command::Token(Token::Integer { low, high }, _) if body.contains(&step) => {
-                let Ok(range) = state.range(low, high) else {
-                    return Ok(0);
-                };
-                Piece::Integer(range)
-            }
-            _ => return Ok(0),
-        });
-    }
-    // The first round's end has noted the count among the changes, so these need no note.
-    let total = state.rounds[enter].total;
-    for done in 1..total {
-        state.rounds[enter].done = done;
-        for (step, piece) in (check + 1..).zip(&pieces) {
-            state.at = step;
-            match piece {
-                Piece::Byte(byte) => side.byte(*byte)?,
-                Piece::Integer(range) => side.plain_integer(state, range)?,
-            }
-        }
-    }
-    (state.at, state.rounds[enter].done) = (check, total);
-    Ok((total * pieces.len()) as u64)
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 //! generates and shrinks. docs/descriptions.md is the manual.
 
 mod byte_set;
+mod cells;
 mod dependencies;
 mod evaluate;
 mod fault;
@@ -9,6 +10,7 @@ mod floats;
 mod generate;
 mod integer;
 mod lexer;
+mod list;
 mod machine;
 mod parse;
 mod parse_terms;

@@ -93,12 +93,12 @@ impl<'a> Side<'a> for Reader<'a, '_> {
     }
 
     #[inline(always)]
-    fn plain_integer(&mut self, state: &State, range: &Range) -> Outcome<()> {
+    fn listed_integer(&mut self, state: &State, range: &Range) -> Outcome<Integer> {
         let value = self.integer(range)?;
         if let Some(record) = &mut self.record {
-            record.add(self.program, state, state.at, Value::Integer(value));
+            record.add(self.program, state, state.at, Value::Integer(value.clone()));
         }
-        Ok(())
+        Ok(value)
     }
 
     fn assert(&mut self, state: &mut State, test: &Test) -> Outcome<()> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::cells::Cells;
 use super::integer::Integer;
 use super::value::Value;
 
@@ -18,7 +19,7 @@ pub enum Index {
 pub struct Variable {
     plain: Option<Value>,
     /// Most arrays are filled from 0 or 1 upwards.
-    listed: Vec<Option<Value>>,
+    listed: Cells,
     scattered: BTreeMap<Index, Value>,
     /// How often each value occurs, if the variable is searched.
     occurrences: Option<HashMap<Value, usize>>,
@@ -33,43 +34,56 @@ impl Variable {
         }
     }
 
-    #[inline]
-    pub fn get(&self, index: &Index) -> Option<&Value> {
+    #[inline(always)]
+    pub fn get(&self, index: &Index) -> Option<Value> {
         match index {
-            Index::None => self.plain.as_ref(),
-            Index::One(at) => (self.listed.get(*at).and_then(Option::as_ref))
-                .or_else(|| self.scattered.get(index)),
-            Index::Other(_) => self.scattered.get(index),
+            Index::None => self.plain.clone(),
+            Index::One(at) => (self.listed.get(*at)).or_else(|| self.scattered.get(index).cloned()),
+            Index::Other(_) => self.scattered.get(index).cloned(),
         }
     }
 
     /// Sets or empties a cell, and returns what it held.
     #[inline(always)]
     pub fn replace(&mut self, index: &Index, value: Option<Value>) -> Option<Value> {
-        if let Some((occurrences, value)) = self.occurrences.as_mut().zip(value.as_ref()) {
-            *occurrences.entry(value.clone()).or_default() += 1;
+        match self.occurrences {
+            None => self.put(index, value),
+            Some(_) => self.put_and_count(index, value),
         }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, index: &Index, value: Option<Value>) -> Option<Value> {
         self.cells += usize::from(value.is_some());
-        let old = match (index, value) {
-            (Index::One(at), value) if *at == self.listed.len() && self.scattered.is_empty() => {
-                self.listed.push(value);
-                None
-            }
-            (Index::None, value) => std::mem::replace(&mut self.plain, value),
-            (Index::One(at), value)
-                if *at < self.listed.len().max(2 * self.cells + 16)
-                    && !self.scattered.contains_key(index) =>
+        let old = match index {
+            Index::None => std::mem::replace(&mut self.plain, value),
+            Index::One(at)
+                if (*at == self.listed.count() && self.scattered.is_empty())
+                    || (*at < self.listed.count().max(2 * self.cells + 16)
+                        && !self.scattered.contains_key(index)) =>
             {
-                if *at >= self.listed.len() {
-                    self.listed.resize(at + 1, None);
-                }
-                std::mem::replace(&mut self.listed[*at], value)
+                self.listed.replace(*at, value)
             }
-            (_, Some(value)) => self.scattered.insert(index.clone(), value),
-            (_, None) => self.scattered.remove(index),
+            _ => self.scatter(index.clone(), value),
         };
         self.cells -= usize::from(old.is_some());
-        if let Some((occurrences, old)) = self.occurrences.as_mut().zip(old.as_ref())
+        old
+    }
+
+    fn scatter(&mut self, index: Index, value: Option<Value>) -> Option<Value> {
+        match value {
+            Some(value) => self.scattered.insert(index, value),
+            None => self.scattered.remove(&index),
+        }
+    }
+
+    fn put_and_count(&mut self, index: &Index, value: Option<Value>) -> Option<Value> {
+        let old = self.put(index, value.clone());
+        let occurrences = self.occurrences.get_or_insert_default();
+        if let Some(value) = value {
+            *occurrences.entry(value).or_default() += 1;
+        }
+        if let Some(old) = &old
             && let Some(count) = occurrences.get_mut(old)
         {
             *count -= 1;
@@ -84,11 +98,11 @@ impl Variable {
         (self.occurrences.as_ref()).is_some_and(|all| all.contains_key(value))
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (Index, &Value)> {
-        let plain = self.plain.iter().map(|value| (Index::None, value));
-        let listed = (self.listed.iter().enumerate())
-            .filter_map(|(at, value)| Some((Index::One(at), value.as_ref()?)));
-        let scattered = self.scattered.iter().map(|(at, value)| (at.clone(), value));
+    pub fn entries(&self) -> impl Iterator<Item = (Index, Value)> {
+        let plain = self.plain.iter().map(|value| (Index::None, value.clone()));
+        let listed =
+            (0..self.listed.count()).filter_map(|at| Some((Index::One(at), self.listed.get(at)?)));
+        let scattered = (self.scattered.iter()).map(|(at, value)| (at.clone(), value.clone()));
         plain.chain(listed).chain(scattered)
     }
 }

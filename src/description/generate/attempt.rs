@@ -1,4 +1,6 @@
 //! Running one attempt to its end, going back to an earlier choice whenever a step fails.
+//!
+//! Most attempts never go back, so each is first run without remembering its choices.
 
 use std::collections::BTreeSet;
 
@@ -10,6 +12,7 @@ use crate::description::machine;
 use crate::description::program::Slot;
 use crate::description::state::State;
 use crate::description::validate::validate;
+use crate::random::Random;
 
 /// An attempt is given up after so many failures, or so much work, without getting any further.
 const MOST_FAILURES: usize = 1500;
@@ -43,18 +46,23 @@ pub enum FailureKind {
 impl<'a> Writer<'a> {
     /// What it returns has passed the validator.
     pub fn attempt(mut self) -> Result<Vec<u8>, Box<Failure>> {
+        let start = self.random.clone();
         let mut state = State::new(&self.program.names, self.program.steps.len());
         let mut furthest: Option<Box<Failure>> = None;
         let (mut length, mut failures, mut work_then) = (0, 0, 0);
         while let Err(fault) = machine::run(self.program, &mut state, &mut self) {
             let blame = std::mem::take(&mut self.blame);
             state.work.set(state.work.get() + WORK_OF_A_FAILURE);
+            let is_final =
+                fault.cause == Cause::Limit || matches!(blame, Blame::TooLong | Blame::Order(..));
+            if !is_final && !self.can_go_back {
+                drop(state);
+                return self.afresh(start).attempt();
+            }
             if let Blame::Sentinel(choice, miss) = blame {
                 self.go_back(&mut state, choice, Some(miss));
                 continue;
             }
-            let is_final =
-                fault.cause == Cause::Limit || matches!(blame, Blame::TooLong | Blame::Order(..));
             let is_further = is_final || self.output.len() > length;
             if is_further {
                 (length, failures, work_then) = (self.output.len(), 0, state.work.get());
@@ -94,6 +102,26 @@ impl<'a> Writer<'a> {
         );
         failure.work = 2 * state.work.get();
         Err(failure)
+    }
+
+    /// A writer that draws the same values again from `start`, and remembers its choices.
+    fn afresh(self, start: Random) -> Self {
+        let (program, dependencies) = (self.program, self.dependencies);
+        let fresh = Self::new(
+            program,
+            dependencies,
+            self.shape,
+            self.lessons,
+            self.random,
+            self.most_bytes,
+        );
+        *fresh.random = start;
+        Self {
+            replay: self.replay,
+            salts: self.salts,
+            can_go_back: true,
+            ..fresh
+        }
     }
 
     fn failure(&self, state: &State, fault: Fault, blame: &Blame) -> Box<Failure> {

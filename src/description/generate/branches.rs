@@ -105,6 +105,9 @@ impl<'a> Writer<'a> {
         let Some(miss) = Miss::of(state, test, wanted, self.allowed, self.random) else {
             return Ok(());
         };
+        if !self.can_go_back {
+            return self.conflict(Blame::Step, "this loop is not as long as planned");
+        }
         let sources = self.sources(state.at, miss.part.slots(), Reach::Direct);
         let is_value = |choice: &Choice| {
             sources.contains(&choice.step)

@@ -66,7 +66,7 @@ impl<'a> Distinct<'a> {
         let (_, others) = self.arrays[group].split_last()?;
         others
             .iter()
-            .map(|slot| state.variables[*slot].get(index).cloned())
+            .map(|slot| state.variables[*slot].get(index))
             .collect()
     }
 

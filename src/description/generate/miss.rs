@@ -97,8 +97,7 @@ impl<'a> Miss<'a> {
                 let array = &state.variables[*slot];
                 let member = array.entries().nth(random.below(array.cells.min(1000)));
                 miss.suggestions.push(state.value(value).ok()?);
-                miss.suggestions
-                    .extend(member.map(|(_, member)| member.clone()));
+                miss.suggestions.extend(member.map(|(_, member)| member));
             }
             _ => {}
         }

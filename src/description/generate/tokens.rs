@@ -5,7 +5,7 @@ use super::writer::{Blame, Writer};
 use super::{floats, texts};
 use crate::description::byte_set::ByteSet;
 use crate::description::fault::Outcome;
-use crate::description::integer::Range;
+use crate::description::integer::{Integer, Range};
 use crate::description::machine::Side;
 use crate::description::program::{Slot, Test, Token};
 use crate::description::state::State;
@@ -49,9 +49,20 @@ impl<'a> Side<'a> for Writer<'a> {
     }
 
     #[inline(always)]
-    fn plain_integer(&mut self, state: &State, range: &Range) -> Outcome<()> {
-        self.first_choice(state, range, 0).write(&mut self.output);
-        self.written(self.output.len())
+    fn listed_integer(&mut self, state: &State, range: &Range) -> Outcome<Integer> {
+        let value = self.first_choice(state, range, 0);
+        value.write(&mut self.output);
+        self.written(self.output.len()).map(|()| value)
+    }
+
+    /// Lessons are drawn from the peaks of sizes and sums, which a list does not note.
+    fn may_hurry(&self, step: usize) -> bool {
+        let (role, command) = (
+            &self.dependencies.roles[step],
+            &self.program.steps[step].command,
+        );
+        let group = (command.place()).and_then(|place| self.distinct.group_of(place.slot));
+        !(self.can_go_back || role.is_size || role.is_summed || group.is_some())
     }
 
     fn assert(&mut self, state: &mut State, test: &'a Test) -> Outcome<()> {

@@ -96,6 +96,8 @@ pub struct Writer<'a> {
     pub allowed: ByteSet,
     pub salts: [usize; 3],
     pub distinct: Distinct<'a>,
+    /// Whether choices are remembered, which takes most of the time of an attempt that needs none.
+    pub can_go_back: bool,
     pub choices: Vec<Choice<'a>>,
     /// Set when the step that runs next is a choice being made again.
     pub retry: Option<(Search<'a>, Option<Miss<'a>>)>,
@@ -133,6 +135,7 @@ impl<'a> Writer<'a> {
             drawn: vec![Drawn::default(); program.steps.len()],
             allowed: ByteSet::ALL,
             distinct: Distinct::new(&dependencies.unique, shape.values.goes_down()),
+            can_go_back: false,
             choices: Vec::new(),
             retry: None,
             blame: Blame::Step,
@@ -154,12 +157,16 @@ impl<'a> Writer<'a> {
         if search.tries == 0 && search.is_spent() {
             return;
         }
+        // Finding the cell counts as work, which must be the same either way.
+        let cell = self.cell(state);
+        if !self.can_go_back {
+            return;
+        }
         let marks = [
             self.output.len(),
             state.changes.len(),
             self.distinct.changes.len(),
         ];
-        let cell = self.cell(state);
         self.choices.push(Choice {
             step: state.at,
             cell,
