@@ -29,6 +29,11 @@ impl Cause {
     }
 }
 
+/// A limit on work or size. The fuzzer's are lower, or it would spend its time in reaching them.
+pub const fn limit(most: u64) -> u64 {
+    if cfg!(fuzzing) { most / 1000 } else { most }
+}
+
 /// A mistake in a description's text.
 #[derive(Debug)]
 pub struct SyntaxError {

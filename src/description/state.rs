@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
-use super::fault::{Cause, Outcome};
+use super::fault::{Cause, Outcome, limit};
 use super::program::{Name, Slot};
 use super::value::Value;
 use super::variables::{Index, Variable};
 
 /// A run may do this much work, and `WORK_PER_BYTE` more for each byte of input.
-pub const SPARE_WORK: u64 = if cfg!(test) { 2_000_000 } else { 100_000_000 };
+pub const SPARE_WORK: u64 = limit(if cfg!(test) { 2_000_000 } else { 100_000_000 });
 const WORK_PER_BYTE: u64 = 50;
 /// It may keep this many values, and one more for each byte of input.
 const SPARE_CELLS: usize = 2_000_000;

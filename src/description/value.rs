@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive, Zero};
 
-use super::fault::{Cause, Outcome};
+use super::fault::{Cause, Outcome, limit};
 use super::integer::Integer;
 use crate::text;
 
 /// The most digits of a number, and its largest power of ten.
-pub const MOST_DIGITS: u64 = 1_100_000;
+pub const MOST_DIGITS: u64 = limit(1_100_000);
 const MOST_BITS: u64 = MOST_DIGITS * 10 / 3;
 /// A product of floats keeps this many digits, and a quotient 100.
 const PRODUCT_DIGITS: u64 = 1000;

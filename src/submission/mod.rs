@@ -20,6 +20,8 @@ mod sanitizer;
 mod secret_sources;
 mod toolchain;
 
+#[cfg(fuzzing)]
+pub use build::main_class;
 pub use build::{Builder, flags as command_flags};
 pub use build_settings::{BuildError, BuildSettings, Flags, Library, Repair};
 pub use cache::{Cache, TestData, digest};

@@ -19,7 +19,7 @@ mod tokens;
 mod values;
 mod writer;
 
-use super::fault::Cause;
+use super::fault::{Cause, limit};
 use super::program::Command;
 use super::record::{Edit, Record};
 use crate::random::{Random, Seed};
@@ -29,14 +29,14 @@ pub use writer::Generator;
 use writer::{Lesson, Writer};
 
 /// Of an input whose size was not asked for, and of one whose size was.
-const USUAL_BYTES: usize = 16 << 20;
-const MOST_BYTES: usize = 64 << 20;
+const USUAL_BYTES: usize = limit(16 << 20) as usize;
+const MOST_BYTES: usize = limit(64 << 20) as usize;
 
 const ATTEMPTS_IN_SHAPE: usize = 16;
-const WORK_IN_SHAPE: u64 = 400_000_000;
+const WORK_IN_SHAPE: u64 = limit(400_000_000);
 /// With small shapes by chance, once the wanted shape is given up.
 const OTHER_ATTEMPTS: usize = 200;
-const OTHER_WORK: u64 = 10_000_000;
+const OTHER_WORK: u64 = limit(10_000_000);
 
 /// The step that could not be satisfied, and why.
 pub type Unsatisfied = (usize, String);

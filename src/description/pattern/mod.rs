@@ -11,10 +11,11 @@ use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson;
 use regex_automata::util::{start, syntax::Config as Syntax};
 
+use super::fault::limit;
 pub use sample::{Letters, Repeats, Sampler};
 use syntax::Node;
 
-const LARGEST_AUTOMATON: usize = 100 << 20;
+const LARGEST_AUTOMATON: usize = limit(100 << 20) as usize;
 
 pub struct Pattern {
     pub source: Vec<u8>,

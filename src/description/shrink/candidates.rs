@@ -2,13 +2,14 @@
 
 use foldhash::HashSet;
 
+use crate::description::fault::limit;
 use crate::description::generate::Generator;
 use crate::description::record::{Cut, Edit, Entry, Record};
 use crate::description::validate::validate;
 use crate::description::value::Value;
 
 /// In bytes replayed. It bounds the time spent on candidates that are never run.
-pub const MOST_WORK: u64 = 40_000_000;
+pub const MOST_WORK: u64 = limit(40_000_000);
 
 /// A method returns `None` when the search must stop.
 pub struct Shrinking<'a> {

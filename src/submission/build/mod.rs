@@ -19,3 +19,5 @@ mod submission;
 mod warm_up;
 
 pub use builder::Builder;
+#[cfg(fuzzing)]
+pub use class_file::main_class;
