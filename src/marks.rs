@@ -56,4 +56,22 @@ mod tests {
         assert_eq!(percent(-0.0).to_string(), "0");
         assert_eq!(scaled(50.0, 0.0), 0.0);
     }
+
+    #[test]
+    fn only_the_error_of_fractions_is_forgiven_whatever_the_maximum() {
+        for (maximum, just_below) in [(0.07, 0.06), (1.0, 0.99), (20.0, 19.99), (1000.0, 999.99)] {
+            assert_eq!(scaled(100.0 - 1e-11, maximum), maximum);
+            assert_eq!(scaled(99.9999, maximum), just_below);
+        }
+        assert_eq!(rounded(12.5, 10.0), 12.5);
+    }
+
+    #[test]
+    fn no_score_is_an_empty_cell_and_not_zero() {
+        assert_eq!(
+            [None, Some(0.0), Some(62.5)].map(percent_or_blank),
+            ["", "0", "62.5"]
+        );
+        assert_eq!(scaled_or_blank(Some(62.5), 20.0), "12.5");
+    }
 }

@@ -1,13 +1,29 @@
 //! Finding each part's files in a hand-in. What is in doubt is reported, and never guessed.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{chosen_path, named_by};
+use super::manifest::Part;
 use super::names::{Fit, Matcher};
-use super::split::{AssignmentJudge, PartFiles};
 use crate::finding::{Finding, IntakeFinding, Kind, PartFinding};
 use crate::submission::intake::{self, Intake};
-use crate::submission::{Contents, FileKind, Files, References};
+use crate::submission::{BuildSettings, Contents, FileKind, Files, Languages, References};
+
+pub enum PartFiles {
+    Found(Intake),
+    /// With the findings that say so.
+    Absent(Vec<Finding>),
+}
+
+pub struct PartFinder<'a> {
+    pub parts: &'a [Part],
+    pub languages: &'a Languages,
+    /// Each part's, which know the kit's files.
+    pub build_settings: Vec<&'a BuildSettings>,
+}
 
 /// The paths of a hand-in, by the parts that they fit.
 struct Sorted<'a> {
@@ -18,26 +34,27 @@ struct Sorted<'a> {
     unplaced: BTreeMap<&'a str, Vec<usize>>,
 }
 
-impl AssignmentJudge {
+impl PartFinder<'_> {
     /// `entries` has the file that the teacher chose for each part, if any.
-    pub(super) fn find_parts(
+    pub fn find(
         &self,
         hand_in: &Intake,
         source: &str,
         entries: &[Option<&str>],
     ) -> (Vec<PartFiles>, Vec<Finding>) {
         let files = &hand_in.files;
-        let references = References::new(files, &self.judges[0].host.languages);
+        let references = References::new(files, self.languages);
         let is_kit = |path: &str| {
             let bytes = &files.contents[path];
-            (self.judges.iter()).any(|judge| judge.problem.build_settings.is_handed_out(bytes))
+            (self.build_settings.iter()).any(|settings| settings.is_handed_out(bytes))
         };
         let is_program = |path: &str| references.kind(path) != FileKind::Other && !is_kit(path);
         let is_source = |path: &str| references.kind(path) == FileKind::Source && !is_kit(path);
-        let mut sorted = self.sort(hand_in, source, is_program);
+        let matcher = Matcher::new(self.parts);
+        let mut sorted = self.sort(&matcher, hand_in, source, is_program);
         let mut parts = Vec::new();
         let mut used: BTreeSet<&str> = BTreeSet::new();
-        for at in 0..self.judges.len() {
+        for at in 0..self.parts.len() {
             let entry = entries.get(at).copied().flatten();
             let mut own = std::mem::take(&mut sorted.own[at]);
             if let Some(path) = entry.and_then(|entry| chosen_path(entry, &own, files)) {
@@ -51,8 +68,10 @@ impl AssignmentJudge {
             let [mut own, mut others] = [own, others]
                 .map(|paths: Vec<(Fit, &str)>| Vec::from_iter(paths.iter().map(|it| it.1)));
             // Two parts can test one program, but a shared helper alone is not a part.
-            let is_all_shared = sorted.shared[at].len() >= self.assignment.parts[at].files.len();
-            let shared = sorted.shared[at].iter().filter(|_| is_all_shared);
+            let shared = (sorted.shared[at].iter()).filter(|path| {
+                matcher.shares_all_files(at, &sorted.shared[at])
+                    || !is_helper(path, files, &references)
+            });
             if !own.iter().chain(shared).any(|path| is_program(path)) {
                 own.retain(|path| !is_kit(path) && !is_test_data(path));
                 parts.push(absent(&own));
@@ -107,18 +126,18 @@ impl AssignmentJudge {
 
     fn sort<'a>(
         &self,
+        matcher: &Matcher,
         hand_in: &'a Intake,
         source: &str,
         is_program: impl Fn(&str) -> bool,
     ) -> Sorted<'a> {
-        let parts = &self.assignment.parts;
-        let matcher = Matcher::new(parts);
+        let parts = self.parts;
         let mut sorted = Sorted {
             own: vec![Vec::new(); parts.len()],
             shared: vec![Vec::new(); parts.len()],
             unplaced: BTreeMap::new(),
         };
-        let takes_all = matches!(&parts[..], [only] if only.files.is_empty());
+        let takes_all = matches!(parts, [only] if only.files.is_empty());
         for path in hand_in.files.contents.keys() {
             match matcher
                 .fits(path)
@@ -149,20 +168,18 @@ impl AssignmentJudge {
     }
 
     /// `task-1.c` and `task-2.c` look like Canvas's copies of one file, unless each is a part.
-    pub(super) fn are_parts_not_versions(&self, finding: &Finding) -> bool {
+    pub fn are_parts_not_versions(&self, finding: &Finding) -> bool {
         let Kind::Intake(IntakeFinding::CanvasVersions { names }) = &finding.kind else {
             return false;
         };
-        let matcher = Matcher::new(&self.assignment.parts);
+        let matcher = Matcher::new(self.parts);
         BTreeSet::from_iter(names.iter().filter_map(|name| matcher.fits(name))).len() == names.len()
     }
 
     fn unplaced_findings(&self, unplaced: BTreeMap<&str, Vec<usize>>) -> Vec<Finding> {
         let (mut findings, mut names) = (Vec::new(), Vec::new());
         for (path, fits) in unplaced {
-            let parts = fits
-                .iter()
-                .map(|&at| self.assignment.parts[at].name.clone());
+            let parts = fits.iter().map(|&at| self.parts[at].name.clone());
             match Vec::from_iter(parts) {
                 parts if parts.is_empty() => names.push(path.to_owned()),
                 parts => findings.push(Finding::in_file(PartFinding::FitsSeveral { parts }, path)),
@@ -184,6 +201,14 @@ fn absent(named_after_it: &[&str]) -> PartFiles {
         findings.push(PartFinding::NoProgramInPart { names }.into());
     }
     PartFiles::Absent(findings)
+}
+
+/// Whether `path` cannot start by itself, or another file of its kind uses it.
+fn is_helper<'a>(path: &str, files: &'a Files, references: &References<'a>) -> bool {
+    let extension = intake::split_extension(path).1;
+    let others = files.contents.keys().map(String::as_str);
+    let others = Vec::from_iter(others.filter(|it| *it != path && it.ends_with(extension)));
+    !references.has_main(path) || (references.needed_by(&others, |_| false).files).contains(&path)
 }
 
 /// Students hand back the sample tests of exercises that they never began.

@@ -161,4 +161,57 @@ mod tests {
         assert_eq!(days("2027-03-01", "2027-03-01 23:59:59", 0, None), "0");
         assert_eq!(days("2027-03-01", "2027-03-02", 0, None), "1");
     }
+
+    #[test]
+    fn a_long_grace_moves_the_end_of_every_day() {
+        for (submitted, expected) in [
+            ("2027-03-04 12:00", "0"),
+            ("2027-03-04 12:01", "1"),
+            ("2027-03-09 12:00", "5"),
+        ] {
+            assert_eq!(
+                days("2027-03-01 12:00", submitted, 3 * 24 * 60, None),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn two_offsets_are_compared_exactly() {
+        let deadline = "2027-03-01T18:00:00+01:00";
+        for (submitted, expected) in [
+            ("2027-03-01T12:00:00-05:00", "0"),
+            ("2027-03-01T12:00:01-05:00", "1"),
+            ("2027-03-02T17:00:00Z", "1"),
+            ("2027-03-02T17:00:01Z", "2"),
+        ] {
+            assert_eq!(days(deadline, submitted, 0, None), expected, "{submitted}");
+        }
+    }
+
+    #[test]
+    fn a_lone_offset_serves_both_times_and_every_zone_on_earth_is_considered() {
+        for (deadline, submitted, expected) in [
+            ("2027-03-01T18:00:00+09:00", "2027-03-01 18:00", "0?"),
+            ("2027-03-01T18:00:00+09:00", "2027-03-01 18:01", "1?"),
+            ("2027-03-01 18:00", "2027-03-01T18:00:00-05:00", "0?"),
+            ("2027-03-01 18:00", "2027-03-01T18:01:00-05:00", "1?"),
+            ("2027-03-01T18:00:00Z", "2027-03-01 06:00", "0"),
+            ("2027-03-01T18:00:00Z", "2027-03-01 06:01", "0?"),
+            ("2027-03-01 18:00", "2027-03-01T04:00:00Z", "0"),
+            ("2027-03-01 18:00", "2027-03-01T04:01:00Z", "0?"),
+            ("2027-03-01T18:00:00Z", "2027-03-20 18:00", "19"),
+        ] {
+            assert_eq!(days(deadline, submitted, 0, None), expected, "{submitted}");
+        }
+        let tokyo = Some("Asia/Tokyo");
+        assert_eq!(
+            days("2027-03-01 18:00", "2027-03-01T09:00:00Z", 0, tokyo),
+            "0"
+        );
+        assert_eq!(
+            days("2027-03-01 18:00", "2027-03-01T09:01:00Z", 0, tokyo),
+            "1"
+        );
+    }
 }

@@ -136,6 +136,15 @@ impl Assignment {
 }
 
 impl Part {
+    #[cfg(test)]
+    pub fn with_files(name: &str, files: &[&str]) -> Self {
+        Self {
+            name: name.into(),
+            problem: String::new(),
+            files: files.iter().map(|it| Pattern::new(it).unwrap()).collect(),
+        }
+    }
+
     pub fn is_bundled(&self) -> bool {
         bundled::source(&self.problem).is_some()
     }

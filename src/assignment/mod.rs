@@ -11,9 +11,10 @@ mod names;
 mod scheme;
 mod split;
 
+pub use finding_parts::PartFiles;
 pub use handout::KIT;
 pub use late::{LatePolicy, Lateness};
 pub use manifest::{Assignment, FILE, Part};
 pub use names::{Matcher, sort_key};
 pub use scheme::{DECISION_COLUMNS, Item, Scheme};
-pub use split::{AssignmentJudge, Choice, PartFiles, Split};
+pub use split::{AssignmentJudge, Choice, Split};

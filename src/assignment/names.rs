@@ -194,6 +194,17 @@ impl<'a> Matcher<'a> {
         (self.parts[part].files.iter()).any(|it| it.is_literal() && it.fits(path, true))
     }
 
+    /// Whether `part` asks for no file of its own: each of its `files` is another part's too, or
+    /// fits one of the `shared` paths.
+    pub fn shares_all_files(&self, part: usize, shared: &[&str]) -> bool {
+        let others = (self.parts.iter().enumerate()).filter(|(at, _)| *at != part);
+        let others = Vec::from_iter(others.flat_map(|(_, other)| &other.files));
+        self.parts[part].files.iter().all(|own| {
+            (others.iter()).any(|other| other.written.glob() == own.written.glob())
+                || shared.iter().any(|path| own.fits(path, true))
+        })
+    }
+
     fn named_in(&self, name: &str) -> Vec<(Fit, usize)> {
         let tokens = tokens(name);
         let mut found: Vec<(Range<usize>, usize)> = Vec::new();
@@ -246,11 +257,11 @@ mod tests {
     use super::*;
 
     fn fitting(parts: &[(&str, &[&str])], path: &str) -> String {
-        let parts = Vec::from_iter(parts.iter().map(|(name, files)| Part {
-            name: (*name).into(),
-            problem: String::new(),
-            files: files.iter().map(|it| Pattern::new(it).unwrap()).collect(),
-        }));
+        let parts = Vec::from_iter(
+            parts
+                .iter()
+                .map(|(name, files)| Part::with_files(name, files)),
+        );
         let Some((fit, found)) = Matcher::new(&parts).fits(path) else {
             return String::new();
         };
@@ -302,5 +313,76 @@ mod tests {
         ] {
             assert_eq!(fitting(&parts, path), expected, "{path}");
         }
+    }
+
+    #[test]
+    fn a_pattern_is_lenient_only_if_no_pattern_fits_as_written() {
+        let parts: [(&str, &[&str]); 4] = [
+            ("plain", &["task.c"]),
+            ("second", &["task-2.c"]),
+            ("range", &["./q[1-3].py"]),
+            ("accent", &["exerc\u{ed}cio.c"]),
+        ];
+        for (path, expected) in [
+            ("task-2.c", "second"),
+            ("task-3.c", "plain"),
+            ("q2.py", "range"),
+            ("q4.py", ""),
+            ("exerci\u{301}cio.c", "accent"),
+        ] {
+            assert_eq!(fitting(&parts, path), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn numbers_stay_apart_and_the_longest_name_wins() {
+        let parts = ["ex1", "ex1.2", "ex12", "ex0", "sort", "merge-sort", "ex3"]
+            .map(|name| (name, &[][..]));
+        for (path, expected) in [
+            ("ex1_2.c", "ex1.2"),
+            ("ex12.c", "ex12"),
+            ("ex00.c", "ex0"),
+            ("myMergeSort.c", "merge-sort~"),
+            ("sort_and_merge_sort.c", "sort merge-sort~"),
+            ("merge_sort_and_sort.c", "sort merge-sort~"),
+            ("resort.c", ""),
+            ("RESORT.c", ""),
+            ("ex3_12_0.c", "ex12 ex0 ex3~"),
+            ("my_ex3_12 (0).c", "ex12 ex3~"),
+        ] {
+            assert_eq!(fitting(&parts, path), expected, "{path}");
+        }
+        assert!(sort_key("Ex2") < sort_key("ex10"));
+    }
+
+    #[test]
+    fn a_few_files_named_after_several_parts_are_one_hand_in_and_not_a_class() {
+        let parts = [Part::with_files("ex1", &[]), Part::with_files("ex2", &[])];
+        let matcher = Matcher::new(&parts);
+        for (names, is_one, are_parts) in [
+            ("ex1.c ex2.c", true, true),
+            ("ex1.c ex2.c a.c b.c", true, true),
+            ("ex1.c ex2.c a.c b.c c.c", false, false),
+            ("ex1.c ex2.c ex1.py a.c b.c c.c", true, true),
+            ("ex1.c ex2.c ex1.py ex2.py a.c b.c c.c", false, true),
+            ("alpha_ex1.c beta_ex2.c", false, true),
+            ("ex1.c ex1.py", false, false),
+            ("alpha.c beta.c", false, false),
+        ] {
+            let names = Vec::from_iter(names.split(' '));
+            let found = (
+                matcher.are_one_hand_in(&names),
+                matcher.are_mostly_parts(&names),
+            );
+            assert_eq!(found, (is_one, are_parts), "{names:?}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_is_shown_as_students_should_name_their_files() {
+        assert_eq!(
+            Pattern::new("./src/ex01*").unwrap().to_string(),
+            "src/ex01*"
+        );
     }
 }

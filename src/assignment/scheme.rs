@@ -84,3 +84,48 @@ fn sum<'a>(items: impl IntoIterator<Item = &'a Item>) -> f64 {
     let sum: f64 = items.into_iter().map(|item| item.points).sum();
     (sum * 1e9).round() / 1e9
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scheme(parts: &[f64], manual: &[f64]) -> Scheme {
+        let item = |&points: &f64| Item {
+            name: "item".into(),
+            points,
+        };
+        Scheme {
+            parts: parts.iter().map(item).collect(),
+            manual: manual.iter().map(item).collect(),
+            late: None,
+        }
+    }
+
+    #[test]
+    fn points_add_up_exactly() {
+        let tenths = scheme(&[0.1; 10], &[0.1, 0.2]);
+        assert_eq!((tenths.judged_points(), tenths.points()), (1.0, 1.3));
+        assert_eq!(tenths.of_parts_alone().points(), 1.0);
+        assert!(!tenths.is_lone_problem() && Scheme::of_lone_problem().is_lone_problem());
+    }
+
+    #[test]
+    fn each_part_weighs_by_its_points() {
+        let lab = scheme(&[2.0, 6.0, 0.0], &[4.0]);
+        assert_eq!(
+            lab.score_of_parts([100.0, 50.0, 100.0].map(Some)),
+            Some(62.5)
+        );
+        assert_eq!(lab.score_of_parts([0.0, 20.0, 0.0].map(Some)), Some(15.0));
+        assert_eq!(lab.score_of_parts([Some(100.0), None, Some(100.0)]), None);
+    }
+
+    #[test]
+    fn full_parts_score_exactly_100_whatever_a_part_worth_nothing_scores() {
+        for count in 1..30 {
+            let points = [vec![0.0], vec![1.0; count]].concat();
+            let scores = points.iter().map(|points| Some(points * 100.0));
+            assert_eq!(scheme(&points, &[]).score_of_parts(scores), Some(100.0));
+        }
+    }
+}

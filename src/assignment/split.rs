@@ -1,6 +1,7 @@
 //! A hand-in and the teacher's choices, into the files that each part's judge gets.
 
 use super::entry::named_by;
+use super::finding_parts::{PartFiles, PartFinder};
 use super::manifest::Assignment;
 use crate::finding::{Finding, IntakeFinding, Kind, PartFinding};
 use crate::judge::{Judge, Judgement};
@@ -25,12 +26,6 @@ pub struct Split {
     pub parts: Vec<PartFiles>,
     /// What concerns the hand-in as a whole. A lone problem's are its part's.
     pub findings: Vec<Finding>,
-}
-
-pub enum PartFiles {
-    Found(Intake),
-    /// With the findings that say so.
-    Absent(Vec<Finding>),
 }
 
 impl AssignmentJudge {
@@ -67,9 +62,9 @@ impl AssignmentJudge {
                 None => choice.entry.as_deref(),
                 Some(_) => None,
             }));
-            let (parts, findings) = self.find_parts(&hand_in, source, &entries);
+            let (parts, findings) = self.finder().find(&hand_in, source, &entries);
             let mut read = hand_in.findings;
-            read.retain(|found| !self.are_parts_not_versions(found));
+            read.retain(|found| !self.finder().are_parts_not_versions(found));
             (parts, [read, findings].concat())
         };
         for (at, Choice { entry, replacement }) in choices.into_iter().enumerate() {
@@ -89,6 +84,14 @@ impl AssignmentJudge {
         Split { parts, findings }
     }
 
+    fn finder(&self) -> PartFinder<'_> {
+        PartFinder {
+            parts: &self.assignment.parts,
+            languages: &self.judges[0].host.languages,
+            build_settings: self.judges.iter().map(|it| &it.problem.build_settings).collect(),
+        }
+    }
+
     /// A resubmission for one part may be that part alone, under any name, or the whole lab again.
     fn replaced(&self, at: usize, replacement: Intake, entry: Option<&str>) -> PartFiles {
         if self.assignment.folder.is_none() {
@@ -96,7 +99,7 @@ impl AssignmentJudge {
         }
         let mut entries = vec![None; self.judges.len()];
         entries[at] = entry;
-        let (mut parts, _) = self.find_parts(&replacement, "", &entries);
+        let (mut parts, _) = self.finder().find(&replacement, "", &entries);
         let own = parts.swap_remove(at);
         match (
             own,

@@ -2,6 +2,9 @@
 //!
 //! A mark is derived on every run, and never read back.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -156,104 +159,5 @@ impl Breakdown {
             None => student.late.then_some(MarkFinding::LateWithoutTime),
         };
         self.findings.extend(finding.map(Finding::from));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use jiff::{SignedDuration, civil};
-
-    use super::*;
-    use crate::assignment::Item;
-    use crate::marks;
-    use crate::random::{Random, Seed};
-
-    const DEADLINE: civil::DateTime = civil::datetime(2027, 3, 26, 23, 59, 0, 0);
-
-    fn scheme(random: &mut Random) -> Scheme {
-        let (parts, manual) = (random.within(1..=12), random.below(3));
-        let mut items = |count: usize| {
-            Vec::from_iter((0..count).map(|at| Item {
-                name: format!("item{at}"),
-                points: random.within(1..=70) as f64 / 10.0,
-            }))
-        };
-        Scheme {
-            parts: items(parts),
-            manual: items(manual),
-            late: Some(LatePolicy {
-                deadline: Time::Local(DEADLINE),
-                percent_per_day: random.below(101) as f64,
-                max_percent: random.below(101) as f64,
-                grace_minutes: random.below(120) as u32,
-                time_zone: (random.below(2) == 0).then(|| "Europe/Lisbon".to_owned()),
-            }),
-        }
-    }
-
-    fn score(random: &mut Random) -> f64 {
-        (random.below(400) as f64 / 3.0).min(100.0)
-    }
-
-    #[test]
-    fn a_mark_stays_within_the_maximum_and_never_rises_with_lateness() {
-        let mut random = Seed(11).random();
-        for _ in 0..300 {
-            let scheme = scheme(&mut random);
-            let judged = Vec::from_iter(scheme.parts.iter().map(|_| Some(score(&mut random))));
-            let manual = (scheme.manual.iter()).map(|it| it.points * score(&mut random) / 100.0);
-            let mut decided = Decided {
-                manual: manual.enumerate().collect(),
-                ..Decided::default()
-            };
-            (decided.parts).insert(random.below(scheme.parts.len() * 2), score(&mut random));
-            decided.score = (random.below(5) == 0).then(|| score(&mut random));
-            let mut student = Student::default();
-            let mark = |student: &Student| {
-                let breakdown = Breakdown::derive(&scheme, student, &judged, &decided);
-                marks::scaled(breakdown.score.unwrap(), scheme.points())
-            };
-            let (on_time, mut minutes) = (mark(&student), -600);
-            let mut last = scheme.points();
-            for _ in 0..30 {
-                student.submitted =
-                    Some(Time::Local(DEADLINE + SignedDuration::from_mins(minutes)));
-                let now = mark(&student);
-                assert!(
-                    (0.0..=last).contains(&now),
-                    "{now} after {last}: {scheme:?}"
-                );
-                assert!(minutes > 0 || now == on_time);
-                (last, minutes) = (now, minutes + random.below(400) as i64);
-            }
-        }
-    }
-
-    #[test]
-    fn full_work_gets_every_point_and_an_unmarked_item_leaves_no_mark() {
-        let mut random = Seed(12).random();
-        for _ in 0..300 {
-            let scheme = scheme(&mut random);
-            let judged = vec![Some(100.0); scheme.parts.len()];
-            let mut decided = Decided {
-                manual: scheme
-                    .manual
-                    .iter()
-                    .map(|it| it.points)
-                    .enumerate()
-                    .collect(),
-                ..Decided::default()
-            };
-            let derive =
-                |it: &Decided| Breakdown::derive(&scheme, &Student::default(), &judged, it);
-            let full = derive(&decided);
-            assert_eq!(full.score.map(marks::percent), Some(100.0));
-            assert!(full.is_time_unknown && full.lateness.is_none());
-            if decided.manual.remove(&0).is_some() {
-                let waiting = derive(&decided);
-                assert_eq!((waiting.score, waiting.unmarked), (None, vec![0]));
-                assert_eq!(waiting.judged_score, Some(100.0));
-            }
-        }
     }
 }

@@ -80,7 +80,7 @@ impl Judge {
             shrink::first_counterexample(attempt, &self.tests, runs, self.options.shrink);
         Ok(Judgement {
             counterexample,
-            ..penalties::apply(self.scored(runs), attempt.program)
+            ..penalties::apply(self.scored(runs), &attempt.program.findings)
         })
     }
 

@@ -192,11 +192,11 @@ fn patterns_choose_a_parts_files_and_two_parts_may_list_one_file() {
 [[part]]
 name = "twice"
 problem = "ex01"
-files = ["calc.c"]
+files = ["calc.c", "calc.py"]
 [[part]]
 name = "square"
 problem = "ex02"
-files = ["calc.c"]
+files = ["calc.c", "calc.py"]
 [[part]]
 name = "score"
 problem = "ex10"

@@ -67,3 +67,47 @@ pub fn id_key(id: &str) -> String {
         Err(_) => id.nfc().flat_map(char::to_lowercase).collect(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_related_by_two_words_or_by_the_only_one() {
+        for (a, b, expected) in [
+            ("Student Álpha", "alpha, student beta", true),
+            ("Student Alpha Beta", "alphastudent", true),
+            ("Alpha", "Student Alpha", true),
+            ("A. Alpha", "Student Alpha", true),
+            ("A B", "a b", true),
+            ("Student Alpha", "Student Beta", false),
+            ("Student A Beta", "Student Alpha", false),
+            ("A B", "Alpha Beta", false),
+        ] {
+            assert_eq!(
+                [are_related(a, b), are_related(b, a)],
+                [expected; 2],
+                "{a}, {b}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_id_is_the_same_however_a_sheet_writes_it() {
+        for written in [
+            "=\"01042\"",
+            "'01042",
+            "#1042",
+            "1042.0",
+            "1042.00",
+            "1,042",
+        ] {
+            assert_eq!(id_key(bare_id(written)), "1042", "{written}");
+        }
+        assert_eq!(id_key("S01"), "s01");
+        assert_eq!(
+            ["", "-", "N/A", "None", "0"].map(is_given),
+            [false, false, false, false, true]
+        );
+    }
+}

@@ -1,6 +1,7 @@
 use super::person::Roster;
-use crate::class::student::CourseSite::{self, Canvas, Moodle};
+use crate::class::student::CourseSite::{self, Blackboard, Brightspace, Canvas, Moodle};
 use crate::class::student::{Identity, Owner};
+use crate::finding::StudentFinding;
 
 const PLAIN: CourseSite = CourseSite::None;
 
@@ -238,4 +239,204 @@ fn a_folder_of_one_person_is_theirs_although_the_sheet_has_groups() {
     assert_eq!(matched(GROUPS, Moodle, &members), ["2", "unknown_group"]);
     let blind = german(&[("x,Rot", "", ""), ("x,Blau", "", "")]);
     assert_eq!(matched(&blind, Moodle, &["Blau-Teilnehmerin#12"]), ["12"]);
+}
+
+#[test]
+fn the_strongest_clue_decides_between_two_people() {
+    let sheet = "name,id,login
+Student Álpha,10001,beta
+Student Alpha,10002,
+Beta,10003,10001
+Al Pha,42,
+Alp Ha,abcde,ha
+";
+    for (name, expected) in [
+        ("10001", "10001"),
+        ("beta", "10001"),
+        ("Student Alpha 10003", "10003"),
+        ("Student Alpha", "10002"),
+        ("STUDENT A\u{301}LPHA", "10001"),
+        ("Pha Al", "42"),
+        ("alpha", "several_people"),
+        ("ha Alp Ha", "abcde"),
+        ("10001_10002", "several_people"),
+        ("hw_42", ""),
+        ("hw_abcde", ""),
+    ] {
+        assert_eq!(matched(sheet, PLAIN, &[name]), [expected], "{name}");
+    }
+}
+
+#[test]
+fn a_sites_id_counts_only_if_the_name_does_not_contradict_it() {
+    for (hand_in, expected) in [
+        ("Student Twin#4", "4"),
+        ("Student Beta Gamma#20250002", "20250002"),
+        ("Student Gamma#20250002", "id_of_another"),
+        ("Student Beta#3", "other_id"),
+        ("Student Beta", "20250002"),
+        ("Student Gamma#77", ""),
+    ] {
+        let found = matched(LIST, Moodle, &[hand_in, "Student Alpha#42"]);
+        assert_eq!(found, [expected, "0042"], "{hand_in}");
+    }
+}
+
+#[test]
+fn names_decide_where_fewer_than_half_of_the_sites_ids_are_on_the_roster() {
+    let other_series = ["Student Beta#3", "Student Alpha#901", "Student Gamma#4"];
+    assert_eq!(
+        matched(LIST, Moodle, &other_series),
+        ["20250002", "0042", ""]
+    );
+    let by_chance = ["Student Twin#3", "Student Alpha#901", "Student Beta#902"];
+    assert_eq!(matched(LIST, Moodle, &by_chance), ["3", "0042", "20250002"]);
+    let half = [
+        "Student Twin#3",
+        "Student Twin#4",
+        "Student Alpha#901",
+        "Student Beta#902",
+    ];
+    assert_eq!(
+        matched(LIST, Moodle, &half),
+        ["3", "4", "other_id", "other_id"]
+    );
+    let mostly = [
+        "Student Twin#3",
+        "Student Twin#4",
+        "Student Alpha#42",
+        "Student Beta#902",
+        "A#5",
+        "B#6",
+    ];
+    assert_eq!(matched(LIST, Moodle, &mostly)[3], "other_id");
+}
+
+/// For each hand-in, the places of its people.
+fn places(sheet: &str, hand_ins: &[Identity]) -> Vec<Vec<usize>> {
+    let found = roster(sheet).matches(hand_ins).hand_ins;
+    found.into_iter().map(|it| it.people).collect()
+}
+
+#[test]
+fn somebody_listed_without_an_id_is_matched_by_name() {
+    let sheet = "name,id,email\nStudent Alpha,1,\nStudent Beta,,beta@example.org\n";
+    let hand_ins = identities(Moodle, &["Student Alpha#1", "Student Beta#2"]);
+    assert_eq!(places(sheet, &hand_ins), [[0], [1]]);
+}
+
+#[test]
+fn brightspaces_number_is_no_student_number() {
+    assert_eq!(
+        matched(LIST, Brightspace, &["Student Twin#3"]),
+        ["several_people"]
+    );
+    assert_eq!(matched("id\n3\n", Brightspace, &["Student Twin#3"]), [""]);
+    assert_eq!(matched(LIST, PLAIN, &["Student Twin#3"]), ["3"]);
+}
+
+#[test]
+fn blackboards_username_is_a_login_or_else_an_id_or_else_the_start_of_an_address() {
+    let sheet = "name,id,login
+Student Twin,1,twin
+Student Twin,twin,
+Student Twin,3,twin@example.org
+Student Twin,solo,
+Student Twin,5,solo@example.org
+Student Twin,6,mail@example.org
+Student Twin,7,both@example.org
+Student Twin,8,both@example.com
+";
+    for (hand_in, expected) in [
+        ("Student Twin#TWIN", "1"),
+        ("Student Twin#solo", "solo"),
+        ("Student Twin#mail", "6"),
+        ("Student Twin#both", "several_people"),
+        ("Student Twin#mail#solo", "several_people"),
+        ("Student Twin#nobody#solo", "solo"),
+        ("twin#twin", "1"),
+        ("Other Person#mail", ""),
+    ] {
+        assert_eq!(
+            matched(sheet, Blackboard, &[hand_in]),
+            [expected],
+            "{hand_in}"
+        );
+    }
+    let logins = "name,login\nStudent Alpha,alpha\nStudent Beta,beta\nStudent Gamma,\n";
+    let class = ["Student Alpha#alpha", "Student Beta#other"];
+    assert_eq!(matched(logins, Blackboard, &class), ["", "other_id"]);
+    let class = identities(Blackboard, &["Student Alpha#alpha", "Student Gamma#gamma"]);
+    assert_eq!(places(logins, &class), [[0], [2]]);
+}
+
+#[test]
+fn an_unlikely_second_reading_counts_only_with_the_persons_name() {
+    let unlikely = |sheet, hand_in| {
+        let mut hand_ins = identities(Canvas, &[hand_in]);
+        hand_ins[0].is_other_id_unlikely = true;
+        outcomes(sheet, &hand_ins).concat()
+    };
+    let gradebook = "Student,ID,Section\n\"Beta, Student\",31,A\n";
+    assert_eq!(unlikely(gradebook, "betastudent#2#31"), "31");
+    assert_eq!(unlikely(gradebook, "team#2#31"), "");
+    assert_eq!(unlikely(gradebook, "team#31#2"), "31 possible_group");
+    assert_eq!(unlikely("id\n31\n", "team#2#31"), "");
+    assert_eq!(unlikely("id\n31\n", "team#31#2"), "31");
+}
+
+#[test]
+fn only_canvass_own_gradebook_gives_a_groups_work_to_the_member_with_its_id() {
+    let gradebook = "Student,ID,Section\n\"Alpha, Student\",1,A\n\"Beta, Student\",31,A\n";
+    assert_eq!(
+        matched(gradebook, Canvas, &["alphastudent#31"]),
+        ["other_id"]
+    );
+    assert_eq!(matched(LIST, Canvas, &["team#3"]), [""]);
+    assert_eq!(matched(LIST, Canvas, &["team#3#4"]), [""]);
+    assert_eq!(matched(NAMED, Moodle, &["Team#1"]), ["id_of_another"]);
+}
+
+#[test]
+fn on_the_sites_own_sheet_a_student_number_is_not_the_sites_id() {
+    let gradebook = "Student,ID,SIS User ID,Section\nStudent Twin,1,2,A\nStudent Twin,2,1,A\n";
+    assert_eq!(
+        matched(gradebook, Canvas, &["twinstudent#2", "twinstudent#1"]),
+        ["2", "1"]
+    );
+    let two_ids = "name,id,student number\nStudent Twin,1,7\nStudent Twin,2,8\n";
+    assert_eq!(matched(two_ids, Canvas, &["twinstudent#8"]), ["2"]);
+}
+
+#[test]
+fn a_hand_in_is_surely_one_persons_only_if_more_than_an_id_says_so() {
+    let owner = |sheet, site, hand_in| {
+        let found = roster(sheet).matches(&identities(site, &[hand_in]));
+        found.hand_ins[0].owner
+    };
+    assert_eq!(owner(LIST, Moodle, "Student Twin#3"), Owner::Person);
+    assert_eq!(owner("id\n3\n", Moodle, "Student Twin#3"), Owner::Unknown);
+    assert_eq!(owner("login\nalpha\n", PLAIN, "alpha"), Owner::Person);
+    assert_eq!(
+        owner("Student,ID,Section\nStudent Beta,31,A\n", Canvas, "team#31"),
+        Owner::Unknown
+    );
+}
+
+#[test]
+fn a_doubt_names_whose_hand_in_it_may_be() {
+    let found = roster(LIST).matches(&identities(
+        PLAIN,
+        &["Student Twin", "student beta", "Beta Student"],
+    ));
+    assert_eq!(found.maybe, [(1, 1), (2, 0), (3, 0)].into());
+    let twice = |owner: &str| {
+        [StudentFinding::SeveralHandIns {
+            owner: owner.into(),
+            count: 2,
+        }]
+    };
+    assert_eq!(found.hand_ins[1].doubts, twice("Student Beta"));
+    let found = roster(GROUPS).matches(&identities(Moodle, &["Mon 1000#8", "Mon 1000#9"]));
+    assert_eq!(found.hand_ins[0].doubts, twice("Mon 10:00"));
 }

@@ -148,7 +148,7 @@ impl Judge {
             None => self.run_fairly(&attempt, case),
         };
         let runs = Vec::from_iter(self.tests.cases.iter().map(run));
-        let judgement = penalties::apply(self.scored(&runs), &program);
+        let judgement = penalties::apply(self.scored(&runs), &program.findings);
         let Some(score) = judgement.score else {
             anyhow::bail!("{}", judgement.explanation());
         };

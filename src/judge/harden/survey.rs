@@ -89,7 +89,7 @@ impl Judge {
         let tested = self.scored(&self.run_cases(&self.attempt(&program)?, 1, self.options.all));
         let (Some(earned), Some(score)) = (
             tested.score,
-            penalties::apply(tested.clone(), &program).score,
+            penalties::apply(tested.clone(), &program.findings).score,
         ) else {
             return Ok(None);
         };

@@ -212,3 +212,154 @@ fn skipping_changes_no_mark_on_random_trees() {
     }
     assert!(skipped > 1000);
 }
+
+#[test]
+fn a_group_takes_the_least_the_most_the_sum_or_the_mean_of_its_members() {
+    for (combine, points, score, weights) in [
+        (Combine::Min, 1.0, 50.0, [25.0; 4]),
+        (Combine::Max, 6.0, 75.0, [25.0; 4]),
+        (Combine::Sum, 15.0, 75.0, [10.0, 20.0, 30.0, 40.0]),
+        (Combine::Mean, 3.75, 75.0, [10.0, 20.0, 30.0, 40.0]),
+    ] {
+        let root = Group {
+            combine,
+            ..Group::sum_of("", cases(0..4))
+        };
+        let got = standing(&test_set(root, &[2.0, 4.0, 6.0, 8.0]), &results("PAAP"));
+        assert_eq!(
+            (got.points, got.score),
+            (points, Some(score)),
+            "{combine:?}"
+        );
+        assert_eq!(
+            Vec::from_iter(got.groups.iter().map(|it| it.weight)),
+            weights
+        );
+    }
+}
+
+#[test]
+fn a_groups_score_is_its_share_of_its_own_points_or_else_of_its_cases() {
+    let members = groups([
+        Group::sum_of("free", cases(0..4)),
+        Group::sum_of("paid", cases(4..6)),
+    ]);
+    let tests = test_set(Group::sum_of("", members), &[0.0, 0.0, 0.0, 0.0, 1.0, 3.0]);
+    let got = standing(&tests, &results("AWWWWA"));
+    assert_eq!(
+        Vec::from_iter(got.groups.iter().map(|it| it.score)),
+        [Some(0.25), Some(0.75)]
+    );
+    assert_eq!(got.score, Some(75.0));
+}
+
+#[test]
+fn the_score_is_a_percentage_of_the_top_score_where_the_problem_states_one() {
+    let out_of = |full, points: &[f64]| TestSet {
+        full_points: Some(full),
+        ..test_set(Group::sum_of("", cases(0..2)), points)
+    };
+    let weights = |tests: &TestSet| {
+        let groups = standing(tests, &results("AA")).groups;
+        Vec::from_iter(groups.iter().map(|it| it.weight))
+    };
+    let unreachable = out_of(200.0, &[20.0, 60.0]);
+    assert_eq!(mark(&unreachable, "AA"), (Verdict::Accepted, Some(40.0)));
+    assert_eq!(weights(&unreachable), [10.0, 30.0]);
+    let nearly = out_of(1e6, &[1.0, 999_998.0]);
+    assert_eq!(mark(&nearly, "AA").1, Some(99.9999));
+
+    let with_spare = out_of(50.0, &[20.0, 60.0]);
+    assert_eq!(mark(&with_spare, "AP"), (Verdict::Accepted, Some(100.0)));
+    assert_eq!(mark(&with_spare, "PP"), (Verdict::Partial, Some(80.0)));
+    assert_eq!(weights(&with_spare), [25.0, 75.0]);
+    assert_eq!(
+        mark(&out_of(60.0, &[0.0, 60.0]), "PA"),
+        (Verdict::Partial, Some(100.0))
+    );
+
+    for worthless in [out_of(0.0, &[20.0, 60.0]), out_of(100.0, &[0.0, 0.0])] {
+        assert_eq!(mark(&worthless, "AW").1, Some(50.0));
+        assert_eq!(weights(&worthless), [50.0, 50.0]);
+    }
+}
+
+#[test]
+fn a_rejected_group_scores_zero_and_a_failed_case_earns_the_groups_points_for_failure() {
+    for (passes, letters, passed, points) in [
+        (Passes::IfAllDo, "AA", true, 8.0),
+        (Passes::IfAllDo, "AW", false, 0.0),
+        (Passes::IfAnyDoes, "AW", true, 5.0),
+        (Passes::IfAnyDoes, "WW", false, 0.0),
+        (Passes::Always, "WW", true, 2.0),
+        (Passes::Always, "W-", true, 1.0),
+    ] {
+        let root = Group {
+            passes,
+            zero_unless_passed: true,
+            failure_points: 1.0,
+            ..Group::sum_of("", cases(0..2))
+        };
+        let got = standing(&test_set(root, &[4.0; 2]), &results(letters));
+        assert_eq!(
+            (got.passed, got.points),
+            (passed, points),
+            "{passes:?} {letters}"
+        );
+    }
+}
+
+#[test]
+fn nested_groups_share_their_parents_weight_and_one_that_does_not_count_has_none() {
+    let sample = Group {
+        counts: false,
+        ..Group::sum_of("sample", cases(0..1))
+    };
+    let secret = groups([
+        Group::sum_of("small", cases(1..2)),
+        Group::sum_of("large", cases(2..4)),
+    ]);
+    let members = groups([sample, Group::sum_of("secret", secret)]);
+    let tests = test_set(Group::sum_of("all", members), &[5.0, 2.0, 3.0, 3.0]);
+    let got = standing(&tests, &results("AWAA"));
+    let weights = Vec::from_iter(got.groups.iter().map(|it| (&*it.name, it.weight)));
+    assert_eq!(weights, [("sample", 0.0), ("small", 25.0), ("large", 75.0)]);
+    assert_eq!(got.score, Some(75.0));
+    let mut points = points_by_group(&tests, &results("AWAA"));
+    points.sort_by_key(|(name, _)| *name);
+    assert_eq!(
+        points,
+        [
+            ("all", 6.0),
+            ("large", 6.0),
+            ("sample", 5.0),
+            ("secret", 6.0),
+            ("small", 0.0)
+        ]
+    );
+}
+
+#[test]
+fn a_group_whose_requirement_failed_is_skipped_even_if_it_ran() {
+    let second = Group {
+        requires: vec!["first".into()],
+        passes: Passes::Always,
+        ..Group::sum_of("second", cases(1..2))
+    };
+    let third = Group {
+        requires: vec!["second".into()],
+        ..Group::sum_of("third", cases(2..3))
+    };
+    let members = groups([Group::sum_of("first", cases(0..1)), second, third]);
+    let tests = test_set(Group::sum_of("", members), &[1.0; 3]);
+    for letters in ["WAA", "W--"] {
+        let got = standing(&tests, &results(letters));
+        let verdicts = Vec::from_iter(got.groups.iter().map(|it| it.verdict));
+        assert_eq!(
+            verdicts,
+            [Verdict::WrongAnswer, Verdict::Skipped, Verdict::Skipped]
+        );
+        assert_eq!(got.score, Some(0.0));
+    }
+    assert_eq!(mark(&tests, "AA-").0, Verdict::Skipped);
+}
