@@ -88,7 +88,11 @@ impl AssignmentJudge {
         PartFinder {
             parts: &self.assignment.parts,
             languages: &self.judges[0].host.languages,
-            build_settings: self.judges.iter().map(|it| &it.problem.build_settings).collect(),
+            build_settings: self
+                .judges
+                .iter()
+                .map(|it| &it.problem.build_settings)
+                .collect(),
         }
     }
 

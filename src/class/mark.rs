@@ -78,6 +78,7 @@ pub struct Breakdown {
     pub lateness: Option<Lateness>,
     /// Whether there is a rule for lateness and a hand-in, but no time.
     pub is_time_unknown: bool,
+    pub before_lateness: Option<f64>,
     pub score: Option<f64>,
     pub findings: Vec<Finding>,
 }
@@ -117,6 +118,7 @@ impl Breakdown {
             Some(of_parts * (scheme.judged_points() / all) + by_hand / all * 100.0)
         });
         let kept = 1.0 - breakdown.lateness.map_or(0.0, |late| late.percent) / 100.0;
+        breakdown.before_lateness = earned;
         breakdown.score = earned.map(|score| (score * kept).clamp(0.0, 100.0));
         breakdown
     }

@@ -156,6 +156,7 @@ pub enum Warning {
 #[serde(rename_all = "snake_case")]
 pub enum CompileSlip {
     Semicolon,
+    ForHeader,
     OpenBrace,
     LoneElse,
     UnknownName,

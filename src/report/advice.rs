@@ -4,15 +4,21 @@ use serde::Serialize;
 
 use super::findings::{self, Reader};
 use crate::finding::{Cause, ErrorMeaning, Finding, HabitFinding, Kind};
-use crate::judge::Judgement;
+use crate::judge::{CaseResult, Judgement};
+use crate::verdict::Verdict;
 
-#[derive(Serialize)]
+const FIRST_ERROR: &str =
+    "Fix this error first, and compile again. One mistake can cause many messages.";
+const NO_CAUSE: &str = "The grader cannot name the cause. Read the task again, and try your code \
+     with more inputs of your own: small ones, large ones and special cases.";
+
+#[derive(Default, Serialize)]
 pub struct Advice<'a> {
     pub file: Option<&'a str>,
     pub line: Option<u32>,
     pub sentence: String,
     pub quote: Option<&'a str>,
-    /// On which case it showed, and what was said there. May be empty.
+    /// A remark under the quote, such as on which case it showed. May be empty.
     pub seen: String,
 }
 
@@ -50,7 +56,15 @@ pub fn topics(judgement: &Judgement, reader: Reader) -> Vec<Topic<'_>> {
         .collect();
     // What names a line is the quickest to act on.
     wrong.sort_by_key(|found| found.line.is_none());
-    let title = match causes().any(|it| !it.by_luck) {
+    let has_no_lead = reader == Reader::Student && wrong.is_empty() && shows_nothing(judgement);
+    let next_step = has_no_lead.then(|| Topic {
+        title: "What to do next",
+        advice: vec![Advice {
+            sentence: NO_CAUSE.into(),
+            ..Advice::default()
+        }],
+    });
+    let title = match wrong.iter().any(|found| is_certain(found)) {
         true => "What went wrong",
         false => "What may have cost marks",
     };
@@ -62,10 +76,37 @@ pub fn topics(judgement: &Judgement, reader: Reader) -> Vec<Topic<'_>> {
         title,
         advice: findings
             .into_iter()
-            .map(|found| Advice::of(found, reader))
+            .map(|found| Advice::of(found, judgement, reader))
             .collect(),
     });
-    topics.filter(|topic| !topic.advice.is_empty()).collect()
+    let topics = topics.filter(|topic| !topic.advice.is_empty());
+    next_step.into_iter().chain(topics).collect()
+}
+
+/// Whether a run showed that it cost marks.
+fn is_certain(finding: &Finding) -> bool {
+    use HabitFinding::*;
+    matches!(
+        finding.kind,
+        Kind::Diagnosis(_)
+            | Kind::Habit(
+                Prompts { .. }
+                    | ReadsPastInput
+                    | FailsAfterOutput
+                    | SeveralReaders
+                    | RightUnoptimised { .. }
+            )
+    )
+}
+
+/// Whether an answer is wrong, and there is no input on which the student can see that.
+fn shows_nothing(judgement: &Judgement) -> bool {
+    let is_shown =
+        |case: &CaseResult| case.lost_marks() && (case.public || case.excerpts.is_some());
+    judgement.verdict == Verdict::WrongAnswer
+        && judgement.counterexample.is_none()
+        && !judgement.cases.iter().any(is_shown)
+        && findings::failure(judgement, Reader::Student).is_empty()
 }
 
 fn is_end_of_input(cause: &Cause) -> bool {
@@ -83,8 +124,11 @@ fn is_undefined_behaviour(cause: &Cause) -> bool {
 }
 
 impl<'a> Advice<'a> {
-    fn of(finding: &'a Finding, reader: Reader) -> Self {
+    fn of(finding: &'a Finding, judgement: &Judgement, reader: Reader) -> Self {
         let seen = finding.diagnosis().and_then(|diagnosis| {
+            if let (Cause::CompilerMessage { .. }, Reader::Student) = (&diagnosis.cause, reader) {
+                return Some(FIRST_ERROR.into());
+            }
             let case = diagnosis.case.as_ref()?;
             Some(match (&diagnosis.cause, diagnosis.evidence.as_str()) {
                 (
@@ -101,7 +145,7 @@ impl<'a> Advice<'a> {
         Self {
             file: finding.file.as_deref(),
             line: finding.line,
-            sentence: findings::cause(finding, reader),
+            sentence: findings::cause_in(judgement.language.as_deref(), finding, reader),
             quote: finding.quote.as_deref(),
             seen: seen.unwrap_or_default(),
         }

@@ -1,9 +1,10 @@
 //! How a mark comes about, a line for each part, manual item and deduction.
 
+use super::figures;
 use super::style::{self, paint};
 use super::terminal::layout::{Align, block, heading, table};
 use crate::assignment::{LatePolicy, Lateness, Scheme};
-use crate::class::StudentResult;
+use crate::class::{PartResult, StudentResult};
 use crate::marks;
 use crate::text::counted;
 use crate::time::Time;
@@ -81,6 +82,8 @@ pub fn lines(scheme: &Scheme, row: &StudentResult) -> Vec<Line> {
     }
     if let Some((late, policy)) = breakdown.lateness.as_ref().zip(scheme.late.as_ref()) {
         let taken = if late.percent > 0.0 {
+            let earned = out_of(breakdown.before_lateness, scheme.points());
+            lines.push(line("Total", earned, "before lateness is taken off".into()));
             format!("-{}%", marks::percent(late.percent))
         } else {
             String::new()
@@ -93,6 +96,32 @@ pub fn lines(scheme: &Scheme, row: &StudentResult) -> Vec<Line> {
     lines
 }
 
+/// How many of a part's tests passed, and what its score out of 100 is in points. A line each.
+pub fn of_tests(scheme: &Scheme, part: &PartResult) -> String {
+    let judgement = &part.judgement;
+    let count =
+        |is: fn(Verdict) -> bool| judgement.cases.iter().filter(|it| is(it.verdict)).count();
+    let counts = [
+        (count(|it| it == Verdict::Accepted), "passed"),
+        (
+            count(|it| it == Verdict::Partial),
+            "earned part of the marks",
+        ),
+        (count(Verdict::is_failure), "failed"),
+        (count(|it| it == Verdict::Skipped), "skipped"),
+    ];
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let counts = Vec::from_iter(counts.map(|(count, what)| format!("{count} {what}")));
+    let has_counts = judgement.score.is_some() && figures::ran_tests(judgement);
+    let mut lines = Vec::from_iter(has_counts.then(|| format!("Tests: {}.", counts.join(", "))));
+    let worth = scheme.parts.iter().find(|it| it.name == part.name);
+    if let Some(worth) = worth.filter(|_| !scheme.is_lone_problem() && judgement.score.is_some()) {
+        let points = out_of(judgement.score, worth.points);
+        lines.push(format!("In points, this score is {points}."));
+    }
+    lines.join("\n")
+}
+
 fn lateness(late: &Lateness, policy: &LatePolicy) -> String {
     let strict = LatePolicy {
         grace_minutes: 0,
@@ -101,9 +130,9 @@ fn lateness(late: &Lateness, policy: &LatePolicy) -> String {
     let how_late = match late.days {
         0 if strict.lateness(late.submitted, late.deadline).days > 0 => {
             let grace = counted(policy.grace_minutes as usize, "minute");
-            format!("in time, within the grace of {grace}")
+            format!("on time, as a delay of {grace} is allowed")
         }
-        0 => "in time".to_owned(),
+        0 => "on time".to_owned(),
         days => format!("{} late", counted(days as usize, "day")),
     };
     let (submitted, deadline) = (time(late.submitted), time(late.deadline));

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use super::findings::{self, Reader};
-use super::terminal::{self, layout::one_line};
-use super::{breakdown, parts, style};
-use crate::class::{ClassResults, StudentResult};
+use super::terminal::{self, layout::block, layout::one_line};
+use super::{breakdown, figures, parts, style};
+use crate::assignment::Scheme;
+use crate::class::{ClassResults, PartResult, StudentResult};
 use crate::finding::{Category, Finding, Kind, RunFinding};
 use crate::judge::{CaseResult, Judgement};
 use crate::verdict::Verdict;
+
+const SECRET_TEST: &str = "This test is secret, so its input and output are not shown.";
 
 /// How much a feedback file shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,7 +74,9 @@ pub fn text(results: &ClassResults, row: &StudentResult, level: Level) -> String
         body += &parts::hand_in_notes(&row.findings, Reader::Student);
     }
     if level != Level::Score || !breakdown::is_needed(&results.scheme, row) {
-        let sections = parts::sections(row, Reader::Student, |judged| section(judged, level));
+        let sections = parts::sections(row, Reader::Student, |part| {
+            section(&results.scheme, part, level)
+        });
         body = format!("{body}\n{}", sections.trim_start_matches('\n'));
     }
     // A section gives the score of its tests, which must not pass for the mark.
@@ -84,8 +89,12 @@ pub fn text(results: &ClassResults, row: &StudentResult, level: Level) -> String
 }
 
 /// What a student reads about one program. It starts with the score.
-fn section(judgement: &Judgement, level: Level) -> String {
-    let score = terminal::score_line(judgement.verdict, judgement.score, 100.0);
+fn section(scheme: &Scheme, part: &PartResult, level: Level) -> String {
+    let judgement = &part.judgement;
+    let mut score = terminal::score_line(judgement.verdict, judgement.score, 100.0);
+    if level != Level::Score {
+        score += &block(&breakdown::of_tests(scheme, part), 2);
+    }
     let details = level
         .allows_of(judgement)
         .map(|allowed| terminal::student::details(&allowed, level == Level::Full));
@@ -146,7 +155,11 @@ fn case_without_secrets(case: &CaseResult) -> CaseResult {
         return case.clone();
     }
     let summary = findings::case_summary(case);
-    let details = summary.clone();
+    let details = match summary.as_str() {
+        _ if case.public || !case.lost_marks() => summary.clone(),
+        "" => format!("{}\n{SECRET_TEST}", figures::meaning(case.verdict)),
+        summary => format!("{summary}\n{SECRET_TEST}"),
+    };
     CaseResult {
         name: case.name.clone(),
         group: case.group.clone(),

@@ -194,7 +194,7 @@ pub fn group_marks_in_words(group: &GroupResult) -> String {
 
 pub fn limits(limits: &LimitsInForce) -> String {
     format!(
-        "{} s of CPU time, {} MB of memory and {} MB of output a test",
+        "{} s of CPU time, {} MB of memory and {} MB of output for each test",
         limits.time_seconds, limits.memory_mb, limits.output_mb
     )
 }
@@ -242,6 +242,11 @@ pub fn diff_lines(case: &CaseResult) -> Vec<(&'static str, &str)> {
 /// The notes under a judgement's table of groups, a line each.
 pub fn legend_of(judgement: &Judgement) -> String {
     let mut notes = legend(&judgement.measures);
+    let unmarked = judgement.groups.iter().filter(|group| group.weight == 0.0);
+    let unmarked = Vec::from_iter(unmarked.map(|group| &group.name));
+    if !unmarked.is_empty() {
+        notes += &format!("These tests give no marks: {}.\n", some_of(&unmarked, 6));
+    }
     if by_group(judgement)
         .iter()
         .any(|(group, cases)| worst_game(group, cases).is_some())
@@ -253,7 +258,7 @@ pub fn legend_of(judgement: &Judgement) -> String {
         .iter()
         .any(|case| case.verdict == Verdict::Skipped)
     {
-        notes += "Tests that could no longer change the score were skipped.\n";
+        notes += "Some tests were skipped: after another test failed, they could not change the score.\n";
     }
     notes
 }

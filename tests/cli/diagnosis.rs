@@ -48,6 +48,23 @@ pub fn assert_cause<'a>(judgement: &'a Value, kind: &str, line: u32, words: &str
 }
 
 #[test]
+fn unset_flags_that_only_the_value_1_changes_are_named() {
+    if !have("gcc") {
+        return;
+    }
+    let body = r#"int sum = 0, skip, done;
+        while ((x = getchar()) != EOF) {
+            if (x == '\n') { if (skip == 1) done = 1; else skip = 1; }
+            else if (skip == 1 && done != 1 && x != ' ') sum += x - '0';
+        }"#;
+    let judgement = judge("a.c", &c(&format!("{body} {PRINT}")), &[]);
+    assert!(
+        kinds(&judgement).contains(&"uninitialised"),
+        "{judgement:#}"
+    );
+}
+
+#[test]
 fn a_plain_error_of_logic_gets_its_case_and_no_cause() {
     if !have("gcc") {
         return;

@@ -70,6 +70,13 @@ fn a_compile_error_that_does_not_speak_for_itself_is_explained() {
             "missing semicolon",
         ),
         (
+            "gcc",
+            "a.c",
+            &*c("for (n = 0, n < abs(3), n++) x = n;"),
+            4,
+            "two semicolons",
+        ),
+        (
             "python3",
             "a.py",
             "if 1:\nprint(1)\n",

@@ -47,14 +47,21 @@ fn moodles_times_cost_marks_and_a_new_deadline_judges_nobody_again() {
         Sheet::read(&dir, "out/worksheet.csv").cells("Participant 4", "Grade"),
         "8.00"
     );
-    assert!(dir.read("out/feedback/Days-4.txt").contains("2 days late"));
-    assert!(
-        dir.read("out/feedback/Early-1.txt")
-            .contains("in time: handed in")
+    let (late, in_grace) = (
+        dir.read("out/feedback/Days-4.txt"),
+        dir.read("out/feedback/Grace-2.txt"),
     );
     assert!(
-        dir.read("out/feedback/Grace-2.txt")
-            .contains("in time, within the grace of 15 minutes: handed in")
+        late.contains("10 / 10  before lateness") && late.contains("-20%  2 days late"),
+        "{late}"
+    );
+    assert!(
+        in_grace.contains("on time, as a delay of 15 minutes is allowed"),
+        "{in_grace}"
+    );
+    assert!(
+        dir.read("out/feedback/Early-1.txt")
+            .contains("on time: handed in")
     );
 
     dir.write(

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::browser::Browser;
+use crate::lab_support::{DOUBLE, grade_lab, lab};
 use crate::support::{TestDir, have};
 
 const MARKER: &str = "Zq7marker";
@@ -130,28 +131,91 @@ fn class_with_a_crash() -> TestDir {
     dir
 }
 
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    let mut rest = text;
+    for part in parts {
+        rest = rest
+            .split_once(part)
+            .unwrap_or_else(|| panic!("no {part:?} next in {text}"))
+            .1;
+    }
+}
+
+#[test]
+fn the_part_to_fix_comes_first_with_its_points_and_a_next_step() {
+    if !have("gcc") {
+        return;
+    }
+    let wrong = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n + 1000); }";
+    let dir = lab(
+        "",
+        &[("alpha/work/ex01.c", DOUBLE), ("alpha/work/ex10.c", wrong)],
+    );
+    grade_lab(&dir, &[]).exits(0);
+    for file in ["alpha.txt", "alpha.html"] {
+        assert_in_order(
+            &dir.read(&format!("out/feedback/{file}"))
+                .replace("&#x2f;", "/"),
+            &[
+                "Mark: 2 / 10",
+                "no marks are taken for this",
+                "Took the files out of the folder",
+                "Score: 0 / 100",
+                "failed",
+                "In points, this score is 0 / 5.",
+                "The grader cannot name the cause.",
+                "This test is secret",
+                "No program was found for this part",
+                "Score: 100 / 100",
+                "In points, this score is 2 / 2.",
+            ],
+        );
+    }
+    let page = dir.read("out/feedback/alpha.html");
+    assert_in_order(&page, &["<a href=\"#ex10\">", "<h2 id=\"ex10\">"]);
+}
+
+#[test]
+fn a_remedy_is_in_the_students_own_language() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("p/1.in", "3\n");
+    dir.write("p/1.ans", "1.50\n");
+    dir.write(
+        "class/alpha.c",
+        "#include <stdio.h>\nint main(void) { printf(\"%f\\n\", 1.5); }",
+    );
+    dir.write("class/beta.py", "print(1.5)\n");
+    dir.grader(&["grade", "p", "class", "--out=out"]).exits(0);
+    for (file, own, other) in [("alpha", "%.2f", "{x:.2f}"), ("beta", "{x:.2f}", "%.2f")] {
+        let text = dir.read(&format!("out/feedback/{file}.txt"));
+        assert!(text.contains(own) && !text.contains(other), "{text}");
+    }
+}
+
 #[test]
 fn the_text_leads_with_the_cause_and_shows_each_public_case() {
     if !have("python3") {
         return;
     }
     let text = class_with_a_crash().read("out/feedback/alpha.txt");
-    let mut rest = text.as_str();
-    for part in [
-        "Score: 0 / 100",
-        "alpha.py, line 2: The program stopped with IndexError",
-        "2 | print(input().split()[2])",
-        "On test sample/1: IndexError: list index out of range",
-        "right until the program stopped",
-        "About these tests: Short lists.",
-        "Input:\n    7 8\n  Expected output:\n    first\n    second\n  The program's output:\n    first\n",
-        "Input:\n    70 80\n",
-    ] {
-        rest = rest
-            .split_once(part)
-            .unwrap_or_else(|| panic!("no {part:?} next in {text}"))
-            .1;
-    }
+    assert_in_order(
+        &text,
+        &[
+            "Score: 0 / 100",
+            "alpha.py, line 2: The program stopped with IndexError",
+            "2 | print(input().split()[2])",
+            "On test sample/1: IndexError: list index out of range",
+            "right until the program stopped",
+            "About these tests: Short lists.",
+            "Input:\n    7 8\n  Expected output:\n    first\n    second\n  The program's output:\n    first\n",
+            "Input:\n    70 80\n",
+        ],
+    );
+    assert!(!text.contains("What to do next"), "{text}");
     assert!(
         !text.contains("Isolation") && !text.contains("seccomp"),
         "{text}"

@@ -1,7 +1,7 @@
 //! The first real message of a compiler that refused a program.
 
 use super::{meanings, messages};
-use crate::finding::{BuildFinding, Cause, Diagnosis, Finding, Kind};
+use crate::finding::{BuildFinding, Cause, CompileSlip, Diagnosis, Finding, Kind};
 use crate::judge::habits::Sources;
 use crate::judge::judging::Judge;
 use crate::submission::Plan;
@@ -39,14 +39,31 @@ pub fn explain(judge: &Judge, plan: &Plan, findings: &mut [Finding]) -> Option<F
     };
     let place = Sources::of(plan).own_line(&first.file, first.line)?;
     let text = text::one_line(&first.text, LONGEST_MESSAGE);
+    let line = super::line_of(plan, &place.file, place.line).unwrap_or_default();
+    let slip = match text.contains("expected") && is_short_for_header(&line) {
+        true => Some(CompileSlip::ForHeader),
+        false => meanings::of_compile_error(&text),
+    };
     Some(Finding::on_line(
-        Diagnosis::from(Cause::CompilerMessage {
-            slip: meanings::of_compile_error(&text),
-            text,
-        }),
+        Diagnosis::from(Cause::CompilerMessage { slip, text }),
         &place.file,
         place.line,
     ))
+}
+
+/// Whether `line` starts with a whole `for (...)` that has fewer than two semicolons. Loops over a
+/// collection need none, and have `:` or `in`.
+fn is_short_for_header(line: &str) -> bool {
+    let rest = line.trim_start().strip_prefix("for").map(str::trim_start);
+    let Some(rest) = rest.filter(|it| it.starts_with('(') && !it.contains(" in ")) else {
+        return false;
+    };
+    let mut depth = 0;
+    let end = rest.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0
+    });
+    end.is_some_and(|end| !rest.contains(':') && rest[..end].matches(';').count() < 2)
 }
 
 /// From the linker's "undefined reference to `Stack::push(int)'", on the line that declares it.

@@ -37,15 +37,28 @@ pub fn confirmed(
     });
     // With one suspect and no other fault, the pattern has already made the difference.
     if suspects.len() > 1 || !run.sanitizer.is_empty() {
-        suspects.retain(|(file, read)| {
+        let changes_with = |value, (file, read): &(String, UnsetRead)| {
             let again = || {
-                let program = sanitized::build(subject, &initialised(plan, file, read)?).ok()??;
+                let plan = initialised(plan, file, read, value)?;
+                let program = sanitized::build(subject, &plan).ok()??;
                 sanitized::run(subject, &program, tested).ok()
             };
             again().is_some_and(|again| {
                 sanitized::differs(run, &again) || again.sanitizer != run.sanitizer
             })
-        });
+        };
+        // Zero would hide that a maximum starts too low. Only 1 changes a flag that is compared
+        // with true, and it is tried only if nothing else explains the difference.
+        let values = if run.sanitizer.is_empty() {
+            &[77, 1][..]
+        } else {
+            &[77]
+        };
+        let confirmed_by = |&value: &u8| {
+            let found = suspects.iter().filter(|it| changes_with(value, it));
+            Some(Vec::from_iter(found.cloned())).filter(|found| !found.is_empty())
+        };
+        suspects = values.iter().find_map(confirmed_by).unwrap_or_default();
     }
     let has_pattern =
         |report: &&SanitizerReport| PATTERNS.iter().any(|it| report.details.contains(it));
@@ -73,7 +86,7 @@ pub fn confirmed(
 }
 
 /// `plan` with another value than the pattern in one variable.
-fn initialised(plan: &Plan, file: &str, read: &UnsetRead) -> Option<Plan> {
+fn initialised(plan: &Plan, file: &str, read: &UnsetRead, value: u8) -> Option<Plan> {
     let mut plan = plan.clone();
     let (grammar, source) = (
         plan.language.as_ref()?.grammar?,
@@ -81,8 +94,11 @@ fn initialised(plan: &Plan, file: &str, read: &UnsetRead) -> Option<Plan> {
     );
     let (end, is_plain) =
         Syntax::parse(grammar, source)?.end_of_declarator(&read.name, read.declared_on_line)?;
-    // Zero would hide that a maximum starts too low.
-    let value = if is_plain { " = 77" } else { " = {0}" };
+    let value = if is_plain {
+        format!(" = {value}")
+    } else {
+        " = {0}".into()
+    };
     source.splice(end..end, value.bytes());
     Some(plan)
 }

@@ -54,8 +54,9 @@ pub(super) fn words(kind: &HabitFinding) -> Words {
             "",
             &format!("Add `#include <{name}>`."),
         ),
-        FinalLineEnd => Words::same(
+        FinalLineEnd => Words::new(
             "Added the final line end that a test's input lacks, as the program fails without it.",
+            "Added a newline (\\n) at the end of a test's input, because the program fails without one.",
         ),
         OtherPlatform { name, platform } => other_platform(name, *platform),
         ReadsPastInput => words(
@@ -71,8 +72,8 @@ pub(super) fn words(kind: &HabitFinding) -> Words {
         Prompts { text } => Words::new(
             "The output is right apart from the program's own prompts or labels.",
             format!(
-                "The output is right apart from prompts or labels such as \"{text}\". \
-                 Everything that the program prints is compared, so print only the answer."
+                "The output is right apart from extra text such as \"{text}\". Everything that \
+                 the program prints is compared, so print only the answer, with no prompts or labels."
             ),
         ),
         SeveralReaders => words(
@@ -84,9 +85,10 @@ pub(super) fn words(kind: &HabitFinding) -> Words {
         RightUnoptimised { score } => Words::new(
             "The program earns more when it is built without optimisation, so it relies on undefined behaviour.",
             format!(
-                "Built without optimisation, the program would score {}. It relies on undefined \
+                "The program's result depends on how it is compiled, so it may work on your \
+                 computer and fail here: without optimisation it would score {}. Look for undefined \
                  behaviour, such as a variable that is read before it is set, an index out of \
-                 range or an overflow. Compile it with -O2 -Wall to see.",
+                 range or an overflow. The compiler options -O2 -Wall often show where.",
                 marks::percent(*score)
             ),
         ),

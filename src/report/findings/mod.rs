@@ -31,6 +31,11 @@ pub enum Reader {
 
 /// A finding without its line, so that students who share a cause share the sentence.
 pub fn cause(finding: &Finding, reader: Reader) -> String {
+    cause_in(None, finding, reader)
+}
+
+/// The same, with the remedy for `language` alone where languages differ.
+pub fn cause_in(language: Option<&str>, finding: &Finding, reader: Reader) -> String {
     let file = finding.file.as_deref().unwrap_or_default();
     let words = match &finding.kind {
         Kind::Run(kind) => run::words(kind),
@@ -39,7 +44,7 @@ pub fn cause(finding: &Finding, reader: Reader) -> String {
         Kind::Intake(kind) => intake::words(kind),
         Kind::Call(kind) => call::words(kind),
         Kind::Habit(kind) => habit::words(kind),
-        Kind::Diagnosis(kind) => diagnosis::words(kind),
+        Kind::Diagnosis(kind) => diagnosis::words(kind, language),
         Kind::Student(kind) => student::words(kind),
         Kind::Part(kind) => part::words(kind, file),
         Kind::Mark(kind) => mark::words(kind),
@@ -88,6 +93,29 @@ impl Reason<'_> {
 pub fn repairs(judgement: &Judgement, reader: Reader) -> Vec<String> {
     let repairs = judgement.findings.iter().filter(|found| found.is_repair());
     repairs.map(|found| sentence(found, reader)).collect()
+}
+
+/// A student takes a bare list of repairs for a list of their mistakes.
+pub fn repairs_title(reader: Reader) -> &'static str {
+    match reader {
+        Reader::Teacher => "Before judging",
+        Reader::Student => "What the grader did before the tests (no marks are taken for this)",
+    }
+}
+
+/// What was found about a hand-in as a whole, as headings with their sentences.
+pub fn about_hand_in(findings: &[Finding], reader: Reader) -> Vec<(&'static str, Vec<String>)> {
+    let (repairs, others): (Vec<_>, Vec<_>) = (findings.iter())
+        .partition(|found| reader == Reader::Student && found.category() == Category::Repair);
+    let topics = [
+        ("About the hand-in", others),
+        (repairs_title(reader), repairs),
+    ];
+    let topics = topics.into_iter().map(|(title, findings)| {
+        let sentences = findings.iter().map(|found| sentence(found, reader));
+        (title, Vec::from_iter(sentences.filter(|it| !it.is_empty())))
+    });
+    topics.filter(|(_, notes)| !notes.is_empty()).collect()
 }
 
 /// The repairs that are not among the doubts.

@@ -4,7 +4,7 @@ use super::words::{Words, listed};
 use crate::finding::PartFinding::{self, *};
 
 const CHOOSE: &str = "To judge one, give it as a part's `entry` in decisions.csv.";
-const RENAME: &str = "Name each file after its part.";
+const RENAME: &str = "Give each file the name of the part that it solves.";
 
 pub(super) fn words(kind: &PartFinding, file: &str) -> Words {
     match kind {

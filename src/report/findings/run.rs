@@ -59,7 +59,7 @@ pub(super) fn words(kind: &RunFinding) -> Words {
             };
             Words::new(
                 format!("The program {}.{advice}", Ending::Exit(*status)),
-                "The program exited with a status other than 0.",
+                "The program ended with an error: its exit status was not 0.",
             )
         }
         Signal { signal } => Words::same(format!("The program {}.", Ending::Signal(*signal))),

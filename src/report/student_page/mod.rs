@@ -11,10 +11,11 @@ use minijinja::{Environment, Value, context};
 
 use super::feedback::Level;
 use super::findings::{self, Reader};
+use super::parts::in_reading_order;
 use super::{breakdown, listing, templates};
+use crate::assignment::Scheme;
 use crate::class::{ClassResults, PartResult, StudentResult};
 use crate::finding::Finding;
-use crate::judge::Judgement;
 use crate::submission::Contents;
 use crate::verdict::Verdict;
 use view::Section;
@@ -46,8 +47,12 @@ pub fn page(
         .into_iter()
         .filter(|_| has_breakdown);
     let lines = Vec::from_iter(lines.map(|line| [line.name, line.marks, line.note]));
-    let shown = (row.parts.iter()).filter(|_| level != Level::Score || !has_breakdown);
-    let parts = parts(&Vec::from_iter(shown), level, earlier, files_of)?;
+    let mut shown = in_reading_order(row, Reader::Student);
+    shown.retain(|_| level != Level::Score || !has_breakdown);
+    let linked = Vec::from_iter(shown.iter().map(|part| &part.name));
+    let mut notes = findings::about_hand_in(&row.findings, Reader::Student);
+    notes.retain(|_| level != Level::Score);
+    let parts = parts(scheme, &shown, level, earlier, files_of)?;
     let policy = templates::policy(&STYLE, None);
     let values = context! {
         title => results.title.as_str(),
@@ -57,7 +62,8 @@ pub fn page(
         mark => has_breakdown.then(|| breakdown::total(scheme, row)),
         lines => Value::from(Serde(lines)),
         comment => Value::from(Serde(row.comment())),
-        notes => Value::from(Serde(notes(&row.findings, level))),
+        linked => Value::from(Serde(linked)),
+        notes => Value::from(Serde(notes)),
     };
     Ok(TEMPLATES.get_template("page.html")?.render(values)? + &parts)
 }
@@ -72,29 +78,24 @@ fn notes(findings: &[Finding], level: Level) -> Vec<String> {
 /// The end of the page, after a comment with a digest of it and of all that it is made from.
 /// Highlighting is slow, and a new decision changes only the top, so that of `earlier` is reused.
 fn parts(
+    scheme: &Scheme,
     parts: &[&PartResult],
     level: Level,
     earlier: &str,
     files_of: impl Fn(&PartResult) -> Contents,
 ) -> Result<String> {
     // Only what the student may read, as the digest is theirs to see.
-    let sources = parts.iter().map(
-        |PartResult {
-             name,
-             inputs,
-             judgement,
-             ..
-         }| {
-            let hand_in = inputs.as_ref().map(|inputs| &inputs.hand_in);
-            (
-                name,
-                hand_in,
-                judgement.verdict,
-                judgement.score,
-                level.allows_of(judgement),
-            )
-        },
-    );
+    let sources = parts.iter().map(|part| {
+        let judgement = &part.judgement;
+        let allowed = level.allows_of(judgement);
+        (
+            &part.name,
+            part.inputs.as_ref().map(|inputs| &inputs.hand_in),
+            judgement.verdict,
+            judgement.score,
+            allowed.map(|allowed| (allowed, breakdown::of_tests(scheme, part))),
+        )
+    });
     let sources = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), Vec::from_iter(sources)))?;
     let marker = |markup: &str| {
         let digest = blake3::Hasher::new()
@@ -115,7 +116,7 @@ fn parts(
             Verdict::Missing => (name, String::new(), notes(&judgement.findings, level)),
             _ => (
                 name,
-                section(name, judgement, &files_of(part), level)?,
+                section(scheme, part, &files_of(part), level)?,
                 Vec::new(),
             ),
         })
@@ -127,13 +128,14 @@ fn parts(
     Ok(format!("{}\n{markup}", marker(&markup)))
 }
 
-/// The markup for one program. `id` keeps its links apart from those of the page's other sections.
-fn section(id: &str, judgement: &Judgement, files: &Contents, level: Level) -> Result<String> {
-    let allowed = level.allows_of(judgement);
-    let section = Section::of(id, judgement, allowed.as_deref(), files);
+/// The markup for one program. Its part's name keeps its links apart from those of other sections.
+fn section(scheme: &Scheme, part: &PartResult, files: &Contents, level: Level) -> Result<String> {
+    let allowed = level.allows_of(&part.judgement);
+    let section = Section::of(&part.name, &part.judgement, allowed.as_deref(), files);
+    let tests = breakdown::of_tests(scheme, part);
     Ok(TEMPLATES
         .get_template("section.html")?
-        .render(Value::from(Serde(section)))?)
+        .render(context! { tests, ..Value::from(Serde(section)) })?)
 }
 
 #[cfg(test)]

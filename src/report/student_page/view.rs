@@ -37,6 +37,7 @@ struct Details<'a> {
     measures: Vec<String>,
     groups: Vec<Vec<String>>,
     legend: String,
+    repairs_title: &'static str,
     repairs: Vec<String>,
     limits: String,
 }
@@ -121,6 +122,7 @@ impl<'a> Details<'a> {
             measures: judgement.measures.iter().map(figures::title).collect(),
             groups: groups.collect(),
             legend: figures::legend_of(judgement),
+            repairs_title: findings::repairs_title(Reader::Student),
             repairs: findings::harmless_repairs(judgement, Reader::Student),
             limits: figures::limits(&judgement.limits),
         }

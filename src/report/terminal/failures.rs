@@ -54,7 +54,7 @@ pub fn explained<'a>(
 
 fn in_full(case: &CaseResult, groups: &[GroupResult]) -> String {
     let mut shown = format!(
-        "\n{}: {}\n",
+        "\nTest {}: {}\n",
         paint(style::HEADING, one_line(&case.name)),
         paint(style::of(case.verdict), case.verdict.words())
     );
@@ -76,17 +76,15 @@ fn in_full(case: &CaseResult, groups: &[GroupResult]) -> String {
         };
     }
     if let Some(difference) = &case.difference {
-        shown += &format!(
-            "  Around line {} of the output ({}, {}):\n",
-            difference.line,
-            paint(style::GOOD, "- expected"),
-            paint(style::BAD, "+ the program's")
-        );
-        shown += &painted_block(&difference.diff, 4, |line| match line.chars().next() {
-            Some('-') => style::GOOD,
-            Some('+') => style::BAD,
-            _ => style::DIM,
-        });
+        shown += &format!("  Around line {} of the output:\n", difference.line);
+        for (side, line) in figures::diff_lines(case) {
+            let (label, style) = match side {
+                "expected" => ("expected", style::GOOD),
+                "got" => ("program", style::BAD),
+                _ => ("", style::DIM),
+            };
+            shown += &painted_block(&format!("{label:<8} | {line}"), 4, |_| style);
+        }
     }
     let stderr: Vec<&str> = case.stderr.trim_end().lines().collect();
     if !stderr.is_empty() {

@@ -34,6 +34,16 @@ pub fn heading(words: &str) -> String {
     format!("\n{}\n", paint(style::HEADING, words))
 }
 
+/// Items under a heading, or nothing if there are none.
+pub fn list(title: &str, sentences: &[String]) -> String {
+    match sentences {
+        [] => String::new(),
+        _ => (sentences.iter()).fold(heading(title), |list, item| {
+            list + &block(&format!("- {item}"), 2)
+        }),
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,

@@ -9,7 +9,7 @@ mod scores;
 pub(super) mod student;
 
 use failures::Detail;
-use layout::{block, heading, one_line, painted_block};
+use layout::{block, heading, list, one_line, painted_block};
 
 use super::figures;
 use super::findings::{self, Reader};
@@ -74,8 +74,8 @@ pub fn counterexample(example: &Counterexample) -> String {
     let mut shown = heading("An example of what goes wrong");
     for (label, style, text) in [
         ("Input", style::PLAIN, &example.input),
-        ("Expected", style::GOOD, &example.expected),
-        ("The program gave", style::BAD, &example.got),
+        ("Expected output", style::GOOD, &example.expected),
+        ("The program's output", style::BAD, &example.got),
     ] {
         shown += &format!("  {label}:\n");
         shown += &match text.trim() {
@@ -97,7 +97,9 @@ fn facts(judgement: &Judgement, reader: Reader, shows_seed: bool) -> String {
         let label = paint(style::DIM, format!("{label:<9}"));
         shown += &format!("{label}  {}\n", one_line(value));
     };
-    fact("Problem", &judgement.problem);
+    if reader == Reader::Teacher {
+        fact("Problem", &judgement.problem);
+    }
     if shows_seed {
         fact("Seed", &judgement.seed.to_string());
     }
@@ -116,18 +118,9 @@ fn facts(judgement: &Judgement, reader: Reader, shows_seed: bool) -> String {
     shown
 }
 
-fn list(title: &str, sentences: &[String]) -> String {
-    match sentences {
-        [] => String::new(),
-        _ => (sentences.iter()).fold(heading(title), |list, item| {
-            list + &block(&format!("- {item}"), 2)
-        }),
-    }
-}
-
 fn repairs(judgement: &Judgement, reader: Reader) -> String {
     list(
-        "Before judging",
+        findings::repairs_title(reader),
         &findings::harmless_repairs(judgement, reader),
     )
 }

@@ -10,11 +10,12 @@ use crate::report::figures::{self, Usage};
 use crate::report::style::{self, PLAIN};
 use crate::verdict::Verdict;
 
-const COLUMNS: [(&str, Align); 6] = [
+const COLUMNS: [(&str, Align); 7] = [
     ("Tests", Align::Left),
     ("Result", Align::Left),
     ("Marks", Align::Right),
     ("Right", Align::Right),
+    ("Skipped", Align::Right),
     ("Time", Align::Right),
     ("Memory", Align::Right),
 ];
@@ -70,7 +71,12 @@ fn row(
         ..=1 => String::new(),
         all => format!("{right} of {all}"),
     };
-    let mut cells = vec![marks, tally];
+    let is_skipped = |case: &&&CaseResult| case.verdict == Verdict::Skipped;
+    let skipped = match cases.iter().filter(is_skipped).count() {
+        count if count == 0 || cases.len() == 1 => String::new(),
+        count => count.to_string(),
+    };
+    let mut cells = vec![marks, tally, skipped];
     if let Some(usage) = usage {
         cells.extend([usage.time(), usage.memory()]);
         cells.extend(usage.quantities(measures));

@@ -96,7 +96,7 @@ fn meaning(meaning: ErrorMeaning) -> &'static str {
         Recursion => {
             "the recursion went too deep. Check that every call gets nearer to a base case, or use a loop."
         }
-        Assertion => "an assertion failed.",
+        Assertion => "an assertion failed: the condition that it checks was false.",
         NegativeSize => "the size of an array is negative, or far too large.",
         ChangedInLoop => {
             "a collection was changed while a loop was going through it. Loop over a copy."
@@ -161,6 +161,9 @@ pub fn compile_slip(slip: CompileSlip) -> &'static str {
     use CompileSlip::*;
     match slip {
         Semicolon => "Look for a missing semicolon, on this line or at the end of the one before.",
+        ForHeader => {
+            "A `for` needs two semicolons between its parentheses, as in `for (i = 0; i < n; i++)`."
+        }
         OpenBrace => {
             "A brace or bracket is never closed. Check that each `{` has its `}`; the missing one may be far above."
         }

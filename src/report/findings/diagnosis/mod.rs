@@ -2,24 +2,25 @@
 
 mod errors;
 mod output;
+mod remedies;
 
 use super::words::Words;
 use crate::finding::{Cause, Construct, Diagnosis};
 
-pub(super) fn words(diagnosis: &Diagnosis) -> Words {
+pub(super) fn words(diagnosis: &Diagnosis, language: Option<&str>) -> Words {
     let opening = match diagnosis {
         Diagnosis { by_luck: true, .. } => {
             "The values are right only by luck, as this is undefined behaviour. "
         }
         Diagnosis {
             values_right: true, ..
-        } => "The values are right in the tests that ran. ",
+        } => "The values are right in the tests that ran, but not the way they are printed. ",
         _ => "",
     };
-    Words::same(format!("{opening}{}", cause(&diagnosis.cause)))
+    Words::same(format!("{opening}{}", cause(&diagnosis.cause, language)))
 }
 
-fn cause(cause: &Cause) -> String {
+fn cause(cause: &Cause, language: Option<&str>) -> String {
     match cause {
         Cause::CompilerMessage { text, slip: None } => format!("The compiler says: {text}"),
         Cause::CompilerMessage { text, slip: Some(slip) } => format!("{} The compiler says: {text}", errors::compile_slip(*slip)),
@@ -71,36 +72,37 @@ fn cause(cause: &Cause) -> String {
         }
         Cause::Spinning { inside: Construct::Statement } => "The program was still busy with this line when it was stopped.".into(),
         Cause::KeptReading => {
-            "This never ends: the program kept reading after the end of the input. Check the \
-             condition that should end it, or stop when a read meets the end of the input (EOF).".into()
+            "The program never ends: it kept reading after the end of the input. Check the \
+             condition of the loop, and stop when there is no more input (EOF).".into()
         }
         Cause::ExtraText { text } => format!(
             "The program prints \"{text}\", which is not in the expected output. Everything that it \
-             prints is compared, so leave out prompts and labels."
+             prints is compared, so do not print prompts (text that asks for input) or labels."
         ),
         Cause::OtherWording { text } => format!(
             "The program prints \"{text}\" where the expected output has other words. Use exactly the task's wording."
         ),
         Cause::MissingText => "The expected output has a label that the program does not print. Copy it from the task.".into(),
-        Cause::Punctuation => "The punctuation differs. Print exactly the signs that the task shows, and no others.".into(),
+        Cause::Punctuation => "The punctuation differs. Check each comma, colon, full stop and other symbol against the task.".into(),
         Cause::StrayCharacter { character } => output::stray(*character).into(),
         Cause::Spacing { change } => output::spacing(*change).into(),
         Cause::LineBreaks { change } => output::line_break(*change).into(),
         Cause::LetterCase => "Upper and lower case differ from the expected output. Use the same case for each letter.".into(),
-        Cause::NumberFormat { change } => output::number_format(*change).into(),
+        Cause::NumberFormat { change } => format!("{}{}", output::number_format(*change), remedies::number_format(*change, language)),
         Cause::Rounding => {
             "A number differs only in its last digits. Round once, when you print, rather than cutting \
              digits off, and use the floating-point type that the task names.".into()
         }
-        Cause::FractionDropped => {
-            "A number has lost its fraction. Look for a division of two integers (`//` in Python), or for a fraction \
-             that is stored or printed as an integer.".into()
-        }
-        Cause::Overflow => {
-            "A number shows signs of overflow: it is too large for its type. Use a wider one, such as \
-             `long long` in C and C++, `long` in Java or `i64` in Rust, for every step of the calculation. \
-             Those hold 18 digits; a longer number needs another method, such as Java's `BigInteger`.".into()
-        }
+        Cause::FractionDropped => format!(
+            "A number has lost its fraction, the part after the decimal point. Look for {}, or for a fraction \
+             that is stored or printed as an integer.",
+            remedies::whole_division(language)
+        ),
+        Cause::Overflow => format!(
+            "A number shows signs of overflow: it is too large for its type. Use a wider one for every \
+             step of the calculation. {}",
+            remedies::wider_type(language)
+        ),
         Cause::OtherOrder => "The output has the right values in another order. Check which order the task asks for.".into(),
         Cause::ExtraLine { position } => format!("The output has one line too many, {}. The other lines have the right values.", output::position(*position)),
         Cause::MissingLine { position } => format!("The output has one line too few: one is missing {}. The other lines have the right values.", output::position(*position)),

@@ -19,7 +19,7 @@ pub fn stray(character: StrayCharacter) -> &'static str {
 pub fn spacing(change: Spacing) -> &'static str {
     match change {
         Spacing::ExtraAtLineEnd => {
-            "A line ends with an extra space or tab. Print the separator only between values, not after the last one."
+            "A line ends with an extra space or tab. Print it only between values, not after the last one."
         }
         Spacing::MissingAtLineEnd => {
             "The expected output has spaces at the end of a line, and the program leaves them out. Print them too."
@@ -32,7 +32,7 @@ pub fn spacing(change: Spacing) -> &'static str {
         }
         Spacing::Extra => "The output has a space where the expected output has none. Remove it.",
         Spacing::Missing => {
-            "The output lacks a space where the expected output has one, so things run together. Print the separator."
+            "A space is missing: the expected output has one where the program prints none. Print it."
         }
         Spacing::TabForSpace => {
             "The output has a tab where the expected output has a space. Print a space."
@@ -70,25 +70,25 @@ pub fn line_break(change: LineBreak) -> &'static str {
 pub fn number_format(change: NumberFormat) -> &'static str {
     match change {
         NumberFormat::MissingZeros => {
-            "A number's format differs: it lacks its leading zeros. Pad it with zeros, as the format %02d does."
+            "A number's format differs: its leading zeros are missing. Print zeros in front of it, as the task shows."
         }
         NumberFormat::ExtraZeros => {
             "A number's format differs: it has leading zeros, and the expected one does not. Print it without them."
         }
         NumberFormat::TooManyDecimals => {
-            "A number's format differs: it has too many decimal places. Print as many as the task shows. For two, use %.2f in printf, {x:.2f} in Python, fixed and setprecision(2) in C++, or {:.2} in Rust."
+            "A number's format differs: it has too many decimal places. Print as many as the task shows."
         }
         NumberFormat::TooFewDecimals => {
-            "A number's format differs: it has too few decimal places. Print as many as the task shows. For two, use %.2f in printf, {x:.2f} in Python, fixed and setprecision(2) in C++, or {:.2} in Rust."
+            "A number's format differs: it has too few decimal places. Print as many as the task shows."
         }
         NumberFormat::UnwantedDecimals => {
             "A number's format differs: it has a decimal point, and the expected one is whole. Calculate or print it as an integer."
         }
         NumberFormat::Exponent => {
-            "A number's format differs: only one side writes it with an exponent, as in 1e+06. Print it in the form that the task shows."
+            "A number's format differs: it has an exponent, as in 1e+06, in only one of the output and the expected output. Print it in the form that the task shows."
         }
         NumberFormat::NegativeZero => {
-            "A number's format differs: zero is printed with a minus sign on one side only. Treat zero as a case of its own."
+            "A number's format differs: zero has a minus sign in only one of the output and the expected output. Treat zero as a case of its own."
         }
     }
 }
