@@ -1,15 +1,15 @@
 //! Valid inputs that the tests lack, for `harden` and for mutants; and making one of them small.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow};
 
 use super::Judge;
-use super::attempt::{Attempt, CaseRun};
+use super::attempt::CaseRun;
+use super::shrink::{self, Patience};
 use crate::parallel;
 use crate::problem::external::Tool;
-use crate::problem::roles::Trial;
 use crate::problem::{Case, PlannedCase};
 use crate::submission::Program;
 
@@ -19,9 +19,10 @@ const ALWAYS_KEPT: u64 = 16 << 10;
 const MADE_AT_ONCE: usize = 16;
 /// Where there is no shrinker, every other round asks the generators for sizes up to this.
 const SMALL_SIZE: u64 = 8;
-const MOST_TRIALS: usize = 600;
-const SHRINKING_TIME: Duration = Duration::from_secs(15);
-const TIME_PER_TRIAL: Duration = Duration::from_secs(1);
+const FOR_A_NEW_CASE: Patience = Patience {
+    most_runs: 600,
+    time: Duration::from_secs(15),
+};
 
 pub(super) struct FreshCase {
     pub case: Case,
@@ -197,7 +198,7 @@ impl Judge {
         fails: &mut dyn FnMut(&Case) -> Option<Vec<u8>>,
     ) -> Option<Case> {
         let (problem, host) = (&self.problem, &self.host);
-        let shrinker = problem.programs.shrinker.as_ref()?;
+        let shrinker = problem.programs.shrinker.as_deref()?;
         // Under the same name, so that a referee makes the same draw.
         let solved = |input: &[u8]| self.further_case(&case.name, input).ok();
         let is_a_test = |input: &[u8]| {
@@ -206,30 +207,17 @@ impl Judge {
             let mut alike = self.tests.cases.iter().filter(same_size);
             alike.any(|it| it.input.bytes().is_ok_and(|its| *its == *input))
         };
-        let (original, started, mut trials) = (case.input.bytes().ok()?, Instant::now(), 0);
-        let smallest = shrinker.shrink(&original, output, &mut |input| {
-            trials += 1;
-            if trials > MOST_TRIALS || started.elapsed() > SHRINKING_TIME {
-                return Trial::Stop;
-            }
+        let smallest = shrink::smaller_input(shrinker, case, output, &FOR_A_NEW_CASE, |input| {
             // The problem may have validators beside the one that the shrinker knows.
-            let is_usable =
-                |_: &Vec<u8>| !is_a_test(input) && problem.objection_to(host, input).is_none();
-            let printed = solved(input).and_then(|case| fails(&case));
-            printed
-                .filter(is_usable)
-                .map_or(Trial::Passed, Trial::Failed)
+            let printed = fails(&solved(input)?);
+            printed.filter(|_| !is_a_test(input) && problem.objection_to(host, input).is_none())
         });
-        (smallest != *original).then(|| solved(&smallest))?
+        solved(&smallest?)
     }
 
     /// One of the many runs that shrinking takes.
     pub(super) fn trial_run(&self, program: &Program, case: &Case) -> Option<CaseRun> {
-        let mut attempt = Attempt {
-            overrun: 1.0,
-            ..self.attempt(program).ok()?
-        };
-        attempt.limits.time = attempt.limits.time.min(TIME_PER_TRIAL);
+        let attempt = shrink::for_trials(&self.attempt(program).ok()?);
         Some(self.host.slots.with_one(|| attempt.run(case)))
     }
 }

@@ -5,13 +5,21 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, CaseRun};
-use crate::problem::roles::Trial;
+use crate::problem::roles::{Shrinker, Trial};
 use crate::problem::{Case, Task, TestSet};
 use crate::text;
 use crate::verdict::{Counterexample, Verdict};
 
-const MOST_RUNS: usize = 400;
-const TIME: Duration = Duration::from_millis(1500);
+/// How long a search for a smaller input may go on.
+pub struct Patience {
+    pub most_runs: usize,
+    pub time: Duration,
+}
+
+const FOR_AN_EXAMPLE: Patience = Patience {
+    most_runs: 400,
+    time: Duration::from_millis(1500),
+};
 /// A program that is slow to start still gets this many runs, within `LONGEST`.
 const FEWEST_RUNS: usize = 40;
 const LONGEST: Duration = Duration::from_secs(6);
@@ -119,19 +127,10 @@ pub fn smaller_failure(
     may_show: &dyn Fn(&[u8]) -> bool,
 ) -> Option<(Case, CaseRun)> {
     let (problem, host) = (attempt.problem, attempt.host);
-    let shrinker = problem
-        .programs
-        .shrinker
-        .as_ref()
-        .filter(|_| has_variants(case))?;
+    let shrinker = (problem.programs.shrinker.as_deref()).filter(|_| has_variants(case))?;
     // A shrinker knows only its own rules, and the problem may have further validators.
     let has_further_rules = problem.programs.validators.len() > 1;
-    let mut quick = Attempt {
-        overrun: 1.0,
-        keep_dialogue: false,
-        ..*attempt
-    };
-    quick.limits.time = quick.limits.time.min(TIME_PER_RUN);
+    let quick = for_trials(attempt);
     let try_input = |input: &[u8]| {
         // Under the same name, so that a referee makes the same draw.
         let is_valid = || {
@@ -151,17 +150,43 @@ pub fn smaller_failure(
         let run = quick.run(&case);
         (run.result.verdict == failed.result.verdict).then_some((case, run))
     };
-    let (started, mut runs) = (Instant::now(), 0);
-    let original = case.input.bytes().ok()?;
-    let smallest = shrinker.shrink(&original, &failed.output, &mut |input| {
+    let fails = |input: &[u8]| Some(try_input(input)?.1.output);
+    // Once more, so that what is shown is a failure that repeats.
+    try_input(&smaller_input(shrinker, case, &failed.output, &FOR_AN_EXAMPLE, fails)?)
+}
+
+/// `attempt`, for the many runs that shrinking takes.
+pub fn for_trials<'a>(attempt: &Attempt<'a>) -> Attempt<'a> {
+    let mut quick = Attempt {
+        overrun: 1.0,
+        keep_dialogue: false,
+        ..*attempt
+    };
+    quick.limits.time = quick.limits.time.min(TIME_PER_RUN);
+    quick
+}
+
+/// The smallest other input found for which `fails` gives an output, as it gave `output` for `case`.
+pub fn smaller_input(
+    shrinker: &dyn Shrinker,
+    case: &Case,
+    output: &[u8],
+    patience: &Patience,
+    mut fails: impl FnMut(&[u8]) -> Option<Vec<u8>>,
+) -> Option<Vec<u8>> {
+    let (original, started, mut runs) = (case.input.bytes().ok()?, Instant::now(), 0);
+    let smallest = shrinker.shrink(&original, output, &mut |input| {
         runs += 1;
-        if runs > MOST_RUNS || started.elapsed() > if runs > FEWEST_RUNS { TIME } else { LONGEST } {
+        let time = match runs {
+            ..=FEWEST_RUNS => patience.time.max(LONGEST),
+            _ => patience.time,
+        };
+        if runs > patience.most_runs || started.elapsed() > time {
             return Trial::Stop;
         }
-        try_input(input).map_or(Trial::Passed, |(_, run)| Trial::Failed(run.output))
+        fails(input).map_or(Trial::Passed, Trial::Failed)
     });
-    // Once more, so that what is shown is a failure that repeats.
-    (smallest != *original).then(|| try_input(&smallest))?
+    (smallest != *original).then_some(smallest)
 }
 
 /// `origin` is the case that `case` was shrunk from, or itself.
