@@ -2,7 +2,8 @@
 
 mod conversation;
 pub mod interactor;
-pub mod referee;
+pub mod polling;
+mod referee;
 mod transcript;
 pub mod typist;
 

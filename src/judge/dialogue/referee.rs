@@ -8,10 +8,12 @@ use anyhow::Result;
 use rustix::fs::OFlags;
 
 use super::conversation::{Exchange, Partner, converse, stop_for_overflow};
+use super::polling::BusyPoll;
 use super::transcript::{FROM_PROGRAM, TO_PROGRAM, Transcript};
 use crate::judge::attempt::{Attempt, Conclusion, Played};
 use crate::problem::roles::Game;
 use crate::run::{self, Ending, Job, Outcome, Running};
+use crate::submission::Host;
 use crate::verdict::Ruling;
 
 /// How long the program may be silent before the grader looks at what it is doing.
@@ -34,6 +36,8 @@ pub fn play(
     let mut dialogue = Dialogue {
         game,
         transcript,
+        host: attempt.host,
+        poll: BusyPoll::default(),
         limits: job.limits,
         from_program,
         chunk: vec![0; 1 << 16],
@@ -55,6 +59,8 @@ pub fn play(
 struct Dialogue<'a> {
     game: Box<dyn Game>,
     transcript: &'a Transcript,
+    host: &'a Host,
+    poll: BusyPoll,
     limits: run::Limits,
     from_program: PipeReader,
     chunk: Vec<u8>,
@@ -74,7 +80,9 @@ impl Partner for Dialogue<'_> {
         } else {
             Duration::from_millis(1)
         };
-        if run::readable_within([self.from_program.as_fd()], patience)? == [false] {
+        let source = self.from_program.as_fd();
+        let is_ready = self.host.slots.has_spare_cores() && self.poll.finds_readable(source)?;
+        if !is_ready && run::readable_within([source], patience)? == [false] {
             return Ok(if self.unsent.is_empty() {
                 Exchange::Quiet { waits: true }
             } else {

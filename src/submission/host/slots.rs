@@ -1,22 +1,23 @@
 //! How many programs run at once, and the way for one to run alone.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use crate::parallel;
 use crate::units::ByteSize;
 
 /// What a job may take beside its submission: a compiler, or a runtime's allowance.
 const OVERHEAD: ByteSize = ByteSize::mib(384);
 
-/// One for each physical core, as far as the free memory goes. Two programs on one core's
-/// hyperthreads would each seem slower.
+/// Two programs on one core's hyperthreads would each seem slower.
+static PHYSICAL_CORES: LazyLock<usize> =
+    LazyLock::new(|| parallel::cores().min(num_cpus::get_physical()));
+
+/// One for each core, as far as the free memory goes.
 pub fn usual_jobs(memory_limit: ByteSize) -> usize {
-    let cores = std::thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(num_cpus::get_physical());
     let room = free_memory().map_or(usize::MAX, |free| {
         (free.0 / (memory_limit + OVERHEAD).0) as usize
     });
-    cores.min(room).max(1)
+    (*PHYSICAL_CORES).min(room).max(1)
 }
 
 /// The least of what the machine has free and what a container or a scheduler allows.
@@ -78,6 +79,11 @@ impl JobSlots {
     pub fn with_all<T>(&self, work: impl FnOnce() -> T) -> T {
         let _taken = self.take(self.count);
         work()
+    }
+
+    /// Whether each running job could have a second core.
+    pub fn has_spare_cores(&self) -> bool {
+        2 * self.lock().taken <= *PHYSICAL_CORES
     }
 
     fn take(&self, slots: usize) -> Taken<'_> {
