@@ -109,7 +109,11 @@ impl Toolchain {
             .version
             .clone()
             .unwrap_or_else(|| vec!["--version".to_owned()]);
-        let ask = || printed_lines(&tool, &version).into_iter().next().ok_or(());
+        // A JVM's warnings about its options come first, and would hide an upgrade of the tool.
+        let ask = || {
+            let mut lines = printed_lines(&tool, &version).into_iter();
+            lines.find(|line| !line.contains("warning:")).ok_or(())
+        };
         let version = cache.remember(&("version", &tool, stamp, &version), ask);
         let version = version.unwrap_or_else(|()| real.display().to_string());
         let mut readable = paths::installation_of(real);
