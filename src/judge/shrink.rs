@@ -152,7 +152,13 @@ pub fn smaller_failure(
     };
     let fails = |input: &[u8]| Some(try_input(input)?.1.output);
     // Once more, so that what is shown is a failure that repeats.
-    try_input(&smaller_input(shrinker, case, &failed.output, &FOR_AN_EXAMPLE, fails)?)
+    try_input(&smaller_input(
+        shrinker,
+        case,
+        &failed.output,
+        &FOR_AN_EXAMPLE,
+        fails,
+    )?)
 }
 
 /// `attempt`, for the many runs that shrinking takes.

@@ -53,7 +53,8 @@ pub fn cases_to_try<'a>(subject: &Subject<'a>) -> Vec<Tested<'a>> {
 /// Where no pointer is used, UBSan sees a bad index by itself, and its quick build clears most programs.
 fn passes_traps(subject: &Subject, cases: &[Tested]) -> bool {
     let judge = subject.judge;
-    let build = || (judge.builder().ok()?).build_trapping(subject.plan, &judge.build_settings);
+    let build =
+        || (judge.builder().ok()?).build_trapping(subject.plan, &judge.problem.build_settings);
     let passes = |program: Program| {
         cases.iter().all(|&tested| {
             let again = subject.rerun(&program, tested, subject.attempt.limits.time);
