@@ -7,7 +7,7 @@ use super::terminal::layout::one_line;
 
 const MOST_NAMES: usize = 25;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Warning {
     /// Stays the same while the students whom it concerns change.
     statement: String,

@@ -3,7 +3,7 @@
 mod conversation;
 pub mod interactor;
 pub mod polling;
-mod referee;
+pub mod referee;
 mod transcript;
 pub mod typist;
 
