@@ -34,7 +34,7 @@ fn each_level_of_feedback_shows_more_and_only_the_last_shows_secrets() {
     (example.secret, example.input) = (true, "SECRET".into());
     let words = [
         "Score: 25 / 100",
-        "-Paula",
+        "expected | Paula",
         "1 1 2 2 3 3",
         "SIGSEGV",
         "SECRET",
