@@ -85,6 +85,7 @@ mod typed_marks;
 mod unit_tests;
 mod verdicts;
 mod verify;
+mod warm_up;
 mod workbooks;
 mod worksheets;
 mod written_tests;
