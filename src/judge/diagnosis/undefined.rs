@@ -61,6 +61,10 @@ pub fn in_runs(
 
 /// UBSan and AddressSanitizer both see a bad index. One knows its value, and the other the array.
 fn merge(first: &mut SanitizerReport, second: &SanitizerReport) -> bool {
+    // Through a pointer, UBSan sees only that the object is too small.
+    if first.kind == SanitizerKind::Other {
+        first.kind = second.kind;
+    }
     first.variable = first.variable.take().or(second.variable.clone());
     first.is_write |= second.is_write;
     true
