@@ -68,10 +68,8 @@ impl PartFinder<'_> {
             let [mut own, mut others] = [own, others]
                 .map(|paths: Vec<(Fit, &str)>| Vec::from_iter(paths.iter().map(|it| it.1)));
             // Two parts can test one program, but a shared helper alone is not a part.
-            let shared = (sorted.shared[at].iter()).filter(|path| {
-                matcher.shares_all_files(at, &sorted.shared[at])
-                    || !is_helper(path, files, &references)
-            });
+            let is_all_shared = matcher.shares_all_files(at, &sorted.shared[at], is_source);
+            let shared = sorted.shared[at].iter().filter(|_| is_all_shared);
             if !own.iter().chain(shared).any(|path| is_program(path)) {
                 own.retain(|path| !is_kit(path) && !is_test_data(path));
                 parts.push(absent(&own));
@@ -201,14 +199,6 @@ fn absent(named_after_it: &[&str]) -> PartFiles {
         findings.push(PartFinding::NoProgramInPart { names }.into());
     }
     PartFiles::Absent(findings)
-}
-
-/// Whether `path` cannot start by itself, or another file of its kind uses it.
-fn is_helper<'a>(path: &str, files: &'a Files, references: &References<'a>) -> bool {
-    let extension = intake::split_extension(path).1;
-    let others = files.contents.keys().map(String::as_str);
-    let others = Vec::from_iter(others.filter(|it| *it != path && it.ends_with(extension)));
-    !references.has_main(path) || (references.needed_by(&others, |_| false).files).contains(&path)
 }
 
 /// Students hand back the sample tests of exercises that they never began.

@@ -194,14 +194,22 @@ impl<'a> Matcher<'a> {
         (self.parts[part].files.iter()).any(|it| it.is_literal() && it.fits(path, true))
     }
 
-    /// Whether `part` asks for no file of its own: each of its `files` is another part's too, or
-    /// fits one of the `shared` paths.
-    pub fn shares_all_files(&self, part: usize, shared: &[&str]) -> bool {
-        let others = (self.parts.iter().enumerate()).filter(|(at, _)| *at != part);
-        let others = Vec::from_iter(others.flat_map(|(_, other)| &other.files));
-        self.parts[part].files.iter().all(|own| {
-            (others.iter()).any(|other| other.written.glob() == own.written.glob())
-                || shared.iter().any(|path| own.fits(path, true))
+    /// Whether the `shared` paths are all that `part` lists. `calc.c` stands in for `calc.py`, as
+    /// a student writes in one language.
+    pub fn shares_all_files(
+        &self,
+        part: usize,
+        shared: &[&str],
+        is_source: impl Fn(&str) -> bool,
+    ) -> bool {
+        self.parts[part].files.iter().all(|listed| {
+            let written = listed.to_string();
+            let extension = intake::split_extension(&written).1;
+            let in_its_language = |path| format!("{}{extension}", intake::split_extension(path).0);
+            shared.iter().any(|&path| {
+                listed.fits(path, true)
+                    || (is_source(path) && listed.fits(&in_its_language(path), true))
+            })
         })
     }
 

@@ -212,17 +212,12 @@ fn an_entry_brings_in_any_file_and_settles_the_versions() {
 }
 
 #[test]
-fn a_program_that_several_parts_list_goes_to_each_whatever_else_they_list() {
+fn a_program_that_several_parts_list_goes_to_each_in_either_language() {
     let both = |first, second, file| found(&[("one", first), ("two", second)], &[file]);
     let (c, python) = (("calc.c", MAIN), ("calc.py", ""));
     let either = &["calc.c", "calc.py"][..];
     assert_eq!(both(either, either, c), "calc.c | calc.c");
     assert_eq!(both(either, either, python), "calc.py | calc.py");
-    assert_eq!(both(either, &["calc.c", "extra*"], c), "calc.c | calc.c");
-    assert_eq!(
-        both(either, &["calc.py", "extra*"], python),
-        "calc.py | calc.py"
-    );
 
     // Tests that call functions need no `main`.
     let functions = ("src/calc.c", HELPER);
@@ -251,6 +246,30 @@ fn a_shared_helper_alone_is_not_a_part() {
     assert_eq!(found(parts, &files), "one.c util.c | part_absent");
     let files = [("one.py", "import util"), ("util.py", "")];
     assert_eq!(found(parts, &files), "one.py util.py | part_absent");
+}
+
+#[test]
+fn a_shared_driver_does_not_stand_in_for_a_parts_own_file() {
+    let parts: Parts = &[
+        ("loop", &["main.py", "loop.py"]),
+        ("recursive", &["main.py", "recursive.py"]),
+    ];
+    let files = [("main.py", "from loop import twice"), ("loop.py", "")];
+    assert_eq!(found(parts, &files), "loop.py main.py | part_absent");
+}
+
+#[test]
+fn parts_that_share_a_missing_program_are_absent_though_its_helper_is_there() {
+    let parts: Parts = &[
+        ("one", &["calc.c", "util.c"]),
+        ("two", &["calc.c", "util.c"]),
+        ("three", &["other.c", "util.c"]),
+    ];
+    let files = [("other.c", MAIN), ("util.c", HELPER)];
+    assert_eq!(
+        found(parts, &files),
+        "part_absent | part_absent | other.c util.c"
+    );
 }
 
 fn after(intake: IntakeFinding, files: &[(&str, &str)]) -> String {
