@@ -106,6 +106,21 @@ fn there_is_no_final_mark_until_the_manual_items_are_marked() {
 }
 
 #[test]
+fn scores_that_could_all_be_points_get_a_warning() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = lab("", &[]);
+    dir.write("class/alpha/ex01.c", DOUBLE);
+    for (other, is_warned) in [("0", true), ("3", true), ("80", false)] {
+        let decisions = format!("student,part,score\nalpha,ex01,1.5\nalpha,ex02,{other}\n");
+        dir.write("d.csv", decisions);
+        let ran = grade_lab(&dir, &["--decisions", "d.csv"]).exits(0);
+        assert_eq!(ran.stderr.contains("is a percentage"), is_warned, "{ran:?}");
+    }
+}
+
+#[test]
 fn a_resubmission_replaces_one_part_or_the_whole() {
     if !have("gcc") {
         return;
