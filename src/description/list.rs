@@ -5,8 +5,8 @@
 
 use super::fault::Outcome;
 use super::integer::{Integer, Range};
-use super::machine::Side;
 use super::program::{Command, Expression, Place, Program, Slot, Token};
+use super::side::Side;
 use super::state::State;
 use super::value::{Operator, Value};
 use super::variables::Index;

@@ -18,6 +18,7 @@ mod pattern;
 mod program;
 mod record;
 mod shrink;
+mod side;
 mod state;
 mod stated_sizes;
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! An input description as a problem's validator, generator and shrinker.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Result, bail};
 
+use super::blob::Blob;
 use super::programs::Programs;
 use super::roles::{Generator, InputRequest, Shrinker, Trial, Validator};
 use super::test_set::Case;
@@ -22,6 +24,8 @@ pub struct Described {
     is_binding: bool,
     /// Kept, so that an endless loop is not run again for every case.
     limit_passed: OnceLock<String>,
+    /// The digests of generated inputs, which the generator has validated already.
+    generated: Mutex<HashSet<String>>,
 }
 
 impl Described {
@@ -31,7 +35,20 @@ impl Described {
             description,
             is_binding,
             limit_passed,
+            generated: Mutex::default(),
         })
+    }
+
+    fn generated(&self) -> MutexGuard<'_, HashSet<String>> {
+        (self.generated.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn has_generated(&self, input: &Blob) -> Result<bool> {
+        if self.generated().is_empty() {
+            return Ok(false);
+        }
+        let digest = input.digest()?;
+        Ok(self.generated().contains(&digest))
     }
 }
 
@@ -62,6 +79,9 @@ pub(super) fn args_in_turn(number: usize) -> Arc<[String]> {
 
 impl Validator for Described {
     fn objection(&self, _: &Host, case: &Case) -> Result<Option<String>> {
+        if self.has_generated(&case.input)? {
+            return Ok(None);
+        }
         let message = match self.limit_passed.get() {
             Some(message) => message,
             None => match self.description.objection(&mut case.input.open()?)? {
@@ -89,7 +109,12 @@ impl Generator for Described {
             [only] if only.starts_with(SHAPE) => only.strip_prefix(SHAPE),
             _ => bail!("the generator `{FAMILY}` takes one parameter, such as {SHAPE}sorted"),
         };
-        self.description.generate(request.seed, shape, request.size)
+        let input = self
+            .description
+            .generate(request.seed, shape, request.size)?;
+        let digest = blake3::hash(&input).to_string();
+        self.generated().insert(digest);
+        Ok(input)
     }
 
     fn about(&self) -> String {
