@@ -17,6 +17,9 @@ pub struct Diagnosis {
     /// Whether every value that the program printed was right, so that only the layout is wrong.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub values_right: bool,
+    /// The file's other statements that print the same format, any of which may be the one that ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_on_lines: Vec<u32>,
     /// Whether the program's values were right in spite of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_luck: bool,
@@ -29,6 +32,7 @@ impl From<Cause> for Diagnosis {
             case: None,
             evidence: String::new(),
             values_right: false,
+            also_on_lines: Vec::new(),
             by_luck: false,
         }
     }

@@ -7,7 +7,7 @@ use anyhow::{Error, Result, anyhow};
 
 use super::Judge;
 use super::attempt::CaseRun;
-use super::shrink::{self, Patience};
+use super::shrink::{self, SearchLimits};
 use crate::parallel;
 use crate::problem::external::Tool;
 use crate::problem::{Case, PlannedCase};
@@ -19,7 +19,7 @@ const ALWAYS_KEPT: u64 = 16 << 10;
 const MADE_AT_ONCE: usize = 16;
 /// Where there is no shrinker, every other round asks the generators for sizes up to this.
 const SMALL_SIZE: u64 = 8;
-const FOR_A_NEW_CASE: Patience = Patience {
+const FOR_A_NEW_CASE: SearchLimits = SearchLimits {
     most_runs: 600,
     time: Duration::from_secs(15),
 };

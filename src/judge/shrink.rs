@@ -11,12 +11,12 @@ use crate::text;
 use crate::verdict::{Counterexample, Verdict};
 
 /// How long a search for a smaller input may go on.
-pub struct Patience {
+pub struct SearchLimits {
     pub most_runs: usize,
     pub time: Duration,
 }
 
-const FOR_AN_EXAMPLE: Patience = Patience {
+const FOR_AN_EXAMPLE: SearchLimits = SearchLimits {
     most_runs: 400,
     time: Duration::from_millis(1500),
 };
@@ -177,17 +177,17 @@ pub fn smaller_input(
     shrinker: &dyn Shrinker,
     case: &Case,
     output: &[u8],
-    patience: &Patience,
+    limits: &SearchLimits,
     mut fails: impl FnMut(&[u8]) -> Option<Vec<u8>>,
 ) -> Option<Vec<u8>> {
     let (original, started, mut runs) = (case.input.bytes().ok()?, Instant::now(), 0);
     let smallest = shrinker.shrink(&original, output, &mut |input| {
         runs += 1;
         let time = match runs {
-            ..=FEWEST_RUNS => patience.time.max(LONGEST),
-            _ => patience.time,
+            ..=FEWEST_RUNS => limits.time.max(LONGEST),
+            _ => limits.time,
         };
-        if runs > patience.most_runs || started.elapsed() > time {
+        if runs > limits.most_runs || started.elapsed() > time {
             return Trial::Stop;
         }
         fails(input).map_or(Trial::Passed, Trial::Failed)

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::figures::some_of;
 use super::findings::{self, Reader};
 use crate::finding::{Cause, ErrorMeaning, Finding, HabitFinding, Kind};
 use crate::judge::{CaseResult, Judgement};
@@ -123,6 +124,12 @@ fn is_undefined_behaviour(cause: &Cause) -> bool {
     )
 }
 
+fn lines(numbers: &[u32]) -> String {
+    let noun = if numbers.len() == 1 { "line" } else { "lines" };
+    let numbers = Vec::from_iter(numbers.iter().map(u32::to_string));
+    format!("{noun} {}", some_of(&numbers, 10))
+}
+
 impl<'a> Advice<'a> {
     fn of(finding: &'a Finding, judgement: &Judgement, reader: Reader) -> Self {
         let seen = finding.diagnosis().and_then(|diagnosis| {
@@ -138,6 +145,10 @@ impl<'a> Advice<'a> {
                     },
                     _,
                 ) => format!("It is read on line {line}."),
+                (_, "") if !diagnosis.also_on_lines.is_empty() => format!(
+                    "Seen on test {case}. Check {} too: the same format is printed there.",
+                    lines(&diagnosis.also_on_lines)
+                ),
                 (_, "") => format!("Seen on test {case}."),
                 (_, evidence) => format!("On test {case}: {evidence}"),
             })

@@ -41,7 +41,7 @@ pub fn lines(scheme: &Scheme, row: &StudentResult) -> Vec<Line> {
     for (at, (part, score)) in scheme.parts.iter().zip(&breakdown.parts).enumerate() {
         let judged = row.parts.get(at).map(|part| &part.judgement);
         let verdict = match judged.map_or(Verdict::Missing, |judged| judged.verdict) {
-            Verdict::Missing => "not handed in".to_owned(),
+            Verdict::Missing => "no program found".to_owned(),
             verdict => verdict.words(),
         };
         let note = match (decided.part(at), judged.and_then(|judged| judged.score)) {
@@ -117,7 +117,7 @@ pub fn of_tests(scheme: &Scheme, part: &PartResult) -> String {
     let worth = scheme.parts.iter().find(|it| it.name == part.name);
     if let Some(worth) = worth.filter(|_| !scheme.is_lone_problem() && judgement.score.is_some()) {
         let points = out_of(judgement.score, worth.points);
-        lines.push(format!("In points, this score is {points}."));
+        lines.push(format!("In points, the tests gave {points}."));
     }
     lines.join("\n")
 }

@@ -83,6 +83,20 @@ fn a_plain_error_of_logic_gets_its_case_and_no_cause() {
 }
 
 #[test]
+fn statements_that_share_a_wrong_format_are_all_named() {
+    if !have("gcc") {
+        return;
+    }
+    let print = r#"printf("%d \n", sum);"#;
+    let body = format!(
+        "int sum = 0; {SUM}\nif (sum > 0) {print}\nelse if (!sum) puts(\"0\");\nelse {print}"
+    );
+    let judgement = judge("a.c", &c(&body), &[]);
+    let finding = assert_cause(&judgement, "spacing", 7, "extra space");
+    assert_eq!(finding["also_on_lines"], serde_json::json!([5]));
+}
+
+#[test]
 fn a_fault_of_layout_names_the_statement_and_says_that_the_values_are_right() {
     if !have("gcc") {
         return;
@@ -219,6 +233,31 @@ fn luck_with_a_fixed_array_is_seen_with_and_without_a_pointer_to_it() {
         assert_cause(&judgement, "out_of_bounds", 5, "only by luck");
     }
     assert_eq!(kinds(&judge("a.c", &program("a[n + 2]"), &[])), [""; 0]);
+
+    let row = format!(
+        "char w[2][1]; scanf(\"%s\", w[1]); int sum = 0;\nwhile (scanf(\"%d\", &x) > 0) sum += x; {PRINT}"
+    );
+    assert_cause(
+        &judge("a.c", &c(&row), &[]),
+        "out_of_bounds",
+        4,
+        "only by luck",
+    );
+}
+
+#[test]
+fn a_for_is_blamed_only_if_it_lacks_a_semicolon() {
+    if !have("gcc") {
+        return;
+    }
+    for (body, is_blamed) in [
+        ("for (n = 0, n < 3, n++) putchar(n);", true),
+        ("for (n = 0; n != ')'; n++) putchar(n) x = 1;", false),
+    ] {
+        let judgement = judge("a.c", &c(body), &[]);
+        let finding = assert_cause(&judgement, "compiler_message", 4, "expected");
+        assert_eq!(finding["slip"] == "for_header", is_blamed, "{finding}");
+    }
 }
 
 #[test]

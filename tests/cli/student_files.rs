@@ -163,12 +163,12 @@ fn the_part_to_fix_comes_first_with_its_points_and_a_next_step() {
                 "Took the files out of the folder",
                 "Score: 0 / 100",
                 "failed",
-                "In points, this score is 0 / 5.",
+                "In points, the tests gave 0 / 5.",
                 "The grader cannot name the cause.",
                 "This test is secret",
                 "No program was found for this part",
                 "Score: 100 / 100",
-                "In points, this score is 2 / 2.",
+                "In points, the tests gave 2 / 2.",
             ],
         );
     }

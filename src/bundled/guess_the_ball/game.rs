@@ -160,7 +160,11 @@ impl Round {
 
     fn slip(&self, made: Move, possible: Vec<Pile>, waste: f64) -> WastefulMove {
         WastefulMove {
-            position: format!("{}, line {},", self.position(), self.lines),
+            position: format!(
+                "{}, before line {} of the program's output,",
+                self.position(),
+                self.lines
+            ),
             kinds: self.counts.len(),
             in_box: self.in_box.clone(),
             possible,

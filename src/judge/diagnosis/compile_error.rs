@@ -63,7 +63,11 @@ fn is_short_for_header(line: &str) -> bool {
         depth += i32::from(c == '(') - i32::from(c == ')');
         depth == 0
     });
-    end.is_some_and(|end| !rest.contains(':') && rest[..end].matches(';').count() < 2)
+    // A bracket within quotes would end the header early.
+    let header = end
+        .map(|end| &rest[..end])
+        .filter(|it| !it.contains(['\'', '"']));
+    header.is_some_and(|it| !rest.contains(':') && it.matches(';').count() < 2)
 }
 
 /// From the linker's "undefined reference to `Stack::push(int)'", on the line that declares it.

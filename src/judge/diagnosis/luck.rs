@@ -69,11 +69,13 @@ fn subscripts(syntax: &Syntax) -> impl Iterator<Item = usize> {
     (syntax.find(&["["])).filter(|at| *at > 0 && !syntax.reads(*at, &["[", "]"]))
 }
 
-/// An array's name without a subscript is a pointer too.
+/// An array's name without a subscript is a pointer too, and so is a row of a table.
 fn uses_pointers(syntax: &Syntax) -> bool {
     let word = |at: usize| syntax.bytes(&syntax.tokens[at]);
     let mut arrays: HashSet<_> = subscripts(syntax).map(|at| word(at - 1)).collect();
-    arrays.remove(&b"]"[..]);
+    if arrays.remove(&b"]"[..]) {
+        return true;
+    }
     (0..syntax.tokens.len()).any(|at| {
         (arrays.contains(word(at)) && !syntax.reads(at + 1, &["["]))
             || USES_POINTERS.iter().any(|it| it.as_bytes() == word(at))

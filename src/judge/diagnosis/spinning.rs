@@ -28,7 +28,10 @@ type Sample = Vec<SourceLine>;
 
 pub fn find(subject: &Subject, tested: Tested) -> anyhow::Result<Option<Finding>> {
     // By then a program has read its input, and a slow one is in its slow part.
-    let delay = (subject.attempt.limits.time / 4).clamp(SHORTEST_DELAY, LONGEST_DELAY);
+    // One that met the limit of output was in its loop when it was stopped, which may be much sooner.
+    let used = Duration::from_secs_f64(tested.run.result.cpu_ms / 1000.0);
+    let delay = (subject.attempt.limits.time / 4).min(2 * used);
+    let delay = delay.clamp(SHORTEST_DELAY, LONGEST_DELAY);
     let build = || with_probe(subject, &tested.case.task, delay);
     let Some(program) = subject.attempt.host.slots.with_one(build)? else {
         return Ok(None);

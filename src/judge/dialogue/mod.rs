@@ -2,7 +2,7 @@
 
 mod conversation;
 pub mod interactor;
-pub mod polling;
+mod polling;
 pub mod referee;
 mod transcript;
 pub mod typist;

@@ -15,7 +15,7 @@ use std::io::Cursor;
 
 use super::subject::{Subject, Tested};
 use crate::finding::NumberFormat::{TooFewDecimals, TooManyDecimals};
-use crate::finding::{Cause, Diagnosis, Finding};
+use crate::finding::{Cause, Diagnosis, Finding, Kind};
 use crate::judge::excerpts::beginning;
 use crate::problem::{Case, Rules, Task};
 use crate::syntax::Grammar;
@@ -101,6 +101,13 @@ pub fn differences<'a>(subject: &Subject<'a>) -> Differences<'a> {
         .iter()
         .filter(|(_, it)| it.is_complete && !it.certain.iter().any(is_stray));
     let mut findings = agreed(&described, has_passed, values_right);
+    for found in &mut findings {
+        if let (Kind::Diagnosis(it), Some(file), Some(line)) =
+            (&mut found.kind, &found.file, found.line)
+        {
+            it.also_on_lines = printers::lines_like(&describer.formats, file, line);
+        }
+    }
     // Python's integers have no limit.
     if subject.sources.are_in(Grammar::Python) && !subject.sources.have(&["numpy"]) {
         findings.retain(|it| it.diagnosis().is_none_or(|it| it.cause != Cause::Overflow));

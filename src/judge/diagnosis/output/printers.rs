@@ -1,5 +1,6 @@
 //! The text that a program's statements print, and which of them printed a part of the output.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -107,6 +108,18 @@ pub fn formats(sources: &Sources) -> Vec<Format> {
         }
     }
     formats
+}
+
+/// The other lines of `file` that print just the text that `line` does.
+pub fn lines_like(formats: &[Format], file: &str, line: u32) -> Vec<u32> {
+    let mut by_line = BTreeMap::<u32, Vec<&str>>::new();
+    for format in formats.iter().filter(|it| it.place.file == file) {
+        let patterns = by_line.entry(format.place.line).or_default();
+        patterns.extend((format.weight > 0).then_some(&*format.pattern));
+    }
+    let own = by_line.remove(&line).filter(|own| !own.is_empty());
+    by_line.retain(|_, patterns| own.as_ref() == Some(patterns));
+    by_line.into_keys().collect()
 }
 
 /// The statement whose text best fits `output` at `offset`. Statements with one format share their

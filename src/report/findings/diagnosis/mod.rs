@@ -73,7 +73,7 @@ fn cause(cause: &Cause, language: Option<&str>) -> String {
         Cause::Spinning { inside: Construct::Statement } => "The program was still busy with this line when it was stopped.".into(),
         Cause::KeptReading => {
             "The program never ends: it kept reading after the end of the input. Check the \
-             condition of the loop, and stop when there is no more input (EOF).".into()
+             loop against the task: if the input gives a count, read that many values, and else stop when there is no more input (EOF).".into()
         }
         Cause::ExtraText { text } => format!(
             "The program prints \"{text}\", which is not in the expected output. Everything that it \
