@@ -22,7 +22,7 @@ pub fn recognise(bytes: &[u8]) -> Option<Binary> {
             Some(elf(bytes).unwrap_or_else(|| Binary::Foreign("a damaged Linux program".into())))
         }
         [b'M', b'Z', ..] if bytes.contains(&0) => foreign("a Windows program"),
-        [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, ..0x20, ..] => {
+        [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 0..0x20, ..] => {
             foreign("a macOS program")
         }
         [0xca, 0xfe, 0xba, 0xbe, ..] => foreign("a compiled Java class"),

@@ -179,7 +179,7 @@ fn the_first_wasteful_question_is_shown_with_a_best_one_and_its_cost() {
         ["4\n5\n5\n5\n5\n", "? 2 1 2\n", "? 3 1 2 3\n"]
     );
     for words in [
-        "ball 1 of 20, line 1",
+        "ball 1 of 20, before line 1",
         "2 questions on average",
         "2.25 questions at best",
         "wastes 0.25",
