@@ -33,6 +33,18 @@ impl Cells {
         }
     }
 
+    /// Adds a cell, if `at` is the end of a narrow row and the value fits it.
+    #[inline(always)]
+    pub fn append(&mut self, at: usize, value: i64) -> bool {
+        match (self, i32::try_from(value)) {
+            (Self::Narrow(cells), Ok(narrow)) if at == cells.len() && narrow != EMPTY => {
+                cells.push(narrow);
+                true
+            }
+            _ => false,
+        }
+    }
+
     /// Sets or empties a cell, and returns what it held. The row grows to reach it.
     #[inline(always)]
     pub fn replace(&mut self, at: usize, value: Option<Value>) -> Option<Value> {

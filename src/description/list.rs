@@ -60,11 +60,11 @@ pub fn finish<'a>(
             match piece {
                 Piece::Byte(byte) => side.byte(*byte)?,
                 Piece::Integer(range, kept) => {
-                    let value = Value::Integer(side.listed_integer(state, range)?);
+                    let value = side.listed_integer(state, range)?;
                     match *kept {
                         Kept::Nowhere => {}
-                        Kept::Plain(slot) => state.store(slot, Index::None, value),
-                        Kept::InArray(slot, at) => state.store(slot, Index::One(at + done), value),
+                        Kept::Plain(slot) => state.store(slot, Index::None, Value::Integer(value)),
+                        Kept::InArray(slot, at) => state.store_in_list(slot, at + done, value),
                     }
                 }
             }

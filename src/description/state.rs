@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::fault::{Cause, Outcome, limit};
+use super::integer::Integer;
 use super::program::{Name, Slot};
 use super::value::Value;
 use super::variables::{Index, Variable};
@@ -79,6 +80,19 @@ impl<'a> State<'a> {
         self.cells += usize::from(old.is_none());
         if self.keeps_changes {
             self.changes.push(Change::Cell(slot, index, old));
+        }
+    }
+
+    /// As `store`. A long list spends half its time moving `Value`s unless it goes this way.
+    #[inline(always)]
+    pub fn store_in_list(&mut self, slot: Slot, at: usize, value: Integer) {
+        if let Integer::Small(small) = value
+            && !self.keeps_changes
+            && self.variables[slot].append(at, small)
+        {
+            self.cells += 1;
+        } else {
+            self.store(slot, Index::One(at), Value::Integer(value));
         }
     }
 

@@ -43,6 +43,15 @@ impl Variable {
         }
     }
 
+    /// Sets cell `at`, if it only lengthens a plain list.
+    #[inline(always)]
+    pub fn append(&mut self, at: usize, value: i64) -> bool {
+        let is_plain = self.occurrences.is_none() && self.scattered.is_empty();
+        let is_set = is_plain && self.listed.append(at, value);
+        self.cells += usize::from(is_set);
+        is_set
+    }
+
     /// Sets or empties a cell, and returns what it held.
     #[inline(always)]
     pub fn replace(&mut self, index: &Index, value: Option<Value>) -> Option<Value> {
