@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let smallest = description.shrink(valid, &mut |candidate| {
             assert_eq!(objection(candidate), None);
             runs += 1;
-            (runs < 8).then_some(byte(4) >> runs & 1 == 1)
+            (runs < 8).then(|| byte(4) >> runs & 1 == 1)
         });
         assert!(smallest.len() <= valid.len());
     }

@@ -203,11 +203,12 @@ impl Table {
     pub fn cell_spans(&self, row: &Record) -> Vec<Range<usize>> {
         let bytes = self.text.as_bytes();
         let (mut spans, mut start, mut quoted) = (Vec::new(), row.span.start, false);
+        let mut after_quote = start;
         for at in row.span.clone() {
             // A quote counts only where it opens the cell, closes it, or is doubled inside it.
-            let counts = quoted || at == start || (bytes[start] == b'"' && bytes[at - 1] == b'"');
+            let counts = quoted || at == start || at == after_quote;
             if bytes[at] == b'"' && counts {
-                quoted = !quoted;
+                (quoted, after_quote) = (!quoted, at + 1);
             } else if bytes[at] == self.separator && !quoted {
                 spans.push(start..at);
                 start = at + 1;

@@ -45,6 +45,13 @@ fn replacing_cells_leaves_every_other_byte() {
 }
 
 #[test]
+fn quotes_after_a_cells_closing_quote_do_not_move_the_cell_that_is_filled() {
+    let table = parse(b"name,note,grade,id\nAlpha,\"says \"hi\"\",0,7\n").unwrap();
+    let filled = table.with_cells(&BTreeMap::from([((0, 2), "80".to_owned())]));
+    assert_eq!(filled, b"name,note,grade,id\nAlpha,\"says \"hi\"\",80,7\n");
+}
+
+#[test]
 fn a_sheet_that_could_be_misread_is_refused_with_its_line() {
     for (bytes, words) in [
         (&b"name,id\nAlpha, A,1\n"[..], "line 2: more cells"),
