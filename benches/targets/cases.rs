@@ -118,7 +118,7 @@ pub fn compare(bench: &Bench) {
             0,
         );
     }
-    let [whole, memory, uncompared] = medians(9, || {
+    let [whole, memory, wrong] = medians(9, || {
         let (whole, memory) = time_and_memory(&mut bench.grader("judge same numbers"));
         [
             whole,
@@ -133,8 +133,8 @@ pub fn compare(bench: &Bench) {
         "MB/s",
     );
     show(
-        "time more than when the first token differs",
-        (whole - uncompared) * 1000.0,
+        "judging it when the first token differs",
+        wrong * 1000.0,
         "ms",
     );
     at_most("the grader's peak memory", memory, 32.0, "MB");

@@ -81,6 +81,15 @@ fn a_tie_matches_nobody_and_a_stronger_clue_wins_aloud() {
 }
 
 #[test]
+fn a_sites_number_is_not_the_start_of_an_address() {
+    let sheet = "name,id,email\nStudent Twin,3,901@example.org\nStudent Twin,4,\n";
+    assert_eq!(
+        matched(sheet, Moodle, &["Student Twin#901"]),
+        ["several_people"]
+    );
+}
+
+#[test]
 fn a_blind_participants_id_is_no_student_number() {
     assert_eq!(matched(LIST, Moodle, &["Participant#3"]), [""]);
 }

@@ -268,6 +268,8 @@ fn the_score_is_a_percentage_of_the_top_score_where_the_problem_states_one() {
     assert_eq!(weights(&unreachable), [10.0, 30.0]);
     let nearly = out_of(1e6, &[1.0, 999_998.0]);
     assert_eq!(mark(&nearly, "AA").1, Some(99.9999));
+    let rounded = out_of(1e6, &[1.0, 999_999.0 - 1e-8]);
+    assert_eq!(mark(&rounded, "AA").1, Some(100.0));
 
     let with_spare = out_of(50.0, &[20.0, 60.0]);
     assert_eq!(mark(&with_spare, "AP"), (Verdict::Accepted, Some(100.0)));
@@ -336,6 +338,21 @@ fn nested_groups_share_their_parents_weight_and_one_that_does_not_count_has_none
             ("secret", 6.0),
             ("small", 0.0)
         ]
+    );
+}
+
+#[test]
+fn groups_within_a_worthless_group_weigh_nothing() {
+    let inner = groups([Group::worst_of("inner", cases(0..1))]);
+    let members = groups([
+        Group::sum_of("outer", inner),
+        Group::worst_of("rest", cases(1..2)),
+    ]);
+    let tests = test_set(Group::sum_of("", members), &[0.0, 1.0]);
+    let rows = standing(&tests, &results("AA")).groups;
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(|it| it.weight)),
+        [0.0, 100.0]
     );
 }
 
