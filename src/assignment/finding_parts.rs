@@ -105,6 +105,19 @@ impl PartFinder<'_> {
             used.extend(own.iter().chain(&borrowed));
             parts.push(PartFiles::Found(intake));
         }
+        for (part, shared) in parts.iter_mut().zip(&mut sorted.shared) {
+            shared.retain(|path| {
+                is_source(path) && !(used.contains(path) && is_helper(path, files, &references))
+            });
+            if let (PartFiles::Absent(findings), false) = (part, shared.is_empty()) {
+                findings.push(
+                    PartFinding::LacksListedFiles {
+                        names: owned(shared),
+                    }
+                    .into(),
+                );
+            }
+        }
         let absent = parts
             .iter()
             .filter(|it| matches!(it, PartFiles::Absent(_)))
@@ -199,6 +212,14 @@ fn absent(named_after_it: &[&str]) -> PartFiles {
         findings.push(PartFinding::NoProgramInPart { names }.into());
     }
     PartFiles::Absent(findings)
+}
+
+/// Whether `path` cannot start by itself, or another file of its kind uses it.
+fn is_helper<'a>(path: &str, files: &'a Files, references: &References<'a>) -> bool {
+    let extension = intake::split_extension(path).1;
+    let others = files.contents.keys().map(String::as_str);
+    let others = Vec::from_iter(others.filter(|it| *it != path && it.ends_with(extension)));
+    !references.has_main(path) || (references.needed_by(&others, |_| false).files).contains(&path)
 }
 
 /// Students hand back the sample tests of exercises that they never began.

@@ -12,6 +12,10 @@ pub enum PartFinding {
     NoProgramInPart {
         names: Vec<String>,
     },
+    /// An absent part lists these with other files that are missing, and they may be a whole program.
+    LacksListedFiles {
+        names: Vec<String>,
+    },
     /// The teacher chose `entry` for a part, and the hand-in has no such file.
     NoChosenFile {
         entry: String,

@@ -255,7 +255,34 @@ fn a_shared_driver_does_not_stand_in_for_a_parts_own_file() {
         ("recursive", &["main.py", "recursive.py"]),
     ];
     let files = [("main.py", "from loop import twice"), ("loop.py", "")];
-    assert_eq!(found(parts, &files), "loop.py main.py | part_absent");
+    assert_eq!(
+        found(parts, &files),
+        "loop.py main.py | part_absent lacks_listed_files(main.py)"
+    );
+}
+
+#[test]
+fn a_shared_source_that_may_be_the_whole_program_is_never_dropped_in_silence() {
+    let flagged = "part_absent lacks_listed_files(calc.c)";
+    let with_helper = &["calc.c", "util.c"][..];
+    let parts: Parts = &[("one", with_helper), ("two", with_helper)];
+    for source in [MAIN, HELPER] {
+        assert_eq!(
+            found(parts, &[("calc.c", source)]),
+            format!("{flagged} | {flagged}")
+        );
+    }
+    let files = hand_in(&[("calc.c", MAIN)]);
+    assert_eq!(
+        split(parts, &files, "", &[Some("calc.c")]),
+        format!("calc.c | {flagged}")
+    );
+
+    let parts: Parts = &[("one", &["calc.c"]), ("two", &["calc.c", "report.pdf"])];
+    assert_eq!(
+        found(parts, &[("calc.c", MAIN)]),
+        format!("calc.c | {flagged}")
+    );
 }
 
 #[test]

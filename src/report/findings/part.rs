@@ -13,6 +13,14 @@ pub(super) fn words(kind: &PartFinding, file: &str) -> Words {
             "Named after this part, but not a program that can be judged: {}.",
             listed(names)
         )),
+        LacksListedFiles { names } => Words::with_remedies(
+            &format!(
+                "Not judged for this part, as other files that it lists are missing: {}.",
+                listed(names)
+            ),
+            CHOOSE,
+            "Hand in all the files of each part.",
+        ),
         NoChosenFile { entry } => Words::new(
             format!("The decision names {entry}, which is not one program of the hand-in."),
             "",
