@@ -105,17 +105,17 @@ impl PartFinder<'_> {
             used.extend(own.iter().chain(&borrowed));
             parts.push(PartFiles::Found(intake));
         }
-        for (part, shared) in parts.iter_mut().zip(&mut sorted.shared) {
-            shared.retain(|path| {
-                is_source(path) && !(used.contains(path) && is_helper(path, files, &references))
-            });
-            if let (PartFiles::Absent(findings), false) = (part, shared.is_empty()) {
-                findings.push(
-                    PartFinding::LacksListedFiles {
-                        names: owned(shared),
-                    }
-                    .into(),
-                );
+        let may_be_whole = |path: &str| {
+            is_source(path) && !(used.contains(path) && is_helper(path, files, &references))
+        };
+        for (part, mut shared) in parts.iter_mut().zip(sorted.shared) {
+            let PartFiles::Absent(findings) = part else {
+                continue;
+            };
+            shared.retain(|path| may_be_whole(path));
+            if !shared.is_empty() {
+                let names = owned(&shared);
+                findings.push(PartFinding::LacksListedFiles { names }.into());
             }
         }
         let absent = parts

@@ -1,12 +1,13 @@
 //! A compiler's cache is filled once, and no student's build changes it for another.
 
+use crate::class_support::{stored, students};
 use crate::support::{TestDir, have};
 
 fn verdicts(dir: &TestDir) -> Vec<String> {
     (dir.grader(&["grade", "p", "class", "--out", "out", "--jobs", "1"])).exits(0);
-    let results: serde_json::Value = serde_json::from_str(&dir.read("out/results.json")).unwrap();
-    let students = results["students"].as_array().unwrap().iter();
-    Vec::from_iter(students.map(|it| it["verdict"].as_str().unwrap().to_owned()))
+    let results = stored(dir, "out");
+    let rows = students(&results).iter();
+    Vec::from_iter(rows.map(|it| it["verdict"].as_str().unwrap().to_owned()))
 }
 
 #[test]

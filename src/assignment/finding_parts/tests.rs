@@ -218,6 +218,14 @@ fn a_program_that_several_parts_list_goes_to_each_in_either_language() {
     let either = &["calc.c", "calc.py"][..];
     assert_eq!(both(either, either, c), "calc.c | calc.c");
     assert_eq!(both(either, either, python), "calc.py | calc.py");
+    assert_eq!(
+        both(either, &["calc.c", "extra*"], c),
+        "calc.c | part_absent lacks_listed_files(calc.c)"
+    );
+    assert_eq!(
+        both(either, &["calc.py", "extra*"], python),
+        "calc.py | part_absent lacks_listed_files(calc.py)"
+    );
 
     // Tests that call functions need no `main`.
     let functions = ("src/calc.c", HELPER);
