@@ -94,6 +94,12 @@ fn statements_that_share_a_wrong_format_are_all_named() {
     let judgement = judge("a.c", &c(&body), &[]);
     let finding = assert_cause(&judgement, "spacing", 7, "extra space");
     assert_eq!(finding["also_on_lines"], serde_json::json!([5]));
+
+    let other = r#"printf("%.2f \n", 0.5);"#;
+    let body = format!("int sum = 0; {SUM}\nif (sum < 0) {other}\nelse {print}");
+    let judgement = judge("a.c", &c(&body), &[]);
+    let finding = assert_cause(&judgement, "spacing", 6, "extra space");
+    assert_eq!(finding.get("also_on_lines"), None);
 }
 
 #[test]

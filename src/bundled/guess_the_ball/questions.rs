@@ -16,7 +16,7 @@ pub fn measures() -> Vec<Measure> {
         target: target.map(str::to_owned),
     };
     let optimal = "the questions that the best strategy asks on the same draw.";
-    let wasted = "the extra questions that the program's choices cost, averaged over all draws. Luck moves Asked and Optimal, but not this.";
+    let wasted = "the extra questions that the program's choices cost on average. It is not Asked minus Optimal, as a poor choice can be lucky.";
     vec![
         measure("asked", "", Some("optimal")),
         measure("optimal", optimal, None),

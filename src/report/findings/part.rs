@@ -15,7 +15,7 @@ pub(super) fn words(kind: &PartFinding, file: &str) -> Words {
         )),
         LacksListedFiles { names } => Words::with_remedies(
             &format!(
-                "Not judged for this part, as other files that it lists are missing: {}.",
+                "This part needs more files than {}, so it was not judged.",
                 listed(names)
             ),
             CHOOSE,

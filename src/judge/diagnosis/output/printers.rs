@@ -36,6 +36,8 @@ pub struct Format {
     pub place: SourceLine,
     /// The text around its values.
     pub pieces: Vec<String>,
+    /// As in the source. `%d` and `%.2f` differ here, and not in `pattern`.
+    written: String,
     pattern: String,
     /// How much of what it prints is known.
     weight: usize,
@@ -70,6 +72,7 @@ impl Format {
         Self {
             place,
             pieces,
+            written: string.to_owned(),
             pattern,
             weight,
         }
@@ -114,11 +117,11 @@ pub fn formats(sources: &Sources) -> Vec<Format> {
 pub fn lines_like(formats: &[Format], file: &str, line: u32) -> Vec<u32> {
     let mut by_line = BTreeMap::<u32, Vec<&str>>::new();
     for format in formats.iter().filter(|it| it.place.file == file) {
-        let patterns = by_line.entry(format.place.line).or_default();
-        patterns.extend((format.weight > 0).then_some(&*format.pattern));
+        let strings = by_line.entry(format.place.line).or_default();
+        strings.extend((format.weight > 0).then_some(&*format.written));
     }
     let own = by_line.remove(&line).filter(|own| !own.is_empty());
-    by_line.retain(|_, patterns| own.as_ref() == Some(patterns));
+    by_line.retain(|_, strings| own.as_ref() == Some(strings));
     by_line.into_keys().collect()
 }
 
